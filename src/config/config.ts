@@ -1,0 +1,28 @@
+import type { Severity } from "../diagnostics/finding.js";
+import type { Target } from "../model/target.js";
+
+export const CONFIG_FILE = "toolcast.config.json";
+export const DEFAULT_OUT = "src/generated/tools";
+
+export type Naming = "preserve" | "snake_case";
+export type ImportExtension = ".js" | ".ts" | "none";
+
+/** Flags and the config file as one checked value. Paths are relative to `root`, with `/`. */
+export interface Config {
+  /** Absolute: the config file's folder, or else the nearest one with a package.json, or else the working one. */
+  root: string;
+  /** The config file that was read, if any. */
+  file: string | undefined;
+  /** Files, folders or globs. When empty, the tsconfig's files. */
+  include: string[];
+  exclude: string[];
+  out: string;
+  tsconfig: string | undefined;
+  all: boolean;
+  targets: Target[];
+  naming: Naming;
+  /** When not set, it follows from the tsconfig. */
+  importExtension: ImportExtension | undefined;
+  /** Severities by rule id. */
+  lint: Record<string, Severity | "off">;
+}

@@ -1,0 +1,8 @@
+/** A mistake in usage, config or the file system. The CLI prints the message alone and exits with 2. */
+export class CannotRun extends Error {
+  override name = "CannotRun";
+
+  constructor(problem: string, next: string) {
+    super(`${problem} ${next}`);
+  }
+}

@@ -1,0 +1,14 @@
+import type { CodeEntry } from "../finding.js";
+
+export const PROJECT_CODES = {
+  "no-tools": { severity: "error", meaning: "No function in the source files is a tool." },
+  "duplicate-name": { severity: "error", meaning: "Two tools have the same name." },
+  "syntax-error": { severity: "error", meaning: "A file that a tool's signature needs does not parse." },
+  "file-in-the-way": { severity: "error", meaning: "A file that toolcast did not write is where output must go." },
+  "missing-output": { severity: "error", meaning: "A generated file is not there." },
+  "stale-output": { severity: "error", meaning: "A generated file differs from what the source gives today." },
+  "stale-tool": { severity: "error", meaning: "A tool in `tools.json` differs from its source." },
+  "reformatted-output": { severity: "error", meaning: "A generated file differs only in its formatting." },
+  "outdated-runtime": { severity: "error", meaning: "The copied runtime is not this version's." },
+  "leftover-output": { severity: "error", meaning: "A generated file is no longer needed." },
+} satisfies Record<string, CodeEntry>;

@@ -1,0 +1,39 @@
+import { CATALOGUE, type Code } from "./catalogue.js";
+
+export type Severity = "error" | "warning" | "info";
+
+/** What the catalogue says of one code. */
+export interface CodeEntry {
+  severity: Severity;
+  /** One sentence for the list in the docs. */
+  meaning: string;
+}
+
+export interface Place {
+  /** Relative to the project root, with `/`. */
+  file: string;
+  /** Counted from 1, as is the column. */
+  line: number;
+  column: number;
+}
+
+export interface Finding extends Partial<Place> {
+  code: Code;
+  severity: Severity;
+  /** What is wrong, in whole sentences that make sense alone. */
+  message: string;
+  /** What the user can do about it. */
+  next?: string;
+  tool?: string;
+  /** The field, such as `items[].sku`. */
+  path?: string;
+  /** Lines to show as they are, such as a diff or a better version. */
+  detail?: string;
+}
+
+/** A finding with its code's usual severity. */
+export function finding(code: Code, facts: Omit<Finding, "code" | "severity">): Finding {
+  return { code, severity: CATALOGUE[code].severity, ...facts };
+}
+
+export const hasError = (findings: readonly Finding[]): boolean => findings.some((one) => one.severity === "error");

@@ -1,0 +1,44 @@
+import { type Json, type JsonSchema, publish } from "./schema.js";
+import type { Tool, Traits } from "./tool.js";
+
+export const MANIFEST_FILE = "tools.json";
+export const FORMAT_VERSION = 1;
+
+/** One tool's reviewable contract. What is empty or false is left out. */
+export interface ManifestTool extends Traits {
+  name: string;
+  description: string;
+  /** The source file, relative to the project root. */
+  file: string;
+  inputSchema: JsonSchema;
+  outputSchema?: JsonSchema;
+  examples?: Record<string, Json>[];
+  /** The names that come from the context, each with its dotted path there. */
+  injected?: Record<string, string>;
+}
+
+/** The choices that made a manifest, which later commands reuse when they are given none. */
+export interface Selection {
+  paths: string[];
+  all: boolean;
+  targets: string[];
+}
+
+export interface Manifest {
+  formatVersion: number;
+  selection: Selection;
+  tools: ManifestTool[];
+}
+
+export function manifestTool(tool: Tool): ManifestTool {
+  return {
+    name: tool.name,
+    description: tool.description,
+    file: tool.origin.file,
+    inputSchema: publish(tool.input),
+    ...(tool.output && { outputSchema: publish(tool.output) }),
+    ...(tool.examples.length > 0 && { examples: tool.examples }),
+    ...(Object.keys(tool.injected).length > 0 && { injected: tool.injected }),
+    ...tool.traits,
+  };
+}

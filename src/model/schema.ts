@@ -1,0 +1,35 @@
+import type { JsonSchema, Keywords, Native } from "../../templates/runtime/schema.js";
+import { mapChildren, mapValues } from "../../templates/runtime/walk.js";
+
+export type { Constraints, Json, JsonPrimitive, JsonSchema, Native } from "../../templates/runtime/schema.js";
+
+/** A type in the model: what is published, and two annotations that only the runtime reads. */
+export interface Schema extends Keywords<Schema> {
+  description?: string;
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+  /** The JSON that this node describes arrives as this native value. */
+  native?: Native;
+  /** The runtime fills in `default`. Without this it is only shown: an initializer or a dependency applies it. */
+  applyDefault?: true;
+}
+
+export const DEFS_PREFIX = "#/$defs/";
+
+/** The schema that a `$ref` names, or `schema` itself when it is no reference. */
+export function dereference<Node extends { $ref?: string }>(
+  schema: Node,
+  defs: Record<string, Node> | undefined,
+): Node {
+  if (schema.$ref === undefined) return schema;
+  const target = defs?.[schema.$ref.slice(DEFS_PREFIX.length)];
+  if (!target) throw new Error(`${schema.$ref} is not defined`);
+  return target;
+}
+
+/** The schema without its annotations, as a model or a client sees it. */
+export function publish({ native, applyDefault, $defs, ...keywords }: Schema): JsonSchema {
+  const published: JsonSchema = mapChildren(keywords, publish);
+  if ($defs) published.$defs = mapValues($defs, publish);
+  return published;
+}

@@ -1,0 +1,52 @@
+import type { Injection, Parameter, Traits } from "../../templates/runtime/spec.js";
+import type { Place } from "../diagnostics/finding.js";
+import type { Json, Schema } from "./schema.js";
+
+export type { Injection, Parameter, Traits };
+
+/** The values that the runtime itself puts in every context. */
+export const SUPPLIED = ["toolCallId", "signal", "progress"];
+
+/** Something that the output imports: from a file (relative to the project root, with `/`) or from a package. */
+export type Export = { file: string; name: string } | { package: string; name: string };
+
+/** Where the function is, as an importer sees it. */
+export interface Origin {
+  /** Relative to the project root, with `/`. */
+  file: string;
+  /** The export that is the function, or its class; `default` for a default export. */
+  exportName: string;
+  /** What the author calls the function: its exported name, or its own if it is a default export or a method. */
+  functionName: string;
+  /** For a method, which `functionName` names. `instanceKey` is its instance's place in the context; a static one has none. */
+  method?: { instanceKey?: string };
+  /** Which of several overloads is the tool. */
+  overload?: { index: number; count: number };
+}
+
+/** One tool, as plain data that survives JSON. Everything after reading works from this. */
+export interface Tool {
+  name: string;
+  description: string;
+  origin: Origin;
+  /** One entry for each of the function's parameters, `this` aside. */
+  parameters: Parameter[];
+  /** The names of the parameters and properties that come from the context, each with its dotted path there. */
+  injected: Record<string, string>;
+  /** A closed object. */
+  input: Schema;
+  /** Absent when there is no written return type, or it is `void`, `undefined` or `never`. */
+  output?: Schema;
+  hasWrittenResult: boolean;
+  examples: Record<string, Json>[];
+  exposes: Export[];
+  traits: Traits;
+  /** The function's name in the source. */
+  place: Place;
+  /** Where each of `input`'s own properties is written: in the user's files, else at its parameter. */
+  fieldPlaces: Record<string, Place>;
+  /** Arguments whose type is inferred from a run-time schema, whose refinements the checker cannot see. */
+  inferred: { path: string; library: string }[];
+  /** Lint rules that the comment turns off with `@lintIgnore`. */
+  silenced: string[];
+}

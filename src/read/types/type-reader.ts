@@ -1,0 +1,35 @@
+import type { ts } from "ts-morph";
+import type { Schema } from "../../model/schema.js";
+import type { Docs } from "../comments/docs.js";
+
+/** A place where a type is used: a parameter, a property or a result. */
+export interface Site {
+  type: ts.Type;
+  /** The type as written, if it is. */
+  node: ts.TypeNode | undefined;
+  /** The declaration that findings point at. */
+  at: ts.Node;
+  /** The field's path for findings, such as `input.owner`. */
+  path: string;
+  /** May be absent, so a type that JSON cannot express is left out with a warning instead of refused. */
+  optional: boolean;
+  /** Comments that apply here, weakest first. The caller may add to them. */
+  docs: Docs[];
+}
+
+/** A property of an object that is flattened into the root. `optional` also covers `T | undefined`. */
+export interface Field extends Site {
+  name: string;
+}
+
+/** Turns the types of one schema, a tool's arguments or its result, into the model. */
+export interface TypeReader {
+  /** Undefined when the site is left out, with a finding unless nothing could be there (`void`, `never`). */
+  read(site: Site): Schema | undefined;
+  /** The properties of a plain closed object, in written order, without reading their types. Otherwise undefined. */
+  fieldsOf(site: Site): Field[] | undefined;
+  /** Completes a root that holds what `read` gave: adds its `$defs`, and checks each default against its type. */
+  finish(root: Schema): Schema;
+  /** The sites read so far whose type comes from zod or the like. */
+  readonly inferred: { path: string; library: string }[];
+}

@@ -1,0 +1,26 @@
+import type { Keywords, Native } from "./schema.js";
+
+/** An ajv validator for one node. After a refusal, `errors[0].keyword` names the first rule that failed there. */
+export interface Check {
+  (value: unknown): boolean;
+  errors?: readonly { readonly keyword: string }[] | null;
+}
+
+/**
+ * A type as the runtime walks it: its schema without prose, with identical nodes shared between tools.
+ * `default` is present only where the runtime must apply it.
+ */
+export interface Shape extends Keywords<Shape> {
+  native?: Native;
+  /** Stands for a `$ref`. It is lazy because types recurse. */
+  ref?: () => Shape;
+}
+
+/** A shape of arguments. Each node has its own validator, so a walk can ask ajv which part or member fits. */
+export interface InputShape extends Keywords<InputShape> {
+  check: Check;
+  native?: Native;
+  ref?: () => InputShape;
+  /** This node or one below it has a native value or a default, so a valid value must still be decoded. */
+  decodes?: true;
+}

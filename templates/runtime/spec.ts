@@ -1,0 +1,50 @@
+import type { JsonSchema, ObjectSchema } from "./schema.js";
+import type { InputShape, Shape } from "./shape.js";
+
+/** Where the value of one of the function's parameters comes from. Context paths are dotted. */
+export type Parameter =
+  /** The argument of this name. */
+  | string
+  /** The items of this array argument, spread. */
+  | { rest: string }
+  /** The context's value at this path. A missing one fails the call unless it is optional. */
+  | Injection
+  /** An object made of these arguments, and of these injected properties. */
+  | { fields: string[]; injected?: Record<string, Injection> }
+  /** Always `undefined`: an optional parameter that JSON cannot express. */
+  | null;
+
+export interface Injection {
+  from: string;
+  optional?: true;
+}
+
+/** What a tool's comment says about how it may be run. Absent means no. */
+export interface Traits {
+  returnDirect?: true;
+  requiresApproval?: true;
+  readOnly?: true;
+  destructive?: true;
+  idempotent?: true;
+  /** Milliseconds. */
+  timeout?: number;
+}
+
+/** All that a generated wrapper says about its tool. The user's exports are read lazily, as they may import us. */
+export interface ToolSpec<Name extends string = string, Func = unknown> extends Traits {
+  name: Name;
+  description: string;
+  inputSchema: ObjectSchema;
+  outputSchema?: JsonSchema;
+  examples?: Record<string, unknown>[];
+  input: InputShape;
+  /** The written return type, which results are pruned to. */
+  output?: Shape;
+  parameters: Parameter[];
+  /** The function, or the method from its class or its prototype. */
+  func: () => Func;
+  /** For a static method, its class. For an instance method, where the context holds the instance, and the method's name. */
+  receiver?: (() => object) | { from: string; method: string };
+  /** The error classes whose messages the model may read. */
+  exposes?: () => (abstract new (...args: never) => unknown)[];
+}
