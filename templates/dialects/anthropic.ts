@@ -1,0 +1,71 @@
+// Rules: https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules
+import type { JsonSchema, ObjectSchema } from "../runtime/schema.js";
+import { describeRefused } from "./describe.js";
+import { withPlainRoot } from "./normalise.js";
+import { isDecodable } from "./patterns.js";
+import { type Definitions, measure, reaches, sum } from "./references.js";
+import { copyOf, rewrite, type SchemaNode, type Site } from "./rewrite.js";
+import { type Obstacle, STRICT_FORMATS, type StrictForm, strictForm } from "./strict.js";
+
+/** The names of a tool's parameters for which the API would refuse the whole request. */
+export const refusedNames = (schema: JsonSchema): string[] =>
+  Object.keys(schema.properties ?? {}).filter((name) => !/^[\w.-]{1,64}$/.test(name));
+
+function obstacle(node: SchemaNode, { path, within }: Site, definitions: Definitions): Obstacle | undefined {
+  const home = definitions.get(within);
+  const recurses = node.$ref !== undefined && reaches(node, definitions, (reached) => reached === home);
+  return recurses ? { path, problem: "strict mode has no recursive types" } : undefined;
+}
+
+const change = (node: SchemaNode): SchemaNode =>
+  describeRefused(node, (keyword) => {
+    if (keyword === "format") return node.format !== "uri" && !STRICT_FORMATS.includes(node.format);
+    if (keyword === "pattern") return !isDecodable(node.pattern);
+    if (keyword === "minItems") return (node.minItems ?? 0) > 1;
+    return keyword !== "enum" && keyword !== "default";
+  });
+
+const optionalIn = (node: JsonSchema): number =>
+  Object.keys(node.properties ?? {}).length - new Set(node.required).size;
+
+/**
+ * Gives a function that puts one request's schemas into Anthropic's strict form, or says why not.
+ * The API's caps count over all strict tools of a request, so each schema that fits uses some of them up.
+ */
+export function anthropicStrict(): (schema: ObjectSchema) => StrictForm {
+  const total = (own: (node: JsonSchema) => number) => (schema: ObjectSchema) =>
+    measure(schema, (node, below) => own(node) + sum(below));
+  const caps = [
+    { what: "tools", most: 20, used: 0, cost: () => 1 },
+    { what: "optional parameters", most: 24, used: 0, cost: total(optionalIn) },
+    { what: "parameters with a union type", most: 16, used: 0, cost: total((node) => (node.anyOf ? 1 : 0)) },
+  ];
+  return (schema) => {
+    const [name] = refusedNames(schema);
+    if (name !== undefined)
+      return { ok: false, path: name, problem: "strict mode cannot take a parameter of this name" };
+    const form = strictForm(schema, { obstacle, change });
+    if (!form.ok) return form;
+    const costs = caps.map((cap) => ({ cap, cost: cap.cost(form.schema) }));
+    const passed = costs.find(({ cap, cost }) => cap.used + cost > cap.most);
+    if (passed) {
+      const { most, what, used } = passed.cap;
+      const problem = `strict mode allows ${most} ${what} in a request, and this tool would make it ${used + passed.cost}`;
+      return { ok: false, path: "", problem };
+    }
+    for (const { cap, cost } of costs) cap.used += cost;
+    return form;
+  };
+}
+
+/** A copy of a schema, changed only where Anthropic would refuse the request even without strict mode. */
+export function anthropicLoose(schema: ObjectSchema): ObjectSchema {
+  const root: ObjectSchema & SchemaNode = rewrite(withPlainRoot(copyOf(schema)), (node) => node);
+  // A pattern that matches one name says the same as `properties`, whose keys the API checks.
+  for (const name of refusedNames(root)) {
+    const pattern = `^${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
+    root.patternProperties = { ...root.patternProperties, [pattern]: root.properties?.[name] ?? {} };
+    delete root.properties?.[name];
+  }
+  return root;
+}
