@@ -1,3 +1,31 @@
 import type { CodeEntry } from "../finding.js";
 
-export const DRIFT_CODES = {} satisfies Record<string, CodeEntry>;
+export const DRIFT_CODES = {
+  "tool-removed": { severity: "error", meaning: "A tool is gone." },
+  "tool-renamed": { severity: "error", meaning: "A tool has another name." },
+  "argument-removed": { severity: "error", meaning: "An argument, or a property inside one, is gone." },
+  "argument-renamed": { severity: "error", meaning: "A property is gone, and one of the same type is new beside it." },
+  "argument-required": { severity: "error", meaning: "A property that calls could leave out is now required." },
+  "argument-narrowed": { severity: "error", meaning: "A type, an enum or a constraint refuses a value that it took." },
+  "result-widened": { severity: "error", meaning: "A result can hold a value, or lack a field, that it could not." },
+  "result-field-removed": { severity: "error", meaning: "A result has lost a field." },
+  "result-schema-removed": { severity: "error", meaning: "A result no longer has a schema." },
+  "approval-removed": { severity: "error", meaning: "A tool no longer requires approval." },
+  "injection-exposed": { severity: "error", meaning: "A value that came from the context is now the model's to set." },
+  "description-changed": { severity: "warning", meaning: "The description of a tool or a field has changed." },
+  "default-changed": { severity: "warning", meaning: "A default is new, different or gone." },
+  "examples-changed": { severity: "warning", meaning: "The examples that the model sees have changed." },
+  "hint-changed": { severity: "warning", meaning: "`@readOnly`, `@destructive` or `@idempotent` is new or gone." },
+  "return-direct-changed": { severity: "warning", meaning: "`@returnDirect` is new or gone." },
+  "timeout-changed": { severity: "warning", meaning: "A timeout is new, different or gone." },
+  "approval-added": { severity: "warning", meaning: "A tool now requires approval." },
+  "context-needed": { severity: "warning", meaning: "An injected value comes from a new place in the context." },
+  "compatibility-unknown": { severity: "warning", meaning: "A change, such as to a pattern, cannot be judged." },
+  "tool-added": { severity: "info", meaning: "A tool is new." },
+  "argument-added": { severity: "info", meaning: "An optional property is new." },
+  "argument-optional": { severity: "info", meaning: "A required property is now optional." },
+  "argument-widened": { severity: "info", meaning: "A type, an enum or a constraint takes more than it did." },
+  "result-narrowed": { severity: "info", meaning: "A result promises more than it did." },
+  "result-field-added": { severity: "info", meaning: "A result has a new field." },
+  "injection-changed": { severity: "info", meaning: "Injection has changed, and needs nothing new of the context." },
+} satisfies Record<string, CodeEntry>;

@@ -1,0 +1,17 @@
+import type { DRIFT_CODES } from "../diagnostics/codes/drift.js";
+import { contrast } from "./describe.js";
+
+/** One difference within a tool. */
+export interface Change {
+  code: keyof typeof DRIFT_CODES;
+  path?: string;
+  /** The message, after the tool's name. */
+  text: string;
+  next?: string;
+}
+
+/** For a value that was set, changed or dropped. */
+export function valueChange(code: Change["code"], what: string, before: unknown, after: unknown): Change {
+  const [was, now] = contrast(before, after);
+  return { code, text: `${what} was ${was}, and is now ${now}.` };
+}

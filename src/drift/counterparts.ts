@@ -1,0 +1,82 @@
+// Which members of one union stand for a member of another, whatever their order.
+import { createHash } from "node:crypto";
+import { mapChildren } from "../../templates/runtime/walk.js";
+import { keysOf, kindOf, literalsOf, type Node, perNode, propertyOf, requiredOf, typedMembersOf } from "./graph.js";
+
+const SIGNATURE_DEPTH = 8;
+
+/** JSON that is the same for any order of keys. */
+export const canonical = (value: unknown): string | undefined =>
+  JSON.stringify(value, (_key, part: unknown) =>
+    typeof part === "object" && part !== null && !Array.isArray(part)
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part,
+  );
+
+/** Equal for nodes that are alike, order aside, down to `depth`. */
+function signatureTo(depth: number): (node: Node) => string {
+  if (depth === 0) return () => "";
+  const below = signatureTo(depth - 1);
+  return perNode(({ id, ...keywords }) => {
+    const flat = mapChildren(keywords, below);
+    const sorted = { enum: flat.enum?.toSorted(), anyOf: flat.anyOf?.toSorted(), required: flat.required?.toSorted() };
+    return createHash("sha1")
+      .update(`${canonical({ ...flat, ...sorted })}`)
+      .digest("base64");
+  });
+}
+const signatureOf = signatureTo(SIGNATURE_DEPTH);
+
+/** The required properties of an object that hold only literals. */
+export const tagsOf = perNode((object) =>
+  keysOf(object).flatMap((key) => {
+    const property = propertyOf(object, key);
+    const values = property && requiredOf(object).has(key) && literalsOf(property);
+    return values ? [{ key, values: [...values] }] : [];
+  }),
+);
+
+function tagsDiffer(a: Node, b: Node): boolean {
+  return tagsOf(a).some(({ key, values }) => {
+    const property = propertyOf(b, key);
+    const others = property && literalsOf(property);
+    return others !== undefined && !values.some((value) => others.has(value));
+  });
+}
+
+/** From 0, for members with nothing in common, to 2. */
+function likeness(a: Node, b: Node): number {
+  if (signatureOf(a) === signatureOf(b)) return 2;
+  if (a.enum && b.enum) return a.enum.filter((value) => literalsOf(b)?.has(value)).length / a.enum.length;
+  if (a.type !== "object") return a.prefixItems?.length === b.prefixItems?.length && !a.enum === !b.enum ? 1 : 0.5;
+  const shared = keysOf(a).filter((key) => propertyOf(b, key)).length;
+  const open = a.additionalProperties && b.additionalProperties ? 1 : 0;
+  return (shared + open) / (keysOf(a).length + keysOf(b).length - shared + 1);
+}
+
+export interface Counterparts {
+  /** The members that may share a value with it, the most alike first. */
+  candidates: Node[];
+  /** Those of them that look like a version of it. */
+  versions: Node[];
+}
+
+const known = perNode(() => new WeakMap<Node, Counterparts>());
+
+/** What `right` holds for `member`, which is one of `left`'s. */
+export function counterparts(member: Node, left: Node, right: Node): Counterparts {
+  const ofKind = (node: Node) => typedMembersOf(node).filter((one) => kindOf(one) === kindOf(member));
+  const find = (): Counterparts => {
+    const all = ofKind(right);
+    if (all.length === 1 && ofKind(left).length === 1) return { candidates: all, versions: all };
+    const ranked = all
+      .filter((one) => !tagsDiffer(member, one))
+      .map((one) => ({ one, score: likeness(member, one) }))
+      .sort((a, b) => b.score - a.score);
+    const versions = ranked.filter(({ score }) => score > 0);
+    return { candidates: ranked.map(({ one }) => one), versions: versions.map(({ one }) => one) };
+  };
+  const found = known(member).get(right) ?? find();
+  known(member).set(right, found);
+  return found;
+}

@@ -1,0 +1,74 @@
+// Types and values as short text for a message.
+import type { Constraints } from "../model/schema.js";
+import { tagsOf } from "./counterparts.js";
+import { keysOf, membersOf, type Node, requiredOf } from "./graph.js";
+
+const MOST_LISTED = 8;
+const MOST_CHARACTERS = 100;
+const CONSTRAINTS = [
+  "format",
+  "pattern",
+  "minLength",
+  "maxLength",
+  "minimum",
+  "exclusiveMinimum",
+  "maximum",
+  "exclusiveMaximum",
+  "multipleOf",
+  "minItems",
+  "maxItems",
+  "uniqueItems",
+] satisfies (keyof Constraints)[];
+
+export function listSome(items: readonly string[], separator = ", "): string {
+  const more = items.length - MOST_LISTED;
+  return (more > 1 ? [...items.slice(0, MOST_LISTED), `${more} more`] : items).join(separator);
+}
+
+/** Two values as JSON. Long ones are cut down to the part where they start to differ. */
+export function contrast(before: unknown, after: unknown): [string, string] {
+  const [a, b] = [[...(JSON.stringify(before) ?? "none")], [...(JSON.stringify(after) ?? "none")]];
+  const differ = a.findIndex((character, index) => character !== b[index]);
+  const start = Math.max(a.length, b.length) > MOST_CHARACTERS ? Math.max(0, differ - 30) : 0;
+  const end = start + MOST_CHARACTERS;
+  const cut = (text: string[]) =>
+    (start > 0 ? "…" : "") + text.slice(start, end).join("") + (text.length > end ? "…" : "");
+  return [cut(a), cut(b)];
+}
+
+function describeObject(object: Node, depth: number): string {
+  const tags = new Map(tagsOf(object).map(({ key, values }) => [key, values]));
+  const fields = keysOf(object).map((key) => {
+    const values = tags.get(key);
+    if (values?.length === 1) return `${key}: ${JSON.stringify(values[0])}`;
+    return requiredOf(object).has(key) ? key : `${key}?`;
+  });
+  const rest = object.additionalProperties;
+  if (rest) fields.push(`[key]: ${describe(rest, depth - 1)}`);
+  return fields.length > 0 ? `{ ${listSome(fields)} }` : "{}";
+}
+
+function describeArray({ prefixItems, items }: Node, depth: number): string {
+  const item = items ? describe(items, depth - 1) : "any JSON";
+  const list = /^\S+$|^\{[^|]*\}$/.test(item) ? `${item}[]` : `(${item})[]`;
+  if (!prefixItems && items !== false) return list;
+  const positions = (prefixItems ?? []).map((one) => describe(one, depth - 1));
+  return `[${listSome(items === false ? positions : [...positions, `...${list}`])}]`;
+}
+
+function describeMember(member: Node, depth: number): string[] {
+  if (member.enum) return member.enum.map((value) => JSON.stringify(value));
+  let name: string = member.type ?? "any JSON";
+  if (member.type === "object" && depth > 0) name = describeObject(member, depth);
+  if (member.type === "array" && depth > 0) name = describeArray(member, depth);
+  const limits = CONSTRAINTS.flatMap((keyword) => {
+    const value = member[keyword];
+    return value === undefined || value === false ? [] : [value === true ? keyword : `${keyword} ${value}`];
+  });
+  return [limits.length > 0 ? `${name} (${limits.join(", ")})` : name];
+}
+
+/** Much as TypeScript would write it, with its constraints in brackets. */
+export function describe(node: Node, depth = 2): string {
+  return listSome([...new Set(membersOf(node).flatMap((member) => describeMember(member, depth)))], " | ") || "never";
+}

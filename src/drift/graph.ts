@@ -1,0 +1,96 @@
+import type { JsonPrimitive, JsonSchema, Keywords } from "../../templates/runtime/schema.js";
+import { mapChildren, mapValues } from "../../templates/runtime/walk.js";
+import { dereference } from "../model/schema.js";
+
+/** A schema with its references followed, so that names in `$defs` no longer matter. It may hold cycles. */
+export interface Node extends Keywords<Node> {
+  /** Shared by every use of one definition. */
+  id: number;
+  description?: string;
+}
+
+let lastId = 0;
+
+/** A node that is in neither schema. */
+export const make = (keywords: Keywords<Node>): Node => ({ ...keywords, id: ++lastId });
+
+export const ANY = make({});
+export const ANY_STRING = make({ type: "string" });
+const EVERY_TYPE = [
+  ANY_STRING,
+  make({ type: "number" }),
+  make({ type: "boolean" }),
+  make({ type: "null" }),
+  make({ type: "array", items: ANY }),
+  make({ type: "object", additionalProperties: ANY }),
+];
+
+export function link({ $defs = {}, ...root }: JsonSchema): Node {
+  const references: Node[] = [];
+  const copy = (schema: JsonSchema): Node => {
+    const node = make(mapChildren(schema, copy));
+    if (schema.$ref !== undefined) references.push(node);
+    return node;
+  };
+  const defs: Record<string, Node & { $ref?: string }> = mapValues($defs, copy);
+  const linked = copy(root);
+  const follow = (node: Node & { $ref?: string }): Node => {
+    const target = dereference(node, defs);
+    if (target === node) return node;
+    delete node.$ref;
+    const { id, ...own } = node;
+    return Object.assign(node, follow(target), own);
+  };
+  references.forEach(follow);
+  return linked;
+}
+
+/** `compute`, run once for each node. */
+export function perNode<Value>(compute: (node: Node) => Value): (node: Node) => Value {
+  const known = new WeakMap<Node, Value>();
+  return (node) => {
+    if (!known.has(node)) known.set(node, compute(node));
+    return known.get(node) as Value;
+  };
+}
+
+/** The members of a union, nested ones included, or the node itself. */
+export const membersOf = perNode((node): Node[] => {
+  const met = new Set([node]);
+  for (const one of met) for (const member of one.anyOf ?? []) met.add(member);
+  return [...met].filter((one) => !one.anyOf);
+});
+
+export const isAny = perNode((node) => membersOf(node).some((member) => member.type === undefined));
+
+/** Like `membersOf`, with "any JSON" spelled out. */
+export const typedMembersOf = (node: Node): Node[] => (isAny(node) ? EVERY_TYPE : membersOf(node));
+
+export const isContainer = (member: Node): boolean => member.type === "object" || member.type === "array";
+
+/** Whole numbers and the rest are one kind. */
+export const kindOf = (member: Node): Node["type"] => (member.type === "integer" ? "number" : member.type);
+
+/** Every value of a node that is made only of literals. */
+export const literalsOf = perNode((node): Set<JsonPrimitive> | undefined => {
+  const lists = membersOf(node).map((member): JsonPrimitive[] | undefined => {
+    if (member.enum) return member.enum;
+    if (member.type === "boolean") return [true, false];
+    return member.type === "null" ? [null] : undefined;
+  });
+  return lists.every((list) => list !== undefined) ? new Set(lists.flat()) : undefined;
+});
+
+/** The node as alternatives that are as small as they come: each member, and each literal by itself. */
+export const atomsOf = perNode((node): Node[] =>
+  typedMembersOf(node).flatMap((member) => {
+    const literals = literalsOf(member);
+    return literals ? [...literals].map((value) => make({ ...member, enum: [value] })) : [member];
+  }),
+);
+
+export const propertyOf = (object: Node, key: string): Node | undefined =>
+  object.properties && Object.hasOwn(object.properties, key) ? object.properties[key] : undefined;
+
+export const keysOf = perNode((object) => Object.keys(object.properties ?? {}));
+export const requiredOf = perNode((object) => new Set(object.required));
