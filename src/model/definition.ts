@@ -1,0 +1,96 @@
+// What each target sends for a tool, worked out by the targets' own code.
+import * as anthropic from "../../templates/anthropic.js";
+import * as bedrock from "../../templates/bedrock.js";
+import { anthropicStrict, refusedNames } from "../../templates/dialects/anthropic.js";
+import { openAiStrict } from "../../templates/dialects/openai.js";
+import type { StrictForm } from "../../templates/dialects/strict.js";
+import * as gemini from "../../templates/gemini.js";
+import * as geminiInteractions from "../../templates/gemini-interactions.js";
+import * as ollama from "../../templates/ollama.js";
+import * as openAiChat from "../../templates/openai-chat.js";
+import * as openAiResponses from "../../templates/openai-responses.js";
+import type { Advertised } from "../../templates/providers/sending.js";
+import type { ObjectSchema } from "../../templates/runtime/schema.js";
+import type { ManifestTool } from "./manifest.js";
+import type { Target } from "./target.js";
+
+interface Profile {
+  /** One definition for each tool. */
+  define(tools: Advertised[], options: { strict: boolean }): unknown[];
+  /** Starts one request in strict mode, where the target has one that rewrites schemas. */
+  startStrict?: () => (schema: ObjectSchema) => StrictForm;
+  refusedNames?: (schema: ObjectSchema) => string[];
+  mostTools?: number;
+}
+
+const plain: Profile["define"] = (tools) =>
+  tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+
+const PROFILES: Record<Target, Profile> = {
+  "openai-chat": { define: openAiChat.definitionsFor, startStrict: () => openAiStrict, mostTools: 128 },
+  "openai-responses": { define: openAiResponses.definitionsFor, startStrict: () => openAiStrict },
+  anthropic: { define: anthropic.definitionsFor, startStrict: anthropicStrict, refusedNames },
+  bedrock: { define: bedrock.definitionsFor, startStrict: anthropicStrict, refusedNames },
+  gemini: {
+    define: (tools) => gemini.definitionsFor(tools).flatMap((entry) => entry.functionDeclarations),
+    mostTools: 512,
+  },
+  "gemini-interactions": { define: geminiInteractions.definitionsFor, mostTools: 512 },
+  ollama: { define: ollama.definitionsFor },
+  langchain: { define: plain },
+  ai: { define: plain },
+  "openai-agents": { define: plain },
+  mcp: { define: plain },
+};
+
+const advertised = ({ name, description, inputSchema, examples = [] }: ManifestTool): Advertised => ({
+  name,
+  description,
+  inputSchema: inputSchema as ObjectSchema,
+  examples,
+});
+
+/** Whether `{ strict: true }` changes what this target sends for a tool. */
+export const hasStrictForm = (target: Target): boolean => PROFILES[target].startStrict !== undefined;
+
+/** What `target` sends for one tool. The tools that come `before` it in a request count towards Anthropic's caps. */
+export function definitionOf(
+  tool: ManifestTool,
+  target: Target,
+  { strict = false, before = [] }: { strict?: boolean; before?: ManifestTool[] } = {},
+): unknown {
+  return PROFILES[target].define([...before, tool].map(advertised), { strict }).at(-1);
+}
+
+export interface TargetProblem {
+  tool?: string;
+  path?: string;
+  /** A clause in lower case, with no full stop. */
+  problem: string;
+  /** It matters only under `{ strict: true }`, where the tool is then sent without strict mode. */
+  strictOnly: boolean;
+}
+
+/** What `target` cannot take when these tools are sent together, in this order. */
+export function targetProblems(tools: ManifestTool[], target: Target): TargetProblem[] {
+  const { mostTools = Infinity, refusedNames, startStrict } = PROFILES[target];
+  const problems: TargetProblem[] = [];
+  if (tools.length > mostTools) {
+    const problem = `the API takes at most ${mostTools} tools in a request, and there are ${tools.length}`;
+    problems.push({ problem, strictOnly: false });
+  }
+  const strictForm = startStrict?.();
+  for (const { name: tool, inputSchema } of tools.map(advertised)) {
+    const refused = refusedNames?.(inputSchema) ?? [];
+    for (const path of refused) {
+      const problem =
+        'the API takes only parameter names of up to 64 ASCII letters, digits, "_", "." and "-", so this one is sent as a pattern, which a model may overlook';
+      problems.push({ tool, path, problem, strictOnly: false });
+    }
+    const form = refused.length === 0 ? strictForm?.(inputSchema) : undefined;
+    if (form?.ok === false) {
+      problems.push({ tool, ...(form.path !== "" && { path: form.path }), problem: form.problem, strictOnly: true });
+    }
+  }
+  return problems;
+}
