@@ -69,9 +69,9 @@ export interface ToolMessage {
 }
 
 /** Decides on a call whose `args` are validated and decoded. Only `true` lets it run. */
-export type Approve = (
+export type Approve<Needs = unknown> = (
   call: { id: string | undefined; name: string; args: Record<string, unknown> },
-  context: CallContext,
+  context: CallbackContext<Needs>,
 ) => boolean | Promise<boolean>;
 
 /** What any call's context may hold, beside the values that tools inject. */
@@ -86,9 +86,20 @@ export interface CallContext {
   passThrough?: ((value: unknown) => boolean) | undefined;
 }
 
+/** The context as a callback sees it: the call's own, under the values bound by `with`. */
+export type CallbackContext<Needs = unknown> = Needs & CallContext & { readonly [key: string]: unknown };
+
+/** No value has this type. In a union it stops the compiler from refusing a literal's extra keys, at any depth. */
+interface ExtraKeys extends CallContext {
+  readonly [key: string]: unknown;
+  readonly "~never": never;
+}
+
+type Context<Needs> = (Needs & CallContext & object) | ExtraKeys;
+
 /** The context is optional only when no tool needs anything from it. */
 export type ContextArgument<Needs> =
-  Record<never, never> extends Needs ? [context?: Needs & CallContext] : [context: Needs & CallContext];
+  Record<never, never> extends Needs ? [context?: Context<Needs>] : [context: Context<Needs>];
 
 export type Validation<Args> = { ok: true; value: Args } | { ok: false; issues: Issue[] };
 
@@ -121,20 +132,127 @@ export interface AnyTool {
   validate(args: unknown): Validation<unknown>;
 }
 
-export interface Tool<Name extends string, Func extends (...args: never) => unknown, Args, Needs = unknown>
-  extends AnyTool {
+/** `Value`, where each native value may also be in its JSON form. `Tuples` ends the descent into recursive tuples. */
+type OrJson<Value, Tuples extends unknown[] = []> = Value extends string | number | boolean | null | undefined
+  ? Value
+  : Value extends Date | bigint | Uint8Array | { href: string; searchParams: object; toJSON(): string }
+    ? Value | string
+    : Value extends ReadonlyMap<infer Key, infer Item>
+      ?
+          | ReadonlyMap<Key, OrJson<Item, Tuples>>
+          | ([Key] extends [string]
+              ? { readonly [Name in Key]?: OrJson<Item, Tuples> }
+              : readonly (readonly [OrJson<Key, Tuples>, OrJson<Item, Tuples>])[])
+      : Value extends ReadonlySet<infer Item>
+        ? Value | readonly OrJson<Item, Tuples>[]
+        : Value extends readonly (infer Item)[]
+          ? Item[] extends Value
+            ? readonly OrJson<Item, Tuples>[]
+            : Tuples["length"] extends 2
+              ? Value
+              : { [Index in keyof Value]: OrJson<Value[Index], [...Tuples, 0]> }
+          : Value extends (...args: never) => unknown
+            ? Value
+            : unknown extends Value
+              ? Value
+              : { [Key in keyof Value]: OrJson<Value[Key], Tuples> };
+
+type RequiredKey<Value> = keyof {
+  [Key in keyof Value as Record<never, never> extends Pick<Value, Key> ? never : Key]: 0;
+} &
+  keyof Value;
+
+/** The type of the only required property, if that is a string. */
+type BareString<Args> = {
+  [Key in RequiredKey<Args>]: [RequiredKey<Args>] extends [Key] ? Extract<Args[Key], string> : never;
+}[RequiredKey<Args>];
+
+/** Carries what a tool needs in a position from which the needs of many tools can be inferred together. */
+type Needing<Needs> = (needs: Needs) => void;
+
+/** `Input` differs from `Args` only where a schema given to `defineTool` transforms its value. */
+export interface Tool<
+  Name extends string,
+  Func extends (...args: never) => unknown,
+  Args,
+  Needs = unknown,
+  Input = Args,
+> extends AnyTool {
   readonly name: Name;
+  /** The original function, which checks nothing. */
   readonly func: Func;
   readonly schema: StandardSchema<Args>;
+  /** Only a type: no tool has this at run time. */
+  readonly "~needs"?: Needing<Needs>;
+  /** Takes JSON values, and gives them repaired and decoded. */
   validate(args: unknown): Validation<Args>;
-  invoke(args: Args, ...context: ContextArgument<Needs>): Promise<Awaited<ReturnType<Func>>>;
+  /** For programs. Rejects with a `ToolCallError`, or with what the function threw. */
+  invoke(
+    args: OrJson<Input> | BareString<Input>,
+    ...context: ContextArgument<Needs>
+  ): Promise<Awaited<ReturnType<Func>>>;
+  /** For models. Never rejects. */
   execute(call: ToolCall, ...context: ContextArgument<Needs>): Promise<ToolMessage>;
 }
 
-/** `Needs` is what a call's context must still hold. */
+type NeedingOf<Tools> = Tools extends { readonly "~needs"?: infer Carrier } ? Extract<Carrier, Needing<never>> : never;
+
+/** All that these tools need from a context. */
+export type NeedsOf<Tools> = [NeedingOf<Tools>] extends [Needing<infer Needs>] ? Needs : unknown;
+
+export interface Limits {
+  /** Of the arguments as UTF-8 JSON text. 4 MiB unless set. */
+  maxBytes?: number | undefined;
+  /** Of nested objects and arrays, the arguments themselves included. 64 unless set. */
+  maxDepth?: number | undefined;
+}
+
+/** Wraps each call. `next` validates and runs the call that it is given, never rejects, and may be used again. */
+export type Middleware<Needs = unknown> = (
+  call: ToolCall,
+  next: (call?: ToolCall) => Promise<ToolMessage>,
+  context: CallbackContext<Needs>,
+) => ToolMessage | Promise<ToolMessage>;
+
+export interface RegistryOptions<Needs = unknown> {
+  /** Receives each error that is hidden from the model. Without it they are logged with `console.error`. */
+  onError?: ((error: unknown, call: ToolCall, context: CallbackContext<Needs>) => unknown) | undefined;
+  /** Used in preference to the context's. */
+  approve?: Approve<Needs> | undefined;
+  /** Milliseconds, for tools with no `@timeout` of their own. */
+  timeout?: number | undefined;
+  /** The most calls of one `executeAll` that run at once. */
+  concurrency?: number | undefined;
+  repair?: boolean | undefined;
+  limits?: Limits | undefined;
+  /** The first is the outermost. */
+  middleware?: readonly Middleware<Needs>[] | undefined;
+}
+
+type Named<Tools extends AnyTool, Name> = Tools extends unknown ? (Name extends Tools["name"] ? Tools : never) : never;
+
+/** What some of a registry's tools need, less what the registry has bound. */
+type StillNeeded<Tools extends AnyTool, Needs> = string extends Tools["name"]
+  ? Needs
+  : Pick<NeedsOf<Tools>, keyof NeedsOf<Tools> & keyof Needs>;
+
+/** `Needs` is what a call's context must still hold. No method changes a registry. */
 export interface Registry<Tools extends AnyTool = AnyTool, Needs = unknown> {
   readonly tools: readonly Tools[];
   get(name: string): Tools | undefined;
+  /** Never rejects. */
   execute(call: ToolCall, ...context: ContextArgument<Needs>): Promise<ToolMessage>;
+  /** Runs the calls concurrently, and gives their messages in the same order. */
   executeAll(calls: readonly ToolCall[], ...context: ContextArgument<Needs>): Promise<ToolMessage[]>;
+  /** Only these tools. Throws on an unknown name. */
+  pick<Name extends Tools["name"]>(
+    ...names: Name[]
+  ): Registry<Named<Tools, Name>, StillNeeded<Named<Tools, Name>, Needs>>;
+  filter(test: (tool: Tools) => unknown): Registry<Tools, Needs>;
+  /** Binds values, which win over a call's context. */
+  with<Bound extends Partial<Needs> & CallContext & object>(
+    context: Bound,
+  ): Registry<Tools, Omit<Needs, RequiredKey<Bound>>>;
+  /** Replaces the options that are given, except that middleware is added inside the earlier ones. */
+  configure(options: RegistryOptions<NeedsOf<Tools>>): Registry<Tools, Needs>;
 }

@@ -1,0 +1,100 @@
+import { childOf, hasType, keysOf } from "./members.js";
+import type { JsonPrimitive, JsonSchema, JsonType, ObjectSchema } from "./schema.js";
+import type { InputShape } from "./shape.js";
+import { type Fields, kindOf, read } from "./values.js";
+import { mapChildren, mapValues } from "./walk.js";
+
+const DEFS = "#/$defs/";
+const ROOT = "Arguments";
+
+interface Foreign extends Omit<JsonSchema, "type"> {
+  $schema?: string;
+  type?: JsonType | JsonType[];
+  const?: JsonPrimitive;
+  oneOf?: JsonSchema[];
+}
+
+/** Another library's JSON Schema in the forms that targets expect of ours, or nothing if it is not of an object. */
+export function normalise(given: Fields): ObjectSchema | undefined {
+  let isRecursive = false;
+
+  function rewrite(node: unknown): JsonSchema {
+    if (typeof node !== "object") return {};
+    const { $schema, $defs, type, const: literal, oneOf, ...rest } = node as Foreign;
+    void [$schema, $defs];
+    if (oneOf) rest.anyOf = oneOf;
+    if (literal !== undefined) rest.enum = [literal];
+    const { description, default: fallback, ...keywords } = rest;
+    const notes = {
+      ...(description !== undefined && { description }),
+      ...(fallback !== undefined && { default: fallback }),
+    };
+    const types = (type ? [type].flat() : [...new Set(rest.enum?.map(kindOf))]) as JsonType[];
+    if (types.length > 1) {
+      const members = types.map((one) => {
+        const literals = rest.enum?.filter((value) => hasType({ type: one }, kindOf(value)));
+        return one === "null"
+          ? { type: one }
+          : rewrite({ ...keywords, type: one, ...(literals && { enum: literals }) });
+      });
+      return { anyOf: members.filter((member) => member.enum?.length !== 0), ...notes };
+    }
+    const schema: JsonSchema = mapChildren({ ...(types[0] && { type: types[0] }), ...rest }, rewrite);
+    if (schema.anyOf) schema.anyOf = schema.anyOf.flatMap((member) => member.anyOf ?? member);
+    if (schema.type === "array") schema.items ??= {};
+    if (schema.type === "object") schema.additionalProperties ??= schema.properties ? false : {};
+    if (schema.$ref === "#") {
+      schema.$ref = DEFS + ROOT;
+      isRecursive = true;
+    }
+    return schema;
+  }
+
+  const $defs = mapValues((given["$defs"] ?? {}) as Fields, rewrite);
+  const { $ref, ...own } = rewrite(given);
+  const root: JsonSchema = { ...($ref && $defs[$ref.slice(DEFS.length)]), ...own };
+  if (root.type !== "object") return undefined;
+  if (isRecursive) $defs[ROOT] = { ...root };
+  return { ...root, type: "object", ...(Object.keys($defs).length > 0 && { $defs }) };
+}
+
+/** A shape that knows only structure. That is enough to propose repairs, which the schema's own library then judges. */
+export function outline(root: ObjectSchema): InputShape {
+  const defs = mapValues(root.$defs ?? {}, shapeOf);
+  // What one outermost check has found. Without it, recursive unions take exponential time.
+  let known: Map<InputShape, Map<unknown, boolean>> | undefined;
+
+  function checkOnce(shape: InputShape, value: unknown): boolean {
+    const outer = known;
+    known ??= new Map();
+    try {
+      const results = known.get(shape) ?? new Map<unknown, boolean>();
+      known.set(shape, results);
+      if (!results.has(value)) results.set(value, shape.check(value));
+      return results.get(value) === true;
+    } finally {
+      known = outer;
+    }
+  }
+
+  function shapeOf(schema: JsonSchema): InputShape {
+    const { $ref } = schema;
+    if ($ref !== undefined) {
+      const ref = (): InputShape => (read(defs, $ref.slice(DEFS.length)) as InputShape | undefined) ?? shapeOf({});
+      return { ref, check: (value) => checkOnce(ref(), value) };
+    }
+    const shape: InputShape = { ...mapChildren(schema, shapeOf), check: (value) => fits(shape, value) };
+    return shape;
+  }
+
+  return shapeOf(root);
+}
+
+function fits(shape: InputShape, value: unknown): boolean {
+  if (shape.anyOf) return shape.anyOf.some((member) => member.check(value));
+  if (!shape.type) return true;
+  if (!hasType(shape, kindOf(value)) || shape.enum?.includes(value as JsonPrimitive) === false) return false;
+  if (shape.required?.some((key) => read(value, key) === undefined)) return false;
+  for (const key of keysOf(value)) if (childOf(shape, key)?.check((value as Fields)[key]) === false) return false;
+  return true;
+}

@@ -1,0 +1,27 @@
+export { type DescribedSchema, defineTool, type ToolDefinition } from "./define-tool.js";
+export { ToolCallError, ToolError } from "./errors.js";
+export { createRegistry } from "./registry.js";
+export type { Json, JsonSchema, ObjectSchema } from "./schema.js";
+export type {
+  AnyTool,
+  Approve,
+  Attachment,
+  CallbackContext,
+  CallContext,
+  ContextArgument,
+  ErrorKind,
+  Issue,
+  Limits,
+  Middleware,
+  NeedsOf,
+  Path,
+  Progress,
+  Registry,
+  RegistryOptions,
+  Signal,
+  StandardSchema,
+  Tool,
+  ToolCall,
+  ToolMessage,
+  Validation,
+} from "./types.js";

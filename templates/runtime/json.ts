@@ -1,0 +1,132 @@
+import { Refusal } from "./errors.js";
+import { childOf, membersOf } from "./members.js";
+import type { Shape } from "./shape.js";
+import type { Limits, Path } from "./types.js";
+import { type Fields, hasStringKeys, kindOf, nativeText, put } from "./values.js";
+import { clip, invalidArguments, show } from "./words.js";
+
+const MAX_BYTES = 4194304;
+const MAX_DEPTH = 64;
+
+function refuse(path: Path, message: string): never {
+  throw invalidArguments([{ path, message }]);
+}
+
+function tooLarge(limit: number): never {
+  refuse([], `are over the size limit of ${limit} bytes`);
+}
+
+function byteLength(text: string): number {
+  let bytes = text.length;
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    // Each half of a surrogate pair stands for two bytes.
+    if (unit > 0x7f) bytes += unit > 0x7ff && unit >> 11 !== 0x1b ? 2 : 1;
+  }
+  return bytes;
+}
+
+/** The value of JSON text, or `undefined` for blank text. Throws a `Refusal` rather than lose anything. */
+export function parseJson(text: string, limits: Limits | undefined): unknown {
+  const maxBytes = limits?.maxBytes ?? MAX_BYTES;
+  if (text.length * 3 > maxBytes && (text.length > maxBytes || byteLength(text) > maxBytes)) tooLarge(maxBytes);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    if (text.charCodeAt(0) === 0xfeff) return parseJson(text.slice(1), limits);
+    if (text.trim() === "") return undefined;
+    const { message } = error as Error;
+    const at = /position (\d+)/.exec(message)?.[1] ?? (/end of/.test(message) ? text.length : undefined);
+    const place = at ? `, after ${show(text.slice(Math.max(0, +at - 40), +at))}` : "";
+    throw invalidJson(`are not valid JSON (${clip(message, 200)}${place})`);
+  }
+  if (isPlain(value, limits?.maxDepth ?? MAX_DEPTH)) return value;
+  // A parsed number does not show its digits. Those that lost any are made infinite, which the copy refuses by path.
+  const marked = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g, (token) =>
+    +token > Number.MAX_SAFE_INTEGER && !keepsDigits(token) ? "1e999" : token,
+  );
+  return copyJson(marked === text ? value : JSON.parse(marked), limits);
+}
+
+export function invalidJson(problem: string): Refusal {
+  return new Refusal(
+    { kind: "invalid_json" },
+    `The arguments ${problem}, so the tool did not run. Call it again with one complete JSON object.`,
+  );
+}
+
+/** Whether a parsed value is within `depth` and has no number large enough to have lost digits. */
+function isPlain(value: unknown, depth: number): boolean {
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  if (typeof value !== "object" || value === null) return true;
+  if (depth < 1) return false;
+  if (Array.isArray(value)) {
+    for (const item of value) if (!isPlain(item, depth - 1)) return false;
+  } else {
+    for (const key in value) if (!isPlain((value as Fields)[key], depth - 1)) return false;
+  }
+  return true;
+}
+
+/** Whether the number that this JSON numeral parses to is the same exactly, or prints with the same digits. */
+export function keepsDigits(numeral: string): boolean {
+  const significant = (text: unknown) => /[1-9](\d*[1-9])?/.exec(String(text).replace(/\.|e.*/gi, ""))?.[0];
+  const number = +numeral;
+  const digits = significant(numeral);
+  return digits === significant(number) || (Number.isInteger(number) && digits === significant(BigInt(number)));
+}
+
+/**
+ * A private copy that is plain JSON within the limits, with each getter read once; otherwise it throws a `Refusal`.
+ * Given the value's shape as `natives`, it also turns native values into their JSON forms.
+ */
+export function copyJson(root: unknown, limits: Limits | undefined, natives?: Shape): unknown {
+  const maxBytes = limits?.maxBytes ?? MAX_BYTES;
+  const maxDepth = limits?.maxDepth ?? MAX_DEPTH;
+  const path: Path = [];
+  let room = maxBytes;
+
+  function copy(given: unknown): unknown {
+    const value = natives ? jsonForm(given, natives, path) : given;
+    const kind = kindOf(value);
+    const isContainer = kind === "array" || kind === "object";
+    // A lower bound of its size as text. Shared parts count each time, as they would there.
+    room -= kind === "string" ? byteLength(value as string) + 2 : 1;
+    if (room < 0) tooLarge(maxBytes);
+    if (kind === "string" || kind === "boolean" || kind === "null" || Number.isFinite(value)) return value;
+    if (!isContainer) {
+      const isHuge = value === Infinity || value === -Infinity;
+      refuse(path, isHuge ? "is too large a number to be read exactly" : `must be a JSON value, got ${show(value)}`);
+    }
+    if (path.length >= maxDepth) refuse(path.slice(0, 1), `is nested past the depth limit of ${maxDepth}`);
+    const copied = (kind === "array" ? [] : {}) as Fields;
+    for (const key of kind === "array" ? (value as unknown[]).keys() : Object.keys(value as object)) {
+      path.push(key);
+      const item = (value as Fields)[key];
+      room -= kind === "array" ? 1 : byteLength(key as string) + 4;
+      if (item !== undefined || kind === "array") put(copied, key as string, copy(item));
+      path.pop();
+    }
+    return copied;
+  }
+
+  try {
+    return root === undefined ? root : copy(root);
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    refuse(path, "could not be read");
+  }
+}
+
+function jsonForm(value: unknown, root: Shape, path: Path): unknown {
+  const kind = kindOf(value);
+  if (kind === "Set") return [...(value as Set<unknown>)];
+  if (kind !== "Map") return nativeText(value, kind) ?? value;
+  // Only the type can say whether a Map that holds no key but strings travels as an object or as pairs.
+  let shapes = membersOf(root);
+  for (const key of path) shapes = [...new Set(shapes.flatMap((shape) => membersOf<Shape>(childOf(shape, key) ?? {})))];
+  const takes = (type: string) => shapes.some((shape) => shape.type === type);
+  const map = value as Map<string, unknown>;
+  return hasStringKeys(map) && (takes("object") || !takes("array")) ? Object.fromEntries(map) : [...map];
+}

@@ -1,0 +1,78 @@
+import { isToolError, Refusal } from "./errors.js";
+import type { ToolSpec } from "./spec.js";
+import type { CallbackContext, CallContext, Issue, RegistryOptions, ToolCall, ToolMessage } from "./types.js";
+import { read } from "./values.js";
+
+declare const console: { error(...parts: unknown[]): void };
+
+/** One call on its way through the runtime. */
+export interface Run {
+  readonly id: string | undefined;
+  readonly name: string;
+  readonly call: ToolCall;
+  readonly context: CallContext | undefined;
+  readonly options: RegistryOptions;
+  readonly repairs: Issue[];
+}
+
+/** Never throws, even if `call` is no call. */
+export function startRun(
+  call: ToolCall,
+  context: CallContext | undefined,
+  options: RegistryOptions,
+  name?: string,
+): Run {
+  try {
+    return { id: call.id, name: name ?? String(call.name), call, context, options, repairs: [] };
+  } catch {
+    return startRun({ name: name ?? "" }, context, options);
+  }
+}
+
+export function errorMessage({ id, name, repairs }: Run, { error, content }: Refusal, value?: unknown): ToolMessage {
+  return { toolCallId: id, name, status: "error", content, value, returnDirect: false, repairs, error };
+}
+
+/** The message for anything thrown. Only chosen errors show their words; the rest go to `onError`. */
+export function thrownMessage(run: Run, cause: unknown, exposes?: ToolSpec["exposes"]): ToolMessage {
+  try {
+    if (cause instanceof Refusal) return errorMessage(run, cause);
+    if (passesThrough(run, cause)) return failedMessage(run, cause);
+    if (isToolError(cause) || exposes?.().some((exposed) => cause instanceof exposed)) {
+      const content = String((cause as Error).message ?? "");
+      if (content.trim()) return errorMessage(run, new Refusal({ kind: "tool_error", cause }, content));
+      return failedMessage(run, cause, "tool_error");
+    }
+  } catch {
+    // An error that cannot even be looked at is hidden like any other.
+  }
+  report(run, cause);
+  return failedMessage(run, cause);
+}
+
+function failedMessage(run: Run, cause: unknown, kind: "failed" | "tool_error" = "failed"): ToolMessage {
+  return errorMessage(run, new Refusal({ kind, cause }, `The tool ${run.name} failed.`));
+}
+
+export function passesThrough({ context }: Run, value: unknown): boolean {
+  return read(context, "passThrough") !== undefined && context?.passThrough?.(value) === true;
+}
+
+export function callbackContext({ context }: Run): CallbackContext {
+  return (context ?? {}) as CallbackContext;
+}
+
+/** Tells `onError`, or else the log, what the model is not told. */
+export function report(run: Run, error: unknown): void {
+  const { onError } = run.options;
+  const log = (logged: unknown) => console.error(`The tool ${run.name} failed:`, logged);
+  safely(
+    () => (onError ? onError(error, run.call, callbackContext(run)) : log(error)),
+    (second) => safely(() => log(second)),
+  );
+}
+
+/** Runs a callback whose throw or rejection must not disturb the call. */
+export function safely(callback: () => unknown, onFailure: (error: unknown) => void = () => {}): void {
+  new Promise((resolve) => resolve(callback())).catch(onFailure);
+}

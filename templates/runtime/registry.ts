@@ -1,0 +1,117 @@
+import { overlay } from "./context.js";
+import { Refusal } from "./errors.js";
+import { callbackContext, errorMessage, startRun, thrownMessage } from "./messages.js";
+import { editDistance, nearest } from "./nearest.js";
+import type { Executable } from "./tool.js";
+import type { AnyTool, CallContext, NeedsOf, Registry, RegistryOptions, ToolCall, ToolMessage } from "./types.js";
+import { didYouMean, either, show } from "./words.js";
+
+type Tools = ReadonlyMap<string, Executable>;
+
+/** A set of tools that calls are dispatched to by name. Throws on a duplicate name or a senseless option. */
+export function createRegistry<Tools extends AnyTool>(
+  tools: readonly Tools[],
+  options: RegistryOptions<NeedsOf<Tools>> = {},
+): Registry<Tools, NeedsOf<Tools>> {
+  const registry = build(byName(tools), combine({}, options as RegistryOptions), undefined);
+  return registry as Registry<Tools, NeedsOf<Tools>>;
+}
+
+function byName(tools: readonly AnyTool[]): Tools {
+  const named = new Map<string, Executable>();
+  for (const tool of tools) {
+    if (named.has(tool.name)) throw new Error(`Two tools are named ${show(tool.name)}. Rename one, or leave it out.`);
+    named.set(tool.name, tool as Executable);
+  }
+  return named;
+}
+
+/** Later options replace earlier ones, except that middleware adds up, so that no guard is lost by accident. */
+function combine(earlier: RegistryOptions, later: RegistryOptions): RegistryOptions {
+  const { timeout, concurrency, limits } = later;
+  for (const [name, amount] of Object.entries({ timeout, concurrency, ...limits })) {
+    if (amount !== undefined && !(typeof amount === "number" && amount >= 1)) {
+      throw new RangeError(`The option ${name} must be a number that is at least 1, got ${show(amount)}.`);
+    }
+  }
+  return {
+    ...earlier,
+    ...later,
+    limits: { ...earlier.limits, ...limits },
+    middleware: [...(earlier.middleware ?? []), ...(later.middleware ?? [])],
+  };
+}
+
+function build(named: Tools, options: RegistryOptions, bound: object | undefined): unknown {
+  const tools = Object.freeze([...named.values()]);
+  const { middleware = [], concurrency = Infinity } = options;
+
+  function dispatch(call: ToolCall, context: CallContext | undefined): Promise<ToolMessage> {
+    try {
+      const tool = named.get(call.name);
+      if (tool) return tool.execute(call, context, options);
+    } catch {
+      // What is no call names no tool.
+    }
+    const run = startRun(call, context, options);
+    return Promise.resolve(errorMessage(run, new Refusal({ kind: "unknown_tool" }, noSuchTool(run.name, named))));
+  }
+
+  /** Each `next` ends in `dispatch`, so whatever a middleware passes on is validated and approved afresh. */
+  async function through(index: number, call: ToolCall, context: CallContext | undefined): Promise<ToolMessage> {
+    const layer = middleware[index];
+    if (!layer) return dispatch(call, context);
+    const run = startRun(call, context, options);
+    try {
+      const message = await layer(call, (next = call) => through(index + 1, next, context), callbackContext(run));
+      if (message?.content && typeof message.content === "string" && /^(success|error)$/.test(message.status)) {
+        return message;
+      }
+      throw new TypeError("A middleware must return a message with content, such as the one that `next` gives.");
+    } catch (error) {
+      return thrownMessage(run, error);
+    }
+  }
+
+  function execute(call: ToolCall, given?: CallContext): Promise<ToolMessage> {
+    const context = bound ? overlay(bound, given) : given;
+    return middleware.length > 0 ? through(0, call, context ?? {}) : dispatch(call, context);
+  }
+
+  return {
+    tools,
+    get: (name: string) => named.get(name),
+    execute,
+    async executeAll(calls: readonly ToolCall[], context?: CallContext) {
+      const queue = [...calls].entries();
+      const messages: ToolMessage[] = [];
+      const work = async () => {
+        for (const [index, call] of queue) messages[index] = await execute(call, context);
+      };
+      await Promise.all(Array.from({ length: Math.min(concurrency, calls.length) }, work));
+      return messages;
+    },
+    pick(...names: string[]) {
+      const picked = [...new Set(names)].map((name) => {
+        const tool = named.get(name);
+        if (!tool) throw new Error(noSuchTool(name, named));
+        return tool;
+      });
+      return build(byName(picked), options, bound);
+    },
+    filter: (test: (tool: AnyTool) => unknown) => build(byName(tools.filter((tool) => test(tool))), options, bound),
+    with: (context: object) => build(named, options, overlay(context, bound)),
+    configure: (later: RegistryOptions) => build(named, combine(options, later), bound),
+  };
+}
+
+function noSuchTool(name: string, named: Tools): string {
+  const names = [...named.keys()];
+  // Models sometimes put a namespace in front, as in `functions.search`.
+  const word = name.slice(-128).replace(/^.*[./:]/, "");
+  const hint = didYouMean(nearest(word, names, 3));
+  if (hint || names.length === 0) return `There is no tool named ${show(name)}${hint || ", nor any other."}`;
+  const ranked = names.map((other) => ({ other, distance: editDistance(word.slice(0, 32), other) }));
+  const choices = ranked.sort((a, b) => a.distance - b.distance).map(({ other }) => show(other));
+  return `There is no tool named ${show(name)}. Use ${either(choices)}.`;
+}

@@ -1,0 +1,86 @@
+import { decode } from "./decode.js";
+import { Refusal, ToolCallError } from "./errors.js";
+import { needsOf } from "./inject.js";
+import { copyJson } from "./json.js";
+import { childOf, membersOf } from "./members.js";
+import { startRun } from "./messages.js";
+import { accept, type Runnable, runTool } from "./run.js";
+import type { InputShape } from "./shape.js";
+import type { ToolSpec } from "./spec.js";
+import type { AnyTool, CallContext, RegistryOptions, Tool, ToolCall, ToolMessage, Validation } from "./types.js";
+
+/** A tool as a registry calls it: `execute` also takes the registry's options. */
+export interface Executable extends AnyTool {
+  execute(call: ToolCall, context?: CallContext, options?: RegistryOptions): Promise<ToolMessage>;
+}
+
+const DEFAULTS: RegistryOptions = {};
+/** `invoke` rejects with the error, so there is nothing to log. */
+const UNLOGGED: RegistryOptions = { onError() {} };
+
+/** The tool that a wrapper describes. Its members need no `this`, so they can be passed around. */
+export function createTool<Name extends string, Func extends (...args: never) => unknown, Args, Needs = unknown>(
+  spec: ToolSpec<Name, Func>,
+): Tool<Name, Func, Args, Needs> {
+  const { name, inputSchema } = spec;
+  const validate = (args: unknown) => validateArguments(spec, args);
+  // A copy each time, because some frameworks edit the schema that they are given.
+  const jsonSchema = () => JSON.parse(JSON.stringify(inputSchema));
+  const tool: Executable & Record<"invoke" | "func", unknown> = {
+    name,
+    description: spec.description,
+    inputSchema,
+    outputSchema: spec.outputSchema,
+    examples: spec.examples ?? [],
+    returnDirect: !!spec.returnDirect,
+    requiresApproval: !!spec.requiresApproval,
+    readOnly: !!spec.readOnly,
+    destructive: !!spec.destructive,
+    idempotent: !!spec.idempotent,
+    timeout: spec.timeout,
+    needs: needsOf(spec),
+    schema: {
+      "~standard": {
+        version: 1,
+        vendor: "toolcast",
+        validate(args) {
+          const result = validate(args);
+          return "issues" in result ? { issues: result.issues } : { value: result.value };
+        },
+        jsonSchema: { input: jsonSchema, output: jsonSchema },
+      },
+    },
+    validate,
+    invoke: (args: unknown, context?: CallContext) => invoke(spec, args, context),
+    execute: (call, context, options = DEFAULTS) => runTool(spec, startRun(call, context, options, name)),
+    get func() {
+      return spec.func();
+    },
+  };
+  return tool as unknown as Tool<Name, Func, Args, Needs>;
+}
+
+function validateArguments(spec: Runnable, args: unknown): Validation<unknown> {
+  try {
+    const json = accept(spec, copyJson(args, undefined), startRun(spec, undefined, DEFAULTS));
+    return { ok: true, value: spec.parse ? spec.parse(json, true) : decode(spec.input, json) };
+  } catch (error) {
+    if (error instanceof Refusal) return { ok: false, issues: error.error.issues ?? [] };
+    throw error;
+  }
+}
+
+async function invoke(spec: Runnable, args: unknown, context: CallContext | undefined): Promise<unknown> {
+  const call = { name: spec.name, args: typeof args === "string" ? spellOut(spec.input, args) : args };
+  const { value, error, content } = await runTool(spec, startRun(call, context, UNLOGGED), true);
+  if (!error) return value;
+  if (error.kind === "failed" || error.kind === "tool_error") throw error.cause;
+  throw new ToolCallError(error.kind, `${spec.name}: ${content}`, error.issues, error.cause);
+}
+
+/** A bare string stands for the only required property, if that is a string. */
+function spellOut(input: InputShape, text: string): unknown {
+  const [key = "", ...others] = input.required ?? [];
+  const only = others.length === 0 && childOf(input, key);
+  return only && membersOf(only).some((member) => member.type === "string") ? { [key]: text } : text;
+}

@@ -1,0 +1,76 @@
+import { Refusal } from "./errors.js";
+import { membersOf } from "./members.js";
+import type { Shape } from "./shape.js";
+import type { Issue, Path } from "./types.js";
+import { kindOf } from "./values.js";
+
+export const MOST_ISSUES = 10;
+
+/** Shortens text from the middle, without cutting a surrogate pair in two. */
+export function clip(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text.slice(0, most / 2)}…${text.slice(-most / 2)}`.replace(/[\ud800-\udfff]/gu, "");
+}
+
+/** A value in a few words, however large it is. */
+export function show(value: unknown): string {
+  const kind = kindOf(value);
+  if (kind === "string") return JSON.stringify(clip(value as string, 60));
+  if (kind === "array") return `an array of ${count((value as unknown[]).length, "item")}`;
+  if (kind === "undefined") return "nothing";
+  return kind === "number" || kind === "boolean" || kind === "null" ? String(value) : withArticle(kind);
+}
+
+export function count(amount: number | undefined, unit: string): string {
+  return `${amount} ${unit}${amount === 1 ? "" : "s"}`;
+}
+
+function withArticle(noun: string): string {
+  return `${/^[aeio]/i.test(noun) ? "an" : "a"} ${noun}`;
+}
+
+/** "a, b or c", cut short when there are many. */
+export function either(choices: string[]): string {
+  const all = [...new Set(choices)];
+  let length = 0;
+  const shown = all.filter((choice) => {
+    length += choice.length + 2;
+    return length < 240;
+  });
+  const last = shown.length < all.length ? `one of ${all.length - shown.length} more` : shown.pop();
+  return shown.length > 0 ? `${shown.join(", ")} or ${last}` : (last ?? "nothing");
+}
+
+export function didYouMean(names: string[]): string {
+  return names.length > 0 ? `. Did you mean ${either(names.map(show))}?` : "";
+}
+
+/** What a shape takes, to follow "must be". */
+export function describe(shape: Shape): string {
+  return either(membersOf(shape).flatMap((member) => member.enum?.map(show) ?? describeType(member)));
+}
+
+function describeType({ type, native, format, pattern }: Shape): string {
+  if (native === "bigint") return "a whole number in a string, of at most 4096 digits";
+  if (native === "Uint8Array") return "a base64 string";
+  if (native === "Map" && type === "array") return "an array of [key, value] pairs with no key twice";
+  if (format === "date-time") return 'a date-time with an offset, like "2030-01-31T09:00:00Z"';
+  if (format === "date") return 'a date like "2030-01-31"';
+  if (format) return `a valid ${format} string`;
+  if (pattern) return `a string matching /${clip(pattern, 160)}/`;
+  return type === "null" ? type : withArticle(type ?? "JSON value");
+}
+
+function showPath(path: Path): string {
+  const steps = path.map((key) => (typeof key === "string" && /^[\w$-]+$/.test(key) ? `.${key}` : `[${show(key)}]`));
+  return clip(steps.join("").replace(/^\./, ""), 120) || "arguments";
+}
+
+export function invalidArguments(issues: Issue[]): Refusal {
+  const lines = issues.map(({ path, message }) => `- ${showPath(path)}: ${message}\n`).join("");
+  const more = issues.length < MOST_ISSUES ? "" : "There may be more. ";
+  return new Refusal(
+    { kind: "invalid_arguments", issues },
+    `Invalid arguments, so the tool did not run:\n${lines}${more}Correct them and call it again.`,
+  );
+}
