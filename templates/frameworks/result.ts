@@ -1,0 +1,27 @@
+import type { BindOptions } from "../providers/binding.js";
+import { IMAGE_TYPES, type Media, mediaParts } from "../providers/media.js";
+import type { Json } from "../runtime/schema.js";
+import type { ToolMessage } from "../runtime/types.js";
+
+/** A result as data. It is read from `content`, since `value` is neither pruned nor changed by middleware. */
+export function resultData({ value, content }: ToolMessage): Json {
+  if (typeof value === "string") return content;
+  try {
+    return JSON.parse(content) as Json;
+  } catch {
+    return content;
+  }
+}
+
+/** For frameworks that learn of a failure by a throw. It holds only what the model may read. */
+export function resultError({ content, error }: ToolMessage): Error {
+  // With no name, `toString()` is the message alone.
+  return Object.assign(new Error(content), { name: "", kind: error?.kind });
+}
+
+/** The Blobs that the main APIs all take in a result. The model is not known here, and any other could fail its request. */
+export function portableMedia(message: ToolMessage, options: BindOptions): Promise<Media[]> {
+  const types = [...IMAGE_TYPES, "application/pdf"];
+  // The tightest limit is 5 MB for an image, after base64.
+  return mediaParts(message, options, [{ types, maxBytes: 3.75e6, part: (media) => media }]);
+}
