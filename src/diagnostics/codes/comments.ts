@@ -1,3 +1,24 @@
 import type { CodeEntry } from "../finding.js";
 
-export const COMMENT_CODES = {} satisfies Record<string, CodeEntry>;
+const error = (meaning: string): CodeEntry => ({ severity: "error", meaning });
+
+export const COMMENT_CODES = {
+  "misspelt-tag": error("A tag looks like a slip for one of toolcast's, which would otherwise be lost."),
+  "malformed-tag": error("A tag's value is missing or cannot be read."),
+  "misplaced-tag": error("A tag stands where it would have no effect."),
+  "repeated-tag": error("A tag that can hold only one value is written twice."),
+  "unknown-format": error("`@format` names no format that can be checked."),
+  "invalid-pattern": error("`@pattern` is not a regular expression that JSON Schema can hold."),
+  "unsafe-pattern": error("`@pattern` can backtrack catastrophically, so one argument could stall the process."),
+  "missing-description": error("A tool's comment has no prose."),
+  "invalid-tool-name": error("A tool's name is one that some provider would refuse."),
+  "not-a-tool": error("`@tool` marks something that cannot be called as a tool."),
+  "not-exported": error("A tool, or its class, is not exported."),
+  "generator-tool": error("A tool is a generator, but a call has only one result."),
+  "unknown-parameter": error("`@param` or `@injected` names something that the function does not take."),
+  "unnamed-parameter": error("A destructured parameter cannot be flattened and has no name to go by."),
+  "argument-collision": error("Two parameters or flattened properties share a name."),
+  "invalid-injection": error("`@injected` cannot be honoured as it is written."),
+  "invalid-expose": error("`@expose` names no class that the output can import."),
+  "invalid-example": error("A JSON `@example` is not a call that the tool would accept."),
+} satisfies Record<string, CodeEntry>;

@@ -1,0 +1,114 @@
+import { ts } from "ts-morph";
+import type { Finding } from "../../diagnostics/finding.js";
+import type { ToolReader } from "../reader.js";
+import type { Docs } from "./docs.js";
+import { describe, docsFrom, refuse, soundTags, type TagSink } from "./interpret.js";
+import {
+  commentsAfter,
+  commentsBefore,
+  docCommentsAmong,
+  isDocComment,
+  meantName,
+  scanAll,
+  tagsMeantIn,
+} from "./locate.js";
+import { type Comment, scan } from "./scan.js";
+import { isSafetyTag, type TagName } from "./tags.js";
+
+/** On anything but a tool these would promise a guard that is not there. */
+const GUARDS = new Set<TagName | undefined>(["requiresApproval", "timeout", "returnDirect", "destructive"]);
+
+const isMember = (node: ts.Node) =>
+  ts.isParameter(node) ||
+  ts.isBindingElement(node) ||
+  ts.isTypeElement(node) ||
+  ts.isClassElement(node) ||
+  ts.isObjectLiteralElementLike(node) ||
+  ts.isNamedTupleMember(node) ||
+  ts.isEnumMember(node) ||
+  ts.isJSDocPropertyLikeTag(node);
+
+function nameOf(declaration: ts.Node): string | undefined {
+  const { name, propertyName } = declaration as { name?: ts.Node; propertyName?: ts.Node };
+  const written = propertyName ?? (name && ts.isQualifiedName(name) ? name.right : name);
+  return written && (ts.isIdentifier(written) || ts.isStringLiteralLike(written)) ? written.text : undefined;
+}
+
+/** The part of a JavaScript comment that belongs to one `@property`, `@param` or `@typedef`. */
+function partOfComment(declaration: ts.JSDocTag, source: string): Comment | undefined {
+  const whole = ts.findAncestor(declaration, ts.isJSDoc);
+  if (!whole) return undefined;
+  const { prose, tags } = scan(source, whole);
+  const own = tags.find((tag) => tag.offset >= declaration.pos && tag.subject !== undefined);
+  if (!own) return undefined;
+  if (!ts.isJSDocTypedefTag(declaration)) return { prose: own.value, tags: tags.filter((tag) => tag.within === own) };
+  const isFirst = tags.find((tag) => tag.subject !== undefined) === own;
+  return {
+    prose: own.value || (isFirst ? prose : ""),
+    tags: tags.filter((tag) => (tag.within ? tag.within === own : isFirst && tag.subject === undefined)),
+  };
+}
+
+function commentOf(declaration: ts.Node, source: string, sink: TagSink): Comment | undefined {
+  if (ts.isJSDocPropertyLikeTag(declaration) || ts.isJSDocTypedefTag(declaration)) {
+    return partOfComment(declaration, source);
+  }
+  const before = commentsBefore(declaration, source);
+  const after = isMember(declaration) ? commentsAfter(declaration, source) : [];
+  if (before.length + after.length === 0) return undefined;
+  const own = [...docCommentsAmong(before, source), ...after.filter((range) => isDocComment(source, range))];
+  for (const range of [...before, ...after]) {
+    for (const tag of own.includes(range) ? [] : tagsMeantIn(source, range)) {
+      if (!isSafetyTag(meantName(tag))) continue;
+      refuse(sink, tag, {
+        code: "misplaced-tag",
+        message: `@${tag.written} has no effect here, as this is not the declaration's doc comment.`,
+        next: "Write it in a /** … */ comment directly before the declaration.",
+      });
+    }
+  }
+  return own.length > 0 ? scanAll(source, own) : undefined;
+}
+
+function read(declaration: ts.Node, source: string, sink: TagSink): Docs | undefined {
+  const comment = commentOf(declaration, source, sink);
+  if (!comment) return undefined;
+  const subject = nameOf(declaration);
+  const tags = soundTags(comment.tags, sink).filter((tag) => {
+    const isMisplaced = GUARDS.has(tag.name) || (tag.name === "injected" && !isMember(declaration));
+    // The `@param` tags of a callback or a method speak of its own parameters.
+    if (!isMisplaced) return tag.within?.name !== "param" || ts.isJSDocParameterTag(declaration);
+    refuse(sink, tag, {
+      code: "misplaced-tag",
+      message: `@${tag.written} has no effect on ${subject ? `"${subject}"` : "this declaration"}.`,
+      next: `Write it ${tag.name === "injected" ? "on the parameter or the property, or " : ""}in the comment that holds @tool.`,
+    });
+    return false;
+  });
+  return docsFrom(describe(comment), tags, subject, sink);
+}
+
+const remembered = new WeakMap<ts.Node, { docs: Docs | undefined; findings: Finding[] }>();
+
+/**
+ * What the comment on a property, a parameter or a named type says. The result is shared, so never change it.
+ * Mistakes are reported for each tool that meets them, unless they are a dependency's.
+ */
+export function docsOf(declaration: ts.Node, reader: ToolReader): Docs | undefined {
+  let known = remembered.get(declaration);
+  if (!known) {
+    const file = declaration.getSourceFile();
+    const findings: Finding[] = [];
+    const sink: TagSink = { placeOf: (tag) => reader.placeOf(file, tag.offset), report: (one) => findings.push(one) };
+    const docs = file && declaration.pos >= 0 ? read(declaration, file.text, sink) : undefined;
+    if ((docs || findings.length > 0) && reader.isDependency(file)) {
+      findings.length = 0;
+      if (docs) docs.lenient = true;
+      if (docs?.default) docs.default.apply = false;
+    }
+    known = { docs, findings };
+    remembered.set(declaration, known);
+  }
+  for (const one of known.findings) reader.report(one);
+  return known.docs;
+}

@@ -1,0 +1,122 @@
+// From scanned tags to what they say about a value.
+import { type Finding, finding, type Place } from "../../diagnostics/finding.js";
+import type { ConstraintTag, Docs } from "./docs.js";
+import { type Refusal, readPattern } from "./pattern.js";
+import type { Comment, Tag } from "./scan.js";
+import { slipFor, type TagName } from "./tags.js";
+import { isRefusal, malformed, readDefault, readFormat, readInjection, readNumber } from "./values.js";
+
+/** Where one file's tags stand, and where their mistakes go. */
+export interface TagSink {
+  placeOf(tag: Tag): Place;
+  report(finding: Finding): void;
+}
+
+export function refuse(sink: TagSink, tag: Tag, { code, ...facts }: Refusal): void {
+  sink.report(finding(code, { ...facts, ...sink.placeOf(tag) }));
+}
+
+/** Reports the tags that are slips for ours or are left open, and gives our own that are sound. */
+export function soundTags(tags: readonly Tag[], sink: TagSink): Tag[] {
+  return tags.filter((tag) => {
+    const meant = tag.name ? undefined : slipFor(tag.written);
+    if (meant) {
+      refuse(sink, tag, {
+        code: "misspelt-tag",
+        message: `@${tag.written} is not a tag. Did you mean @${meant}?`,
+        next: `Write @${meant}, or put the word in backticks if it is only prose.`,
+      });
+    } else if (tag.unclosed) {
+      refuse(sink, tag, {
+        code: "malformed-tag",
+        message: `{@${tag.written} is never closed.`,
+        next: "End it with }.",
+      });
+    }
+    return tag.name && !tag.unclosed;
+  });
+}
+
+/** The prose with its `@remarks` and its `@deprecated` note, as paragraphs. */
+export function describe({ prose, tags }: Comment): string {
+  const valuesOf = (name: TagName) => tags.flatMap((tag) => (tag.name === name ? tag.value : []));
+  const notes = valuesOf("deprecated").map((note) => (note ? `Deprecated: ${note}` : "Deprecated."));
+  return [prose, ...valuesOf("remarks"), ...notes].filter(Boolean).join("\n\n");
+}
+
+/** False after `false`, which turns a flag off. */
+export function readFlag(tag: Tag): boolean | Refusal {
+  return /^(?:|true|false)$/i.test(tag.value) ? !/^false$/i.test(tag.value) : malformed(tag, "no value", "");
+}
+
+function constraintValue(tag: Tag): ConstraintTag["value"] | Refusal | undefined {
+  switch (tag.name) {
+    case "minimum":
+    case "maximum":
+    case "exclusiveMinimum":
+    case "exclusiveMaximum":
+    case "multipleOf":
+    case "minLength":
+    case "maxLength":
+    case "minItems":
+    case "maxItems":
+      return readNumber(tag);
+    case "integer":
+    case "uniqueItems":
+      return readFlag(tag) || undefined;
+    case "format":
+      return readFormat(tag);
+    case "pattern":
+      return tag.value ? readPattern(tag.value) : malformed(tag, "a regular expression", "^[A-Z]{2}$");
+    default:
+      return undefined;
+  }
+}
+
+/** Reports `tag` if an earlier one of its name says something else. */
+export function isRepeated(tag: Tag, among: readonly Tag[], sink: TagSink): boolean {
+  const first = among.find((other) => other.name === tag.name);
+  if (!first || first === tag) return false;
+  if (first.value !== tag.value) {
+    refuse(sink, tag, {
+      code: "repeated-tag",
+      message: `@${tag.name} is written twice, as "${first.value}" and as "${tag.value}".`,
+      next: "Keep one of them.",
+    });
+  }
+  return true;
+}
+
+function addInjection(docs: Docs, tag: Tag, subject: string | undefined, sink: TagSink): void {
+  const injection = readInjection(tag);
+  if (isRefusal(injection)) {
+    refuse(sink, tag, injection);
+  } else if (injection.name !== undefined && injection.name !== subject) {
+    refuse(sink, tag, {
+      code: "invalid-injection",
+      message: `@injected names "${injection.name}", but stands on ${subject ? `"${subject}"` : "a parameter with no name"}.`,
+      next: `Leave the name out, or write \`@injected from ${injection.name}\` to say where the value comes from.`,
+    });
+  } else {
+    docs.injected = { ...(injection.from && { from: injection.from }), place: sink.placeOf(tag) };
+  }
+}
+
+/** What this description and these sound tags say about the parameter, property or type named `subject`. */
+export function docsFrom(description: string, tags: readonly Tag[], subject: string | undefined, sink: TagSink): Docs {
+  const docs: Docs = { constraints: [], lenient: false };
+  if (description) docs.description = description;
+  for (const tag of tags) {
+    if (tag.name === "injected") {
+      if (!isRepeated(tag, tags, sink)) addInjection(docs, tag, subject, sink);
+      continue;
+    }
+    const value = tag.name === "default" ? readDefault(tag) : constraintValue(tag);
+    if (value === undefined || isRepeated(tag, tags, sink)) continue;
+    const place = sink.placeOf(tag);
+    if (isRefusal(value)) refuse(sink, tag, value);
+    else if (!Array.isArray(value)) docs.constraints.push({ keyword: tag.name, value, place } as ConstraintTag);
+    else if (value.length > 0) docs.default = { readings: value, apply: true, place };
+  }
+  return docs;
+}

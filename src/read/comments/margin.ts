@@ -1,0 +1,57 @@
+import type { ts } from "ts-morph";
+
+/** A comment's text without its delimiters and margin, with `\n` between lines. */
+export interface Body {
+  text: string;
+  /** Where the character at this index of `text` stands in the file. */
+  offsetOf(index: number): number;
+}
+
+const OPENING = /^\/(?:\*+(?!\/$)|\*|\/+)[ \t]*/;
+const MARGIN = /^[ \t]*\*(?!\*\S) ?/;
+
+const indentOf = (line: string) => line.length - line.trimStart().length;
+
+/** The indentation that all of these lines share, blank ones aside. */
+function sharedIndent(lines: readonly string[]): number {
+  return lines.reduce((least, line) => (line.trim() ? Math.min(least, indentOf(line)) : least), Infinity);
+}
+
+/** Trims text whose first line follows a tag, and whose later lines may be indented to line up with it. */
+export function unindent(text: string): string {
+  if (!text.includes("\n")) return text.trim();
+  const [first = "", ...rest] = text.split("\n");
+  const indent = sharedIndent(rest);
+  return [first, ...rest.map((line) => line.slice(indent))].join("\n").trim();
+}
+
+export function bodyOf(source: string, { pos, end }: ts.TextRange): Body {
+  const raw = source.slice(pos, end);
+  const opening = OPENING.exec(raw)?.[0].length ?? 0;
+  const inside = raw[1] === "*" ? raw.slice(opening, -2).replace(/(?<=\s)\*+$/, "") : raw.slice(opening);
+  const lines = inside.split(/(?<=\n|\r(?!\n))/);
+
+  // Where most lines have no margin, a leading `*` is a bullet.
+  const later = lines.slice(1).filter((line) => line.trim());
+  const bare = later.filter((line) => !MARGIN.test(line));
+  const hasMargin = bare.length === 0 || bare.length * 2 < later.length || MARGIN.test(later[0] ?? "");
+  const indent = sharedIndent(hasMargin ? bare : later);
+
+  const starts: { index: number; offset: number }[] = [];
+  let text = "";
+  let offset = pos + opening;
+  for (const [number, line] of lines.entries()) {
+    const margin = number === 0 ? 0 : ((hasMargin ? MARGIN.exec(line)?.[0].length : undefined) ?? indent);
+    if (number > 0) text += "\n";
+    starts.push({ index: text.length, offset: offset + margin });
+    text += line.slice(margin).trimEnd();
+    offset += line.length;
+  }
+  return {
+    text,
+    offsetOf(index) {
+      const start = starts.findLast((line) => line.index <= index) ?? { index: 0, offset: pos };
+      return start.offset + index - start.index;
+    },
+  };
+}
