@@ -123,6 +123,7 @@ function stepOf({ type, multipleOf }: Node): number | undefined {
 
 function numberFits(left: Node, rights: Node[]): Verdict {
   const [low, high, step] = [lowOf(left), highOf(left), stepOf(left)];
+  if (low > high) return FITS;
   const right = make({ anyOf: rights });
   const holds = (value: number) => fitsIf(!memberAccepts(left, value) || accepts(right, value));
   const inner = rights.flatMap((one) => (one.enum as number[] | undefined) ?? [lowOf(one), highOf(one)]);

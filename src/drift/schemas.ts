@@ -4,7 +4,7 @@ import { type Change, valueChange } from "./change.js";
 import { canonical } from "./counterparts.js";
 import { describe, listSome } from "./describe.js";
 import { type Gap, gapsBetween } from "./gaps.js";
-import { keysOf, link, type Node, propertyOf } from "./graph.js";
+import { isAny, keysOf, link, type Node, propertyOf } from "./graph.js";
 import { type Match, matchesOf } from "./matches.js";
 import { type Content, extendPath } from "./slots.js";
 import { FAILS, UNSURE } from "./verdict.js";
@@ -159,7 +159,8 @@ function noteChanges({ path, before, after, members }: Match): Change[] {
 }
 
 /** The fields that a result has gained or lost, which a comparison of values does not see when they are optional. */
-function fieldDifferences({ path: parent, members }: Match): Difference[] {
+function fieldDifferences({ path: parent, after, members }: Match): Difference[] {
+  if (isAny(after)) return [];
   const earlier = new Map<Node, Node[]>();
   for (const { member, versions } of members) {
     for (const version of versions) earlier.set(version, [...(earlier.get(version) ?? []), member]);

@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import { compareTools } from "../../src/drift/index.js";
+import { compare, manifestTool, number, object, string, summary } from "./schemas.js";
+
+const user = { injected: { userId: "userId" } };
+const takes = (fields) => ({ inputSchema: object(fields) });
+
+test.each([
+  ["dropped approval", { requiresApproval: true }, {}, ["approval-removed"]],
+  ["new approval", {}, { requiresApproval: true }, ["approval-added"]],
+  ["hints", { readOnly: true }, { destructive: true, idempotent: true }, Array(3).fill("hint-changed")],
+  ["returnDirect", {}, { returnDirect: true }, ["return-direct-changed"]],
+  ["a timeout", { timeout: 500 }, { timeout: 100 }, ["timeout-changed"]],
+  ["a description", {}, { description: "Book a flight." }, ["description-changed"]],
+  ["examples", { examples: [{ a: 1 }] }, { examples: [{ a: 2 }] }, ["examples-changed"]],
+  ["reordered examples", { examples: [{ a: 1, b: 1 }, {}] }, { examples: [{}, { b: 1, a: 1 }] }, []],
+  ["another file", { timeout: 5, readOnly: true }, { readOnly: true, timeout: 5, file: "src/other.ts" }, []],
+  ["an injected value that becomes optional", user, takes({ "userId?": string() }), ["injection-exposed userId"]],
+  ["an injected value that becomes required", user, takes({ userId: string() }), ["injection-exposed userId"]],
+  [
+    "an injected value that moves inside an argument",
+    { ...user, ...takes({ q: object({}) }) },
+    takes({ q: object({ "userId?": string() }) }),
+    ["injection-exposed userId", "argument-added q.userId"],
+  ],
+  ["an injected value that is dropped", user, {}, ["injection-changed userId"]],
+  [
+    "an injected parameter with a new name",
+    user,
+    { injected: { id: "userId" } },
+    ["injection-changed userId", "injection-changed id"],
+  ],
+  [
+    "an argument that becomes injected",
+    takes({ userId: string() }),
+    user,
+    ["context-needed userId", "argument-removed userId"],
+  ],
+  ["a new context value", {}, user, ["context-needed userId"]],
+  ["another context path", user, { injected: { userId: "user.id" } }, ["context-needed userId"]],
+  ["a value that the runtime supplies", {}, { injected: { stop: "signal" } }, ["injection-changed stop"]],
+])("%s", (_name, before, after, expected) => {
+  expect(summary(compare(before, after))).toEqual(expected);
+});
+
+test("a long description is quoted where it differs", () => {
+  const text = (word) => ({ description: `${"Lorem ipsum. ".repeat(50)}${word} ${"dolor. ".repeat(50)}` });
+  const [{ message }] = compare(text("cats"), text("dogs"));
+  expect(message).toMatch(/cats.*dogs/);
+  expect(message.length).toBeLessThan(300);
+});
+
+test.each([
+  ["the same but for its name", { name: "reserve" }, ["tool-renamed"]],
+  ["another spelling", { name: "Book_", description: "New.", file: "b.ts" }, ["tool-renamed", "description-changed"]],
+  ["the same arguments", { name: "reserve", description: "New." }, ["tool-renamed", "description-changed"]],
+  [
+    "the same description",
+    { name: "reserve", ...takes({ city: number() }) },
+    ["tool-renamed", "argument-narrowed city"],
+  ],
+  ["nothing in common", { name: "pay", description: "Pay.", ...takes({}) }, ["tool-removed", "tool-added"]],
+])("a tool in place of another, with %s", (_name, after, expected) => {
+  const city = takes({ city: string() });
+  expect(summary(compare(city, { ...city, ...after }))).toEqual(expected);
+});
+
+test("a rename is not guessed between twins", () => {
+  const named = (...names) => names.map((name) => manifestTool({ name }));
+  expect(summary(compareTools(named("a", "b"), named("c")))).toEqual(["tool-removed", "tool-removed", "tool-added"]);
+});
+
+test("among many tools in another order, only the changed one is named", () => {
+  const tools = Array.from({ length: 1000 }, (_, at) => manifestTool({ name: `tool${at}` }));
+  const after = tools.with(7, { ...tools[7], timeout: 1 }).toReversed();
+  expect(compareTools(tools, after).map((one) => one.tool)).toEqual(["tool7"]);
+});
