@@ -126,7 +126,9 @@ function sample(node, self, pick, depth = 0) {
     return Array.from({ length: pick([0, 1, 2, 3]) }, (_, at) => below(node.prefixItems?.[at] ?? (node.items || {})));
   }
   if (node.type === "object") {
-    const allowed = [...KEYS, ...(node.propertyNames?.enum ? [] : [pick(WORDS)])].filter((key) => node.properties?.[key] ?? node.additionalProperties);
+    const allowed = [...KEYS, ...(node.propertyNames?.enum ? [] : [pick(WORDS)])].filter(
+      (key) => node.properties?.[key] ?? node.additionalProperties,
+    );
     const keys = allowed.filter((key) => node.required?.includes(key) || pick([true, false]));
     return Object.fromEntries(keys.map((key) => [key, below(node.properties?.[key] ?? node.additionalProperties)]));
   }

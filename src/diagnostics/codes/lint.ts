@@ -1,3 +1,20 @@
 import type { CodeEntry } from "../finding.js";
 
-export const LINT_CODES = {} satisfies Record<string, CodeEntry>;
+/** Each code is the id of a rule, for the config's `lint` and for `@lintIgnore`. */
+export const LINT_CODES = {
+  "vague-description": { severity: "warning", meaning: "A description is a placeholder, or says next to nothing." },
+  "description-repeats-name": { severity: "warning", meaning: "A description adds nothing to the tool's name." },
+  "missing-when-to-use": { severity: "info", meaning: "A description never says when to use the tool." },
+  "undescribed-parameter": { severity: "warning", meaning: "A parameter has no description." },
+  "overlapping-tools": { severity: "warning", meaning: "Tools are described too much alike to choose between." },
+  "any-parameter": { severity: "warning", meaning: "A parameter accepts any JSON." },
+  "secret-parameter": { severity: "warning", meaning: "The model is asked for what looks like a secret." },
+  "identity-parameter": { severity: "warning", meaning: "The model is asked who the caller is." },
+  "inferred-type": { severity: "warning", meaning: "A type is inferred from a schema whose refinements are not seen." },
+  "unwritten-result": { severity: "warning", meaning: "A result has no written type, so it cannot be pruned." },
+  "oversized-schema": { severity: "warning", meaning: "One tool takes more than about 2,000 tokens." },
+  "oversized-tool-list": { severity: "warning", meaning: "There are more than 128 tools, or about 20,000 tokens." },
+  "target-unsupported": { severity: "warning", meaning: "A configured target cannot take a tool as it is." },
+  "target-not-strict": { severity: "info", meaning: "A configured target's strict mode cannot express a tool." },
+  "unknown-lint-rule": { severity: "warning", meaning: "`@lintIgnore` names no rule." },
+} satisfies Record<string, CodeEntry>;

@@ -1,0 +1,40 @@
+import { type Finding, hasError, type Severity } from "../diagnostics/finding.js";
+import { readBaseline } from "../drift/baseline.js";
+import { compareTools } from "../drift/index.js";
+import { manifestTool } from "../model/manifest.js";
+import { placeOf } from "../model/place.js";
+import { type Flags, readProject } from "./options.js";
+import { report, say } from "./report.js";
+
+const CLASSES: [Severity, string][] = [
+  ["error", "breaking"],
+  ["warning", "to review"],
+  ["info", "compatible"],
+];
+
+function tally(changes: Finding[], baseline: string): string {
+  if (changes.length === 0) return `No changes since ${baseline}.`;
+  const counts = CLASSES.map(
+    ([severity, name]) => `${changes.filter((one) => one.severity === severity).length} ${name}`,
+  );
+  return `Changes since ${baseline}: ${counts.join(", ")}.`;
+}
+
+/** Compares today's source with a manifest file or a git ref, and fails on breaking changes. */
+export async function run(baseline: string, flags: Flags): Promise<number> {
+  const { config, tools, findings } = await readProject({ ...flags, cache: false });
+  const before = readBaseline(baseline, config, flags.out !== undefined);
+  // A tool with an error is left out of the model, and would pass for a removed one.
+  if (hasError(findings)) {
+    report(findings, config, flags.format);
+    return 1;
+  }
+  const byName = new Map<string | undefined, (typeof tools)[number]>(tools.map((tool) => [tool.name, tool]));
+  const changes = compareTools(before ?? [], tools.map(manifestTool)).map((change) => {
+    const tool = byName.get(change.tool);
+    return tool ? { ...change, ...placeOf(tool, change.path) } : change;
+  });
+  report(changes, config, flags.format);
+  say(before ? tally(changes, baseline) : `${baseline} has no committed manifest, so every tool is new.`, flags.format);
+  return hasError(changes) ? 1 : 0;
+}

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { basename, join, posix, resolve } from "node:path";
+import { parse } from "jsonc-parser";
+import { CONFIG_FILE, type Config, DEFAULT_OUT } from "../config/config.js";
+import { readText } from "../config/text.js";
+import { CannotRun } from "../diagnostics/cannot-run.js";
+import { MANIFEST_FILE, type ManifestTool } from "../model/manifest.js";
+import { parseManifest } from "../output/stored-manifest.js";
+import { textDamage, toolDamage } from "./damage.js";
+import { commitOf, filesAt, textAt } from "./git.js";
+
+function toolsIn(text: string, label: string): ManifestTool[] {
+  const tools = parseManifest(text, label)?.tools;
+  const damage = tools ? toolDamage(tools) : textDamage(text);
+  if (tools && !damage) return tools;
+  const next = `Compare against a ${MANIFEST_FILE} as toolcast wrote it.`;
+  throw new CannotRun(`The baseline ${label} cannot be used: ${damage}.`, next);
+}
+
+/** The output folder as the config named it at that commit. */
+function outAt({ root, file = CONFIG_FILE }: Config, commit: string): string | undefined {
+  const text = textAt(root, commit, basename(file));
+  // A second config that did not exist yet has no claim on the default folder.
+  if (text === undefined) return basename(file) === CONFIG_FILE ? DEFAULT_OUT : undefined;
+  const out: unknown = parse(text)?.out;
+  return typeof out === "string" ? out.replaceAll("\\", "/") : DEFAULT_OUT;
+}
+
+/** The one manifest of that commit that has since left its place, as when a script's `--out` changes. */
+function movedSince(root: string, commit: string): string | undefined {
+  const moved = filesAt(root, commit, ".")
+    .filter((path) => posix.basename(path) === MANIFEST_FILE && !existsSync(join(root, path)))
+    .filter((path) => parseManifest(textAt(root, commit, path) ?? "", path));
+  return moved.length === 1 ? moved[0] : undefined;
+}
+
+/**
+ * The tools in a manifest file, or in the manifest at a git ref. Undefined for a ref that has no manifest.
+ * `isOutGiven` says that a flag chose the output folder, so the config of that time has no say.
+ */
+export function readBaseline(baseline: string, config: Config, isOutGiven: boolean): ManifestTool[] | undefined {
+  const inFile = readText(resolve(baseline));
+  if (inFile !== undefined) return toolsIn(inFile, baseline);
+
+  const commit = commitOf(config.root, baseline);
+  const toolsAt = (path: string | undefined) => {
+    const text = path && textAt(config.root, commit, path);
+    return text === undefined ? undefined : toolsIn(text, `${path} at ${baseline}`);
+  };
+  const earlierOut = isOutGiven ? undefined : outAt(config, commit);
+  return (
+    toolsAt(earlierOut && posix.join(earlierOut, MANIFEST_FILE)) ??
+    toolsAt(posix.join(config.out, MANIFEST_FILE)) ??
+    toolsAt(movedSince(config.root, commit))
+  );
+}

@@ -1,0 +1,56 @@
+import type { Tool } from "../model/tool.js";
+import { docComment, type Remark, type Review } from "./rule.js";
+import { contentOf, firstSentence, isEnglish, isGeneric, wordsOf } from "./words.js";
+
+const PLACEHOLDER = /^\W*(TODO\b|[Tt]odo(:|\W*$)|FIXME|TBD|WIP\b|XXX|[Ll]orem ipsum)/;
+const SAYS_WHEN = new RegExp(
+  [
+    String.raw`\b(when|whenever|unless|instead|rather than|prefer\w*|useful|helpful|not for|only for|in case)\b`,
+    String.raw`\b(use|call|invoke|run|try) (it|this|me|for|to|if|only|before|after|once|first|as|on|at|with)\b`,
+    String.raw`\b(used|called|good|best|ideal|meant|intended|suited|suitable) (for|to|if|before|after)\b`,
+    String.raw`\b(if|after|once|before) (the user|a user|you|asked|someone|calling|using|answering)\b`,
+    String.raw`\b(do not|don't|never|always) (use|call)\b|\bfor (questions|requests)\b|(^|[.;] )(for|to) [^.]{1,80}, (use|call)\b`,
+  ].join("|"),
+  "i",
+);
+export const WHEN = "Use when <the request that calls for it>.";
+
+function remarkOn(tool: Tool): Remark[] {
+  const { name, description } = tool;
+  const named = new Set(contentOf(name));
+  const specific = new Set(contentOf(description).filter((term) => !isGeneric(term)));
+  const quoted = JSON.stringify(firstSentence(description).slice(0, 80));
+  const phrase = wordsOf(name).join(" ");
+  const rewrite = {
+    tool,
+    next: "Say what it acts on, what it gives back, and when to use it.",
+    detail: docComment(`<What "${phrase}" does, and to what>. Returns <what comes back>.`, WHEN),
+  };
+  const isShort = wordsOf(description).length <= wordsOf(name).length + 6;
+  const vague: Remark = {
+    ...rewrite,
+    rule: "vague-description",
+    message: `${name} has a vague description: ${quoted}.`,
+  };
+
+  if (PLACEHOLDER.test(description) || specific.size === 0) return [vague];
+  if (isShort && [...specific].every((term) => named.has(term) || term === "get")) {
+    const message = `The description of ${name} only repeats its name: ${quoted}.`;
+    return [{ ...rewrite, rule: "description-repeats-name", message }];
+  }
+  if (specific.size < 2) return [vague];
+  // The phrases that say when are known only for English.
+  if (SAYS_WHEN.test(description.replace(/\s+/g, " ")) || !isEnglish(description)) return [];
+  return [
+    {
+      rule: "missing-when-to-use",
+      tool,
+      message: `The description of ${name} never says when to use it.`,
+      next: "Add the kind of request that it answers, and what it is not for.",
+      detail: docComment(firstSentence(description), WHEN),
+    },
+  ];
+}
+
+/** At most one remark for each description: the most basic. */
+export const reviewDescriptions: Review = (tools) => tools.flatMap(remarkOn);

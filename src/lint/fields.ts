@@ -1,0 +1,44 @@
+import { extendPath } from "../drift/slots.js";
+import { dereference, type Schema } from "../model/schema.js";
+import type { Tool } from "../model/tool.js";
+
+/** A property that the model can set. */
+export interface Field {
+  name: string;
+  path: string;
+  /** Whether it is one of the tool's own arguments. */
+  isParameter: boolean;
+  description: string | undefined;
+  /** What it can be, with references followed and unions opened. */
+  members: Schema[];
+}
+
+export function membersOf(schema: Schema, tool: Tool): Schema[] {
+  const met = new Set([schema]);
+  for (const one of met) for (const next of one.anyOf ?? [dereference(one, tool.input.$defs)]) met.add(next);
+  return [...met].filter((one) => !one.anyOf && one.$ref === undefined);
+}
+
+/** Every property at any depth, the nearest first. Those of a shared or recursive type come once. */
+export function fieldsOf(tool: Tool): Field[] {
+  const fields = new Map<string, Field>();
+  const paths = new Map([[tool.input, ""]]);
+  const enter = (schema: Schema, path: string) => {
+    const members = membersOf(schema, tool);
+    for (const member of members) if (!paths.has(member)) paths.set(member, path);
+    return members;
+  };
+  for (const [container, parent] of paths) {
+    for (const [name, schema] of Object.entries(container.properties ?? {})) {
+      const path = extendPath(parent, { key: name });
+      const members = enter(schema, path);
+      const { description } =
+        [schema, dereference(schema, tool.input.$defs), ...members].find((one) => one.description) ?? {};
+      if (!fields.has(path)) fields.set(path, { name, path, isParameter: parent === "", description, members });
+    }
+    for (const [index, item] of (container.prefixItems ?? []).entries()) enter(item, extendPath(parent, { index }));
+    if (container.items) enter(container.items, extendPath(parent, { every: "item" }));
+    if (container.additionalProperties) enter(container.additionalProperties, extendPath(parent, { every: "value" }));
+  }
+  return [...fields.values()];
+}

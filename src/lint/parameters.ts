@@ -1,0 +1,71 @@
+import type { Schema } from "../model/schema.js";
+import type { Tool } from "../model/tool.js";
+import { type Field, fieldsOf, membersOf } from "./fields.js";
+import { docComment, type Remark, type Review } from "./rule.js";
+import { looksLikeCaller, looksSecret } from "./sensitive.js";
+
+/** Whether a type speaks for itself: a constant, or a list or an object whose parts are all described. */
+function explainsItself(member: Schema, tool: Tool, depth: number): boolean {
+  if (member.description || member.type === "null") return true;
+  const parts = [
+    ...Object.values(member.properties ?? {}),
+    ...(member.prefixItems ?? []),
+    ...(member.items ? [member.items] : []),
+  ];
+  const explained = (part: Schema) =>
+    part.description ||
+    part.enum?.length === 1 ||
+    membersOf(part, tool).every((one) => explainsItself(one, tool, depth - 1));
+  return depth > 0 && parts.length > 0 && parts.every(explained);
+}
+
+function isUndescribed({ isParameter, description, name, members }: Field, tool: Tool): boolean {
+  if (!isParameter || description || tool.description.includes(`\`${name}\``)) return false;
+  return !members.every((member) => explainsItself(member, tool, 3));
+}
+
+function takesAnything({ members }: Field, tool: Tool): boolean {
+  const items = members.flatMap((member) => (member.items ? membersOf(member.items, tool) : []));
+  return [...members, ...items].some((member) => member.type === undefined);
+}
+
+function remarksOn(field: Field, tool: Tool, injected: Set<string>): Remark[] {
+  const { name, path } = field;
+  const subject = `${path} in ${tool.name}`;
+  const inject = field.isParameter
+    ? { next: "Take it from the caller's context.", detail: docComment(`@injected ${name}`) }
+    : {
+        next: "Make it a parameter of its own, and take that from the caller's context.",
+        detail: docComment(`@injected ${name}`),
+      };
+  const remarks: Omit<Remark, "tool" | "path">[] = [];
+  if (looksSecret(field)) {
+    const message = `${subject} looks like a secret, which the model would have to be told and could repeat.`;
+    remarks.push({ rule: "secret-parameter", message, ...inject });
+  } else if (looksLikeCaller(field, tool, injected)) {
+    const message = `${subject} looks like the caller's identity, which the model could set to anyone's.`;
+    remarks.push({ rule: "identity-parameter", message, ...inject });
+  }
+  if (takesAnything(field, tool)) {
+    remarks.push({
+      rule: "any-parameter",
+      message: `${subject} accepts any JSON, so the model has to guess its shape and nothing is checked.`,
+      next: "Write the type that the function expects.",
+      detail: `${name}: { <field>: string; <other>?: number }`,
+    });
+  }
+  if (isUndescribed(field, tool)) {
+    remarks.push({
+      rule: "undescribed-parameter",
+      message: `${subject} has no description.`,
+      next: "Say what it means, with its unit or an example.",
+      detail: docComment(`@param ${name} - <What it is>, such as <an example>.`),
+    });
+  }
+  return remarks.map((remark) => ({ ...remark, tool, path }));
+}
+
+export const reviewParameters: Review = (tools) => {
+  const injected = new Set(tools.flatMap((tool) => Object.keys(tool.injected)));
+  return tools.flatMap((tool) => fieldsOf(tool).flatMap((field) => remarksOn(field, tool, injected)));
+};

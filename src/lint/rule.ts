@@ -1,0 +1,22 @@
+import type { LINT_CODES } from "../diagnostics/codes/lint.js";
+import type { Target } from "../model/target.js";
+import type { Tool } from "../model/tool.js";
+
+export type RuleId = keyof typeof LINT_CODES;
+
+export interface Remark {
+  rule: RuleId;
+  /** Absent when it is about the whole list. */
+  tool?: Tool;
+  path?: string;
+  message: string;
+  next: string;
+  /** A better version, where `<…>` is for the author to fill in. */
+  detail: string;
+}
+
+/** Looks at all the tools, for one rule or a few that share their work. */
+export type Review = (tools: Tool[], targets: Target[]) => Remark[];
+
+export const docComment = (...lines: string[]): string =>
+  ["/**", ...lines.map((line) => ` * ${line}`), " */"].join("\n");

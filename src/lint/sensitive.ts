@@ -1,0 +1,51 @@
+// Which arguments should come from the caller's context, as a model can be talked into setting them to anything.
+import type { Tool } from "../model/tool.js";
+import type { Field } from "./fields.js";
+import { wordsOf } from "./words.js";
+
+/** These match the end of a name, so `passwordLength` and `secretName` are not secrets. */
+const SECRET =
+  /(^| )(pass ?(word|wd|phrase)|secret|credentials?|jwt|bearer|authorization|(api|access|secret|private|signing|encryption|license|ssh) ?key|connection string|(auth|authorization) header|session cookie)$/;
+const SECRET_TOKEN =
+  /(^| )(access|auth|api|bearer|refresh|session|id|oauth|bot|user|admin|secret|security|github|gitlab|slack|jwt) ?token$/;
+const OTHER_TOKEN =
+  /\b(pag(e|es|ing|ination)|cursor|continu\w+|next|previous|symbol|ticker|coin|crypto\w*|contract|word|text)\b/i;
+const SAYS_SECRET =
+  /^(the |your |an? )?(\w+ )?(api key|access token|bearer token|secret key|password)( (for|of|to|used)\b|[.,]|$)/i;
+
+const CALLER =
+  /^((current|my|acting|calling|requesting|authenticated|auth|logged in|signed in|session) (user|account|customer|member|tenant|org)( (id|email|name|role))?|(caller|requester|actor|viewer|principal|tenant)( id)?|is admin|on behalf of)$/;
+const USER = /^(user ?(id|email|name|role)|uid)$/;
+const OWNER =
+  /(^| )(user|account|customer|member|employee|owner|author|org|organi[sz]ation|workspace|session)( (id|email|name))?$/;
+const SAYS_CALLER =
+  /\b(caller|requester|(current|logged[- ]in|signed[- ]in|authenticated|calling|requesting) (user|customer|account|member|session)|making the (request|call))\b/i;
+const SAYS_OTHER =
+  /\b(another|other|any|recipient|assignee|target|whose|to (assign|invite|add|remove|look up|notify|mention|ban|message))\b/i;
+
+const phraseOf = (name: string) => wordsOf(name).join(" ");
+const isOpen = ({ members }: Field) =>
+  members.some((one) => !one.enum && one.type !== "boolean" && one.type !== "null");
+
+export function looksSecret(field: Field): boolean {
+  const [name, description] = [phraseOf(field.name), field.description ?? ""];
+  if (!isOpen(field)) return false;
+  if (name === "token") return !OTHER_TOKEN.test(description);
+  return SECRET.test(name) || SECRET_TOKEN.test(name) || SAYS_SECRET.test(description);
+}
+
+/** `injected` holds the names that any tool takes from the context. */
+export function looksLikeCaller(field: Field, tool: Tool, injected: Set<string>): boolean {
+  const [name, description] = [phraseOf(field.name), field.description ?? ""];
+  if (OWNER.test(name) && SAYS_CALLER.test(description) && !SAYS_OTHER.test(description)) return true;
+  if (!field.isParameter) return false;
+  const toolName = phraseOf(tool.name);
+  // In `getUser` or `addUserToTeam` the user is what the tool acts on.
+  const [subject] = name.replace(/^(user|is )/, (word) => (word === "user" ? "user " : "")).split(" ");
+  const actsOnIt = new RegExp(`(^| )${subject}s?($| (to|from|by|in|as) )`).test(toolName);
+  if (actsOnIt || SAYS_OTHER.test(description)) return false;
+  if (CALLER.test(name)) return true;
+  // A tool that is told who is calling takes someone else's id.
+  const knowsCaller = Object.keys(tool.injected).some((one) => OWNER.test(phraseOf(one)) || CALLER.test(phraseOf(one)));
+  return !knowsCaller && (USER.test(name) || (OWNER.test(name) && injected.has(field.name)));
+}

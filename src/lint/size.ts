@@ -1,0 +1,50 @@
+import { manifestTool } from "../model/manifest.js";
+import { estimateTokens } from "../model/tokens.js";
+import type { Tool } from "../model/tool.js";
+import type { Remark, Review } from "./rule.js";
+
+const MOST_TOKENS_EACH = 2000;
+const MOST_TOKENS = 20_000;
+const MOST_TOOLS = 128;
+
+function oversized(tool: Tool, tokens: number): Remark {
+  const parts = Object.entries(tool.input.properties ?? {}).map(([name, schema]) => {
+    const text = JSON.stringify(schema);
+    return { name, size: text.length + (text.includes('"$ref"') ? JSON.stringify(tool.input.$defs ?? {}).length : 0) };
+  });
+  const [largest] = parts.sort((a, b) => b.size - a.size);
+  const message = `${tool.name} takes about ${tokens} tokens of every request, where ${MOST_TOKENS_EACH} is plenty.`;
+  const remark = { rule: "oversized-schema", tool } as const;
+  if (!largest || largest.size < tool.description.length) {
+    const next = "Shorten the description, and let another tool give the reference material on request.";
+    return {
+      ...remark,
+      message,
+      next,
+      detail: "/** <What it does>. Use when <…>. For the full syntax, call <a help tool>. */",
+    };
+  }
+  return {
+    ...remark,
+    message: `${message} Its largest parameter is ${largest.name}.`,
+    next: "Take only the fields that the model needs, or split the tool.",
+    detail: `${largest.name}: Pick<Full, "<field>" | "<other>">`,
+  };
+}
+
+export const reviewSize: Review = (tools) => {
+  const sizes = tools.map((tool) => ({ tool, tokens: estimateTokens(manifestTool(tool)) }));
+  const remarks = sizes
+    .filter(({ tokens }) => tokens > MOST_TOKENS_EACH)
+    .map(({ tool, tokens }) => oversized(tool, tokens));
+  const total = sizes.reduce((sum, { tokens }) => sum + tokens, 0);
+  if (tools.length < 2 || (tools.length <= MOST_TOOLS && total <= MOST_TOKENS)) return remarks;
+  const some = tools.slice(0, 2).map((tool) => JSON.stringify(tool.name));
+  const list: Remark = {
+    rule: "oversized-tool-list",
+    message: `The ${tools.length} tools take about ${total} tokens together, which is a lot to send and to choose from.`,
+    next: "Give each request only the tools that it needs, and then turn this rule off.",
+    detail: `bindTools(registry.pick(${some.join(", ")}))`,
+  };
+  return [list, ...remarks];
+};

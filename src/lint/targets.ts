@@ -1,0 +1,54 @@
+import { type TargetProblem, targetProblems } from "../model/definition.js";
+import { manifestTool } from "../model/manifest.js";
+import type { Target } from "../model/target.js";
+import type { Tool } from "../model/tool.js";
+import type { Remark, Review } from "./rule.js";
+
+const FEWER = {
+  next: "Give each request only the tools that it needs.",
+  detail: 'bindTools(registry.pick("<tool>", "<other>"))',
+};
+const ANOTHER_NAME = { next: "Rename it.", detail: "<letters_and_digits>: string" };
+const ANOTHER_TYPE = "If you rely on strict mode, write the type another way. Calls are validated either way.";
+/** A form that strict modes take, by a word in what they refuse. */
+const STRICT_FORMS: [RegExp, string][] = [
+  [/record|map|keys/i, "{ key: string; value: <Value> }[]"],
+  [/tuple/i, "{ <first>: <Type>; <second>: <Type> }"],
+  [/null/i, "<field>: <Type> | null"],
+  [/recurs/i, "{ id: string; parentId: string | null }[]"],
+];
+
+function adviceOn({ tool, path, problem, strictOnly }: TargetProblem): Pick<Remark, "next" | "detail"> {
+  if (!strictOnly) return tool ? ANOTHER_NAME : FEWER;
+  if (/request/.test(problem) && !path) return FEWER;
+  const [, detail = "{ <field>: string; <other>: number }"] = STRICT_FORMS.find(([sign]) => sign.test(problem)) ?? [];
+  return { next: ANOTHER_TYPE, detail };
+}
+
+function remarkOn(found: TargetProblem, tool: Tool | undefined, targets: Target[]): Remark {
+  const { path, problem, strictOnly } = found;
+  const subject = tool ? `${path ? `${path} in ` : ""}${tool.name}` : "The list of tools";
+  const lack = strictOnly ? "does not fit the strict mode of" : "does not fit";
+  const outcome = strictOnly ? " With { strict: true }, this tool alone is sent non-strict." : "";
+  return {
+    rule: strictOnly ? "target-not-strict" : "target-unsupported",
+    ...(tool && { tool }),
+    ...(path && { path }),
+    message: `${subject} ${lack} ${targets.join(" or ")}: ${problem}.${outcome}`,
+    ...adviceOn(found),
+  };
+}
+
+/** A problem that several targets share is told once. */
+export const reviewTargets: Review = (tools, targets) => {
+  const byName = new Map<string | undefined, Tool>(tools.map((tool) => [tool.name, tool]));
+  const published = targets.length > 0 ? tools.map(manifestTool) : [];
+  const shared = new Map<string, { found: TargetProblem; by: Target[] }>();
+  for (const target of targets) {
+    for (const found of targetProblems(published, target)) {
+      const key = JSON.stringify(found);
+      shared.set(key, { found, by: [...(shared.get(key)?.by ?? []), target] });
+    }
+  }
+  return [...shared.values()].map(({ found, by }) => remarkOn(found, byName.get(found.tool), by));
+};
