@@ -9,7 +9,7 @@ export type ImportExtension = ".js" | ".ts" | "none";
 
 /** Flags and the config file as one checked value. Paths are relative to `root`, with `/`. */
 export interface Config {
-  /** Absolute: the config file's folder, or else the nearest one with a package.json, or else the working one. */
+  /** Absolute: the config file's folder, or else the nearest one with a package.json or a tsconfig, or else the working one. */
   root: string;
   /** The config file that was read, if any. */
   file: string | undefined;

@@ -1,0 +1,88 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { nearest } from "../../templates/runtime/nearest.js";
+import { CannotRun } from "../diagnostics/cannot-run.js";
+import { LINT_CODES } from "../diagnostics/codes/lint.js";
+import { TARGETS } from "../model/target.js";
+import type { Config } from "./config.js";
+
+/** What a config file may hold. Its paths are relative to its own folder. */
+export type ConfigFile = { [Key in Exclude<keyof Config, "root" | "file">]?: NonNullable<Config[Key]> };
+
+/** Gives the checked value, or throws with `label` naming where it came from. */
+type Rule = (value: unknown, label: string) => unknown;
+
+function expecting(kind: string, fits: (value: unknown) => boolean): Rule {
+  return (value, label) => {
+    if (fits(value)) return value;
+    throw new CannotRun(`${label} is ${JSON.stringify(value)}.`, `Make it ${kind}.`);
+  };
+}
+
+const path = expecting("a path in quotes", (value) => typeof value === "string" && value.trim() !== "");
+const list = expecting("a list in square brackets", Array.isArray);
+const object = expecting("an object", (value) => typeof value === "object" && value !== null && !Array.isArray(value));
+
+/** The choice that `value` spells, in any letter case. */
+export function oneOf<Choice extends string>(choices: readonly Choice[], value: unknown, label: string): Choice {
+  const word = typeof value === "string" ? value.toLowerCase() : "";
+  const choice = choices.find((one) => one.toLowerCase() === word);
+  if (choice !== undefined) return choice;
+  const [guess] = nearest(word, choices);
+  const next = `${guess ? `Did you mean "${guess}"? ` : ""}Use one of: ${choices.join(", ")}.`;
+  throw new CannotRun(`${label} cannot be ${JSON.stringify(value)}.`, next);
+}
+
+const choice =
+  (...choices: string[]): Rule =>
+  (value, label) =>
+    oneOf(choices, value, label);
+
+const listOf =
+  (rule: Rule): Rule =>
+  (value, label) =>
+    (list(value, label) as unknown[]).map((item) => rule(item, `An item of ${label}`));
+
+function recordOf(rules: Record<string, Rule>, value: unknown, label: string): Record<string, unknown> {
+  const checked: Record<string, unknown> = {};
+  for (const [written, item] of Object.entries(object(value, label) as object)) {
+    const key = oneOf(Object.keys(rules), written, `A key of ${label}`);
+    if (key in checked) throw new CannotRun(`${label} has "${key}" twice.`, "Keep one.");
+    checked[key] = rules[key]?.(item, `"${key}" in ${label}`);
+  }
+  return checked;
+}
+
+const severity = choice("error", "warning", "info", "off");
+
+export const CONFIG_RULES: Record<keyof ConfigFile | "$schema", Rule> = {
+  $schema: path,
+  include: listOf(path),
+  exclude: listOf(path),
+  out: path,
+  tsconfig: path,
+  all: expecting("true or false", (value) => typeof value === "boolean"),
+  targets: listOf(choice(...TARGETS)),
+  naming: choice("preserve", "snake_case"),
+  importExtension: choice(".js", ".ts", "none"),
+  lint: (value, label) =>
+    recordOf(Object.fromEntries(Object.keys(LINT_CODES).map((id) => [id, severity])), value, label),
+};
+
+/** Comments and trailing commas are allowed, as in a tsconfig. */
+export function parseJsonc(text: string, label: string): unknown {
+  const errors: ParseError[] = [];
+  const value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return value ?? {};
+  const before = text.slice(0, first.offset).split("\n");
+  const place = `${label}:${before.length}:${(before.at(-1)?.length ?? 0) + 1}`;
+  const cause = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
+  const next = cause.includes("escape") ? "Write paths with / or with \\\\." : "Fix the JSON there.";
+  throw new CannotRun(`${place}: this is not valid JSON (${cause}).`, next);
+}
+
+export function parseConfigFile(text: string, label: string): ConfigFile {
+  return recordOf(CONFIG_RULES, parseJsonc(text, label), label) as ConfigFile;
+}

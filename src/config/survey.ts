@@ -1,0 +1,61 @@
+import type { Disk } from "../cache/disk.js";
+import { isGenerated } from "../emit/header.js";
+import type { Config, ImportExtension } from "./config.js";
+import { absolutePath, isInside } from "./paths.js";
+import { DECLARATIONS, findSources, type Project } from "./sources.js";
+
+export interface SurveyedProject extends Pick<Project, "tsconfig" | "files"> {
+  /** The files that may hold a tool. */
+  toolFiles: string[];
+  /** The files that may declare something which no import leads to. */
+  ambientFiles: string[];
+}
+
+/** What can be told about a project without the compiler. */
+export interface Survey {
+  config: Config;
+  disk: Disk;
+  projects: SurveyedProject[];
+  tsconfig: string | undefined;
+  importExtension: ImportExtension;
+}
+
+// Each may match a file that turns out to hold nothing, which costs only time.
+const MENTIONS_TOOL = /@tools?\b/i;
+const AUGMENTS = /\bdeclare\s+(global|module)\b/;
+const IS_MODULE = /^(import\s+[^=\n]*["'{]|export\s)/m;
+
+export function survey(config: Config, disk: Disk): Survey {
+  const { projects, files, tsconfig, importExtension } = findSources(config);
+  const out = absolutePath(config.root, config.out);
+  const text = (file: string) => disk.text(file) ?? "";
+  const mayHoldTool = (file: string) => (config.all || MENTIONS_TOOL.test(text(file))) && !isGenerated(text(file));
+  const isAmbient = (file: string) =>
+    DECLARATIONS.test(file) || AUGMENTS.test(text(file)) || !IS_MODULE.test(text(file));
+
+  // The output folder is left out, unless it is where the tools are, as with `--out src`.
+  const outIsApart = files.some((file) => !isInside(out, file) && mayHoldTool(file));
+  const isSource = (file: string) => !(outIsApart && isInside(out, file)) && !isGenerated(text(file));
+  const toolFiles = withoutLinks(files.filter(isSource).filter(mayHoldTool), disk);
+
+  const surveyed = projects.map((project) => {
+    const own = project.files.filter(isSource);
+    return {
+      tsconfig: project.tsconfig,
+      files: own,
+      toolFiles: project.candidates.filter((file) => toolFiles.has(file)),
+      ambientFiles: own.filter(isAmbient),
+    };
+  });
+  return { config, disk, tsconfig, importExtension, projects: surveyed.filter((one) => one.toolFiles.length > 0) };
+}
+
+/** A file that is also reached through a link counts once, by its real path where that is listed. */
+function withoutLinks(files: string[], disk: Disk): Set<string> {
+  const byRealPath = new Map<string, string>();
+  for (const file of files) {
+    const real = disk.answer("real", file);
+    if (real === file || !byRealPath.has(real)) byRealPath.set(real, file);
+  }
+  return new Set(byRealPath.values());
+}

@@ -1,0 +1,62 @@
+import { statSync } from "node:fs";
+import { dirname } from "node:path";
+import { createFilesMatcher, findTsconfig, parseTsconfig, type TsConfigResult } from "get-tsconfig";
+import { CannotRun } from "../diagnostics/cannot-run.js";
+import type { Config, ImportExtension } from "./config.js";
+import { parseJsonc } from "./file.js";
+import { absolutePath, ancestors, relativePath } from "./paths.js";
+import { readText } from "./text.js";
+
+export type Tsconfig = TsConfigResult;
+
+/** The project's tsconfig, then those that it references at any depth. None if it has none. */
+export function loadTsconfigs({ root, tsconfig }: Config): Tsconfig[] {
+  const first = tsconfig === undefined ? findTsconfig(root) : tsconfigAt(root, tsconfig);
+  const paths = new Set(first ? [first] : []);
+  const loaded: Tsconfig[] = [];
+  for (const path of paths) {
+    const config = load(path, relativePath(root, path));
+    loaded.push({ path, config });
+    for (const reference of config.references ?? []) paths.add(tsconfigAt(dirname(path), reference.path));
+  }
+  return loaded;
+}
+
+function tsconfigAt(base: string, written: string): string {
+  const path = absolutePath(base, written);
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? `${path}/tsconfig.json` : path;
+}
+
+function load(path: string, label: string): Tsconfig["config"] {
+  const text = readText(path);
+  if (text === undefined) {
+    throw new CannotRun(`There is no tsconfig at ${label}.`, 'Check --project, "tsconfig" and "references".');
+  }
+  // get-tsconfig would read past a syntax error and keep what it could.
+  parseJsonc(text, label);
+  try {
+    return parseTsconfig(path);
+  } catch (error) {
+    const next = 'Check its "extends", and that the packages are installed.';
+    throw new CannotRun(`${label} cannot be loaded: ${(error as Error).message.replace(/\.$/, "")}.`, next);
+  }
+}
+
+/** How relative imports must end under the tsconfig that will compile the output. */
+export function importExtensionFor(config: Config, tsconfigs: Tsconfig[]): ImportExtension {
+  const index = absolutePath(config.root, `${config.out}/index.ts`);
+  const owner = tsconfigs.length > 1 ? tsconfigs.find((one) => createFilesMatcher(one)(index)) : undefined;
+  const options = (owner ?? tsconfigs[0])?.config.compilerOptions;
+  if (!options) return ".js";
+  if (options.allowImportingTsExtensions || options.rewriteRelativeImportExtensions) return ".ts";
+  const style = `${options.module} ${options.moduleResolution}`.toLowerCase();
+  if (/node(1[6-9]|2\d|next)/.test(style)) return ".js";
+  return /bundler|preserve|commonjs/.test(style) || !isModulePackage(config.root) ? "none" : ".js";
+}
+
+function isModulePackage(root: string): boolean {
+  const nearestPackage = ancestors(root)
+    .map((folder) => readText(`${folder}/package.json`))
+    .find(Boolean);
+  return (parseJsonc(nearestPackage ?? "", "package.json") as { type?: unknown }).type === "module";
+}

@@ -1,0 +1,70 @@
+import { mapChildren } from "../../templates/runtime/walk.js";
+import { manifestTool } from "../model/manifest.js";
+import type { Tool } from "../model/tool.js";
+import { checkCode } from "../validators/compile.js";
+import { checkName, shapeName } from "../validators/names.js";
+import { collectNodes, type Direction, type ShapeNode } from "../validators/nodes.js";
+import { constantNames } from "./names.js";
+import { Code, literal } from "./text.js";
+import { type Layout, wrapperFile } from "./wrapper.js";
+
+/** The declarations of one node, for the files that all tools share. */
+export interface Unit {
+  height: number;
+  shape: string;
+  check?: string;
+  format?: string;
+}
+
+/** What one source file gives to the output. It depends on no other, so it can be kept between runs. */
+export interface Part {
+  file: string;
+  wrapper: string;
+  tools: { name: string; functionName: string; constant: string; manifestEntry: string }[];
+  units: Record<string, Unit>;
+}
+
+export function emitPart(file: string, tools: Tool[], layout: Layout): Part {
+  const nodes: Record<Direction, Map<string, ShapeNode>> = { input: new Map(), output: new Map() };
+  const constants = constantNames(tools.map(({ name, origin }) => ({ name, functionName: origin.functionName })));
+  const wrapped = tools.map((tool, index) => ({
+    tool,
+    published: manifestTool(tool),
+    constant: constants[index] as string,
+    inputId: collectNodes(tool.input, "input", nodes.input),
+    outputId: tool.output && collectNodes(tool.output, "output", nodes.output),
+  }));
+
+  const units: Part["units"] = {};
+  for (const node of nodes.input.values()) units[node.id] = inputUnit(node);
+  for (const node of nodes.output.values())
+    units[node.id] = { height: node.height, shape: shapeDeclaration(node, "Shape") };
+  return {
+    file,
+    wrapper: wrapperFile(file, wrapped, layout),
+    tools: wrapped.map(({ tool, constant, published }) => ({
+      name: tool.name,
+      functionName: tool.origin.functionName,
+      constant,
+      manifestEntry: JSON.stringify(published, null, 2).replaceAll("\n", "\n    "),
+    })),
+    units,
+  };
+}
+
+function inputUnit(node: ShapeNode): Unit {
+  const { format } = node.keywords;
+  const extras = { decodes: node.decodes || undefined, check: new Code(`validators.${checkName(node.id)}`) };
+  return {
+    height: node.height,
+    shape: shapeDeclaration(node, "InputShape", extras),
+    check: `export const ${checkName(node.id)}: Check = ${checkCode(node)};\n`,
+    ...(format !== undefined && { format }),
+  };
+}
+
+function shapeDeclaration({ id, keywords, target }: ShapeNode, type: string, extras?: object): string {
+  const ref = target && new Code(`() => ${shapeName(target)}`);
+  const shape = { ...mapChildren(keywords, (child) => new Code(shapeName(child))), ref, ...extras };
+  return `export const ${shapeName(id)}: ${type} = ${literal(shape)};\n`;
+}

@@ -1,0 +1,69 @@
+// Everything that a user wrote enters generated code through this file.
+
+const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
+const LINE_WIDTH = 100;
+
+/** Code to be printed as it is within a literal. */
+export class Code {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+}
+
+/** A string literal that stays on one line, also inside a `//` comment. */
+export function quote(text: string): string {
+  return JSON.stringify(text).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+}
+
+/** In an object literal, a `__proto__` key would set the prototype unless it is computed. */
+export function propertyKey(name: string): string {
+  if (name === "__proto__") return '["__proto__"]';
+  return IDENTIFIER.test(name) ? name : quote(name);
+}
+
+export function member(object: string, name: string): string {
+  return IDENTIFIER.test(name) ? `${object}.${name}` : `${object}[${quote(name)}]`;
+}
+
+/** Each `@` is escaped, since compilers and bundlers obey tags such as `@internal`. */
+export function docComment(text: string): string {
+  const lines = text
+    .replaceAll("*/", "*\\/")
+    .replace(/@(?=\w)/g, "\\@")
+    .split(/\r\n?|[\n\u2028\u2029]/);
+  if (lines.length === 1) return `/** ${lines[0]} */\n`;
+  return `/**\n${lines.map((line) => `${` * ${line}`.trimEnd()}\n`).join("")} */\n`;
+}
+
+/** JSON data, and `Code`, as an expression that is broken into lines where it is long. Undefined properties are left out. */
+export function literal(value: unknown, indent = ""): string {
+  if (typeof value === "string") return quote(value);
+  if (typeof value !== "object" || value === null) return String(value);
+  if (value instanceof Code) return value.text;
+  const inner = `${indent}  `;
+  if (Array.isArray(value))
+    return block(
+      "[",
+      value.map((item) => literal(item, inner)),
+      "]",
+      indent,
+    );
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return block(
+    "{",
+    entries.map(([key, item]) => `${propertyKey(key)}: ${literal(item, inner)}`),
+    "}",
+    indent,
+  );
+}
+
+/** Items between brackets: on one line if they fit, else one to a line. */
+export function block(open: string, items: string[], close: string, indent = ""): string {
+  if (items.length === 0) return open + close;
+  if (items.reduce((width, item) => width + item.length + 2, indent.length) > LINE_WIDTH) {
+    return `${open}\n${items.map((item) => `${indent}  ${item},\n`).join("")}${indent}${close}`;
+  }
+  return open === "{" ? `{ ${items.join(", ")} }` : open + items.join(", ") + close;
+}

@@ -1,0 +1,78 @@
+import { type Injection, type Origin, SUPPLIED, type Tool } from "../model/tool.js";
+import { block, member, propertyKey, quote } from "./text.js";
+
+/** The name under which a wrapper imports its source file. */
+export const SOURCE = "source";
+
+/** The names that lead from the source file to the function. */
+function pathOf({ exportName, functionName, method }: Origin): string[] {
+  if (!method) return [exportName];
+  return method.instanceKey === undefined ? [exportName, functionName] : [exportName, "prototype", functionName];
+}
+
+export const functionOf = (origin: Origin): string => pathOf(origin).reduce(member, SOURCE);
+
+/** After a name that needs brackets, a type cannot go on with dots. */
+function typeAt(path: string[]): string {
+  const dotted = path.reduce(member, SOURCE);
+  return dotted.includes("[")
+    ? `(typeof ${SOURCE})${path.map((name) => `[${quote(name)}]`).join("")}`
+    : `typeof ${dotted}`;
+}
+
+/** `Parameters` sees only the last overload, so the tagged one is picked out by its position. */
+function signatureOf(origin: Origin): string {
+  const whole = typeAt(pathOf(origin));
+  if (!origin.overload) return whole;
+  const signatures = Array.from({ length: origin.overload.count }, (_, index) =>
+    index === origin.overload?.index ? "(...args: infer Args): infer Result" : "(...args: never): unknown",
+  );
+  return `(${whole} extends { ${signatures.join("; ")} } ? (...args: Args) => Result : never)`;
+}
+
+function contextType({ from, optional }: Injection, type: string): string[] {
+  if (SUPPLIED.includes(from)) return [];
+  const nest = (inner: string, key: string) => `{ ${propertyKey(key)}${optional ? "?" : ""}: ${inner} }`;
+  return [from.split(".").reduceRight(nest, type)];
+}
+
+/** The tool's type, with every part taken from the function itself, and the helper types that it mentions. */
+export function toolType({ name, origin, parameters, input }: Tool): { type: string; helpers: string[] } {
+  const signature = signatureOf(origin);
+  const helpers: string[] = [];
+  const properties: string[] = [];
+  const flattened: string[] = [];
+  const instanceKey = origin.method?.instanceKey;
+  const needs =
+    instanceKey === undefined ? [] : contextType({ from: instanceKey }, typeAt(pathOf(origin).slice(0, -1)));
+  const addProperty = (key: string, type: string) =>
+    properties.push(`${propertyKey(key)}${input.required?.includes(key) ? "" : "?"}: ${type}`);
+
+  for (const [index, parameter] of parameters.entries()) {
+    const type = `Parameters<${signature}>[${index}]`;
+    if (parameter === null) continue;
+    if (typeof parameter === "string") {
+      addProperty(parameter, type);
+    } else if ("from" in parameter) {
+      needs.push(...contextType(parameter, type));
+    } else if ("rest" in parameter) {
+      const before = Array.from({ length: index }, (_, position) => `_${position}: never, `).join("");
+      addProperty(parameter.rest, `${signature} extends (${before}...rest: infer Rest) => unknown ? Rest : never`);
+    } else {
+      if (parameter.fields.length > 0) {
+        flattened.push(`Fields<${type}, ${parameter.fields.map(quote).join(" | ")}>`);
+        helpers.push("Fields");
+      }
+      for (const [key, injection] of Object.entries(parameter.injected ?? {})) {
+        const need = contextType(injection, `Field<${type}, ${quote(key)}>`);
+        needs.push(...need);
+        if (need.length > 0) helpers.push("Field");
+      }
+    }
+  }
+
+  const own = properties.length > 0 ? [block("{", properties, "}", "  ")] : [];
+  const args = [...own, ...flattened].join(" & ") || "Record<string, never>";
+  const parts = [quote(name), signature, args, ...(needs.length > 0 ? [needs.join(" & ")] : [])];
+  return { type: `Tool<\n  ${parts.join(",\n  ")}\n>`, helpers };
+}

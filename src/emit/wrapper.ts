@@ -1,0 +1,84 @@
+import type { ImportExtension } from "../config/config.js";
+import { absolutePath } from "../config/paths.js";
+import type { ManifestTool } from "../model/manifest.js";
+import type { Export, Origin, Tool } from "../model/tool.js";
+import { shapeName } from "../validators/names.js";
+import { header } from "./header.js";
+import { importPath, withExtension } from "./imports.js";
+import { Code, docComment, literal, member, quote } from "./text.js";
+import { functionOf, SOURCE, toolType } from "./tool-type.js";
+
+/** Where the output goes, and how it spells imports. */
+export interface Layout {
+  root: string;
+  out: string;
+  importExtension: ImportExtension;
+}
+
+export interface WrappedTool {
+  tool: Tool;
+  published: ManifestTool;
+  /** The name of its constant in the wrapper file. */
+  constant: string;
+  inputId: string;
+  outputId: string | undefined;
+}
+
+export const WRAPPERS_FOLDER = "wrappers";
+
+/** The module that holds the tools of one source file. */
+export function wrapperFile(file: string, tools: WrappedTool[], layout: Layout): string {
+  const here = absolutePath(layout.root, `${layout.out}/${WRAPPERS_FOLDER}/wrapper.ts`);
+  const userModule = (path: string) => importPath(here, absolutePath(layout.root, path), layout.importExtension);
+  const ownModule = (path: string) => withExtension(`../${path}.ts`, layout.importExtension);
+
+  const namespaces = new Map([
+    [ownModule("shapes"), "shapes"],
+    [userModule(file), SOURCE],
+  ]);
+  function reference(exported: Export): string {
+    const specifier = "file" in exported ? userModule(exported.file) : exported.package;
+    const namespace = namespaces.get(specifier) ?? `errors${namespaces.size - 1}`;
+    namespaces.set(specifier, namespace);
+    return member(namespace, exported.name);
+  }
+
+  const helpers = new Set<string>();
+  const declarations = tools.map((wrapped) => {
+    const { type, helpers: used } = toolType(wrapped.tool);
+    for (const helper of used) helpers.add(helper);
+    const value = `/* @__PURE__ */ createTool(${literal(specOf(wrapped, reference))})`;
+    return `\n${docComment(wrapped.tool.description)}export const ${wrapped.constant}: ${type} = ${value};\n`;
+  });
+
+  const from = (names: string, specifier: string) => `import ${names} from ${quote(specifier)};\n`;
+  return [
+    header(file),
+    helpers.size > 0 ? from(`type { ${[...helpers].sort().join(", ")} }`, ownModule("runtime/signature")) : "",
+    from("{ createTool }", ownModule("runtime/tool")),
+    from("type { Tool }", ownModule("runtime/types")),
+    ...[...namespaces].map(([specifier, namespace]) => from(`* as ${namespace}`, specifier)),
+    ...declarations,
+  ].join("");
+}
+
+const lazy = (expression: string) => new Code(`() => ${expression}`);
+
+function specOf({ tool, published, inputId, outputId }: WrappedTool, reference: (exported: Export) => string) {
+  const { file: _file, injected: _injected, ...contract } = published;
+  return {
+    ...contract,
+    input: new Code(`shapes.${shapeName(inputId)}`),
+    output: outputId && new Code(`shapes.${shapeName(outputId)}`),
+    parameters: tool.parameters,
+    func: lazy(functionOf(tool.origin)),
+    receiver: receiverOf(tool.origin),
+    exposes: tool.exposes.length > 0 ? lazy(`[${tool.exposes.map(reference).join(", ")}]`) : undefined,
+  };
+}
+
+function receiverOf({ method, exportName, functionName }: Origin) {
+  if (!method) return undefined;
+  const { instanceKey } = method;
+  return instanceKey === undefined ? lazy(member(SOURCE, exportName)) : { from: instanceKey, method: functionName };
+}

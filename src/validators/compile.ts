@@ -1,0 +1,80 @@
+import { Ajv, type SchemaObject } from "ajv";
+import { ValueScope } from "ajv/dist/compile/codegen/index.js";
+import standalone from "ajv/dist/standalone/index.js";
+import { KEYWORDS, nativeCheck } from "./keywords.js";
+import { checkName } from "./names.js";
+import type { ShapeNode } from "./nodes.js";
+
+const ajv = new Ajv({
+  code: { source: true, esm: true, optimize: false },
+  // The model is valid by construction, and the runtime words its own messages.
+  meta: false,
+  validateSchema: false,
+  addUsedSchema: false,
+  messages: false,
+  strict: false,
+  strictNumbers: true,
+  ownProperties: true,
+  loopRequired: 32,
+  loopEnum: 32,
+});
+for (const definition of KEYWORDS) ajv.removeKeyword(String(definition.keyword)).addKeyword(definition);
+
+const REQUIRED_HELPERS = { ucs2length: "codePoints", equal: "same" };
+
+const compiled = new Map<string, string>();
+
+/**
+ * An expression for the validator of one node. It refers to its children's validators by `checkName`, to formats
+ * by `formatName`, and to the exports of the runtime's `checks` module.
+ */
+export function checkCode(node: ShapeNode): string {
+  const code = compiled.get(node.id) ?? compile(node);
+  compiled.set(node.id, code);
+  return code;
+}
+
+function compile(node: ShapeNode): string {
+  if (node.target !== undefined) {
+    const lazy = `(data) => ${checkName(node.target)}(data)`;
+    return node.remembers ? `/* @__PURE__ */ remembering(${lazy})` : lazy;
+  }
+  // ajv numbers its variables as it goes. Starting afresh keeps this code the same whatever was compiled before.
+  Object.assign(ajv, { scope: new ValueScope({ ...ajv.scope.opts, scope: {} }) });
+  const schema = privateSchema(node);
+  const validate = ajv.compile(schema);
+  ajv.removeSchema(schema);
+  // ajv would print a copy of the schema even where its code never reads it.
+  if (!validate.source?.validateCode.includes("schema0")) delete validate.source?.scopeValues.schema;
+  const code = standalone.default(ajv, validate);
+  const [exports = "", name] = /^"use strict";export const validate = (\w+);export default \w+;/.exec(code) ?? [];
+  // The user's text cannot match here, since its quotes are escaped.
+  const body = code
+    .slice(exports.length)
+    .replace(/require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g, (_call, helper: "equal") => REQUIRED_HELPERS[helper]);
+  return `/* @__PURE__ */ (() => {${body}return ${name};})()`;
+}
+
+/** What ajv compiles for a node: draft 7 with our keywords, accepting the same values as the published schema. */
+function privateSchema({ keywords }: ShapeNode): SchemaObject {
+  const { anyOf, properties, additionalProperties, propertyNames, prefixItems, items, native, ...rest } = keywords;
+  const { default: _default, uniqueItems, ...schema }: SchemaObject = rest;
+  const child = (id: string | false) => id && { passes: [id] };
+  if (anyOf) schema.passes = anyOf;
+  if (keywords.type === "integer") schema.safeInteger = true;
+  if (uniqueItems) schema.uniqueItems = true;
+  if (propertyNames) schema.propertyNames = child(propertyNames);
+  if (additionalProperties !== undefined) schema.additionalProperties = child(additionalProperties);
+  const fields = Object.entries(properties ?? {});
+  if (fields.length > 0) {
+    const required = new Set(keywords.required);
+    schema.properties = Object.fromEntries(fields.map(([name]) => [name, true]));
+    schema.fields = fields.map(([name, id]) => ({ name, id, required: required.has(name) }));
+  }
+  if (prefixItems?.length)
+    Object.assign(schema, { items: prefixItems.map(child), additionalItems: child(items ?? false) });
+  else if (items !== undefined) schema.items = child(items);
+  const helper = native && keywords.type !== "object" && nativeCheck(native);
+  if (helper) schema.native = helper;
+  return schema;
+}

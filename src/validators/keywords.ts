@@ -1,0 +1,54 @@
+import type { CodeKeywordDefinition } from "ajv";
+import { _, type Code, getProperty, Name, not } from "ajv/dist/compile/codegen/index.js";
+import type * as helpers from "../../templates/runtime/checks.js";
+import type { Native } from "../model/schema.js";
+import { checkName, formatName } from "./names.js";
+
+type Helper = keyof typeof helpers;
+
+const NATIVE_CHECKS: Partial<Record<Native, Helper>> = {
+  Date: "becomesDate",
+  URL: "becomesUrl",
+  bigint: "becomesBigint",
+  Uint8Array: "becomesBytes",
+  Map: "becomesMap",
+};
+
+const call = (name: string, ...args: (Code | number)[]) =>
+  args.length === 1 ? _`${new Name(name)}(${args[0]})` : _`${new Name(name)}(${args[0]}, ${args[1]})`;
+
+/** Flat, since ajv's own `and` and `or` nest a pair of brackets for each operand. */
+const all = (tests: Code[]) => tests.reduce((left, right) => _`${left} && ${right}`);
+const any = (tests: Code[]) => tests.reduce((left, right) => _`${left} || ${right}`);
+
+function rule<Value>(
+  keyword: string,
+  type: CodeKeywordDefinition["type"] | undefined,
+  holds: (value: Value, data: Name) => Code,
+): CodeKeywordDefinition {
+  return { keyword, ...(type && { type }), code: (cxt) => cxt.fail(not(holds(cxt.schema, cxt.data))) };
+}
+
+/** Our additions to ajv's vocabulary. They run after ajv's own keywords for the type, in this order. */
+export const KEYWORDS: CodeKeywordDefinition[] = [
+  // Unlike `$ref` and `anyOf`, this builds no path and no error for a member that does not match.
+  rule<string[]>("passes", undefined, (ids, data) => any(ids.map((id) => call(checkName(id), data)))),
+  // ajv's `properties` nests one block for each property, which a wide object would take too deep for parsers.
+  rule<{ name: string; id: string; required: boolean }[]>("fields", "object", (fields, data) =>
+    all(
+      fields.map(({ name, id, required }) => {
+        const value = _`${data}${getProperty(name)}`;
+        const passes = call(checkName(id), value);
+        return required ? passes : _`(${value} === undefined || !hasOwn.call(${data}, ${name}) || ${passes})`;
+      }),
+    ),
+  ),
+  rule<true>("safeInteger", "number", (_on, data) => _`Number.isSafeInteger(${data})`),
+  rule<number>("multipleOf", "number", (step, data) => call("isMultiple" satisfies Helper, data, step)),
+  rule<string>("format", "string", (format, data) => call(formatName(format), data)),
+  rule<true>("uniqueItems", "array", (_on, data) => call("allDistinct" satisfies Helper, data)),
+  rule<Helper>("native", ["string", "array"], (helper, data) => call(helper, data)),
+];
+
+/** The helper that tells whether valid JSON can become this native value, where that is in doubt. */
+export const nativeCheck = (native: Native): Helper | undefined => NATIVE_CHECKS[native];

@@ -1,0 +1,78 @@
+import type { Keywords } from "../../templates/runtime/schema.js";
+import { mapChildren } from "../../templates/runtime/walk.js";
+import { digest } from "../model/digest.js";
+import { dereference, type Native, type Schema } from "../model/schema.js";
+
+export type Direction = "input" | "output";
+
+/** One distinct subschema without its prose. Children are named by id, so equal subschemas are one node. */
+export interface ShapeNode {
+  /** Made from the content, so it does not change when other tools do. */
+  id: string;
+  keywords: Keywords<string> & { native?: Native };
+  /** The node that a reference stands for. */
+  target?: string;
+  /** A reference from which an ambiguous union can be reached, and whose verdicts must be remembered. */
+  remembers?: boolean;
+  decodes: boolean;
+  /** Greater than that of any child. A reference has none, as it is lazy. */
+  height: number;
+}
+
+const ID_LENGTH = 12;
+
+/** Adds the nodes of `root` to `nodes`, and gives the id of its own. */
+export function collectNodes(root: Schema, direction: Direction, nodes: Map<string, ShapeNode>): string {
+  const idOf = (content: unknown) => digest(direction + JSON.stringify(content)).slice(0, ID_LENGTH);
+  const definitions = root.$defs && idOf(Object.entries(root.$defs).map(([name, body]) => [name, withoutProse(body)]));
+  const references: [ShapeNode, Schema][] = [];
+
+  function visit(schema: Schema): ShapeNode {
+    let height = 0;
+    let decodes = needsDecoding(schema);
+    const keywords = mapChildren(ownKeywords(schema), (child) => {
+      const node = visit(child);
+      height = Math.max(height, node.height + 1);
+      decodes ||= node.decodes;
+      return node.id;
+    });
+    const id = idOf(schema.$ref ? [keywords, definitions] : keywords);
+    const known = nodes.get(id);
+    if (known) return known;
+    const node: ShapeNode = { id, keywords, decodes, height };
+    nodes.set(id, node);
+    if (schema.$ref) {
+      node.keywords = "default" in keywords ? { default: keywords.default } : {};
+      node.decodes = reaches(schema, root, needsDecoding);
+      node.remembers = reaches(schema, root, isAmbiguous);
+      references.push([node, schema]);
+    }
+    return node;
+  }
+
+  const { id } = visit(root);
+  for (const [node, schema] of references) node.target = visit(dereference(schema, root.$defs)).id;
+  return id;
+}
+
+function ownKeywords({ description, $defs, applyDefault, default: value, ...keywords }: Schema): Schema {
+  return applyDefault && value !== undefined ? { ...keywords, default: value } : keywords;
+}
+
+const withoutProse = (schema: Schema): unknown => mapChildren(ownKeywords(schema), withoutProse);
+
+const needsDecoding = (schema: Schema) => schema.native !== undefined || schema.applyDefault === true;
+
+function isAmbiguous({ anyOf = [] }: Schema): boolean {
+  return anyOf.filter(({ type, $ref }) => $ref || type === "object" || type === "array").length > 1;
+}
+
+function reaches(start: Schema, root: Schema, test: (schema: Schema) => boolean): boolean {
+  const found = new Set([start]);
+  for (const schema of found) {
+    if (test(schema)) return true;
+    found.add(dereference(schema, root.$defs));
+    mapChildren(schema, (child) => found.add(child));
+  }
+  return false;
+}

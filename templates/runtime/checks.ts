@@ -1,0 +1,101 @@
+// What the generated validators call where ajv would `require` a helper, or where its own rule is inexact or slow.
+import type { Check } from "./shape.js";
+import { mapValues } from "./walk.js";
+
+/** `BigInt` takes more than linear time in the digits, so a longer text is refused. */
+export const MAX_BIGINT_DIGITS = 4096;
+
+export const hasOwn: (this: unknown, key: string) => boolean = /* @__PURE__ */ (() =>
+  Object.prototype.hasOwnProperty)();
+
+/** JSON Schema measures a string in code points. */
+export function codePoints(text: string): number {
+  let count = 0;
+  for (let index = 0; index < text.length; count++) index += (text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1;
+  return count;
+}
+
+/** A long `enum` is searched with this. It holds only primitives. */
+export function same(left: unknown, right: unknown): boolean {
+  return left === right;
+}
+
+/** Works on the decimal digits, since in floating point 0.07 is no multiple of 0.01. */
+export function isMultiple(value: number, step: number): boolean {
+  if (Number.isSafeInteger(value) && Number.isSafeInteger(step)) return value % step === 0;
+  const [dividend, divisor] = [decimal(value), decimal(step)];
+  const shift = dividend.exponent - divisor.exponent;
+  const scaled = (digits: string, zeros: number) => BigInt(digits + "0".repeat(Math.max(zeros, 0)));
+  return scaled(dividend.digits, shift) % scaled(divisor.digits, -shift) === BigInt(0);
+}
+
+function decimal(value: number): { digits: string; exponent: number } {
+  const [mantissa = "", exponent] = value.toExponential().split("e");
+  const [whole = "", fraction = ""] = mantissa.split(".");
+  return { digits: whole + fraction, exponent: Number(exponent) - fraction.length };
+}
+
+/** Linear, where ajv compares every pair of items. */
+export function allDistinct(items: readonly unknown[]): boolean {
+  return new Set(items.map((item) => JSON.stringify(withSortedKeys(item)))).size === items.length;
+}
+
+function withSortedKeys(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  const entries = Object.entries(value).sort(([left], [right]) => (left < right ? -1 : 1));
+  return mapValues(Object.fromEntries(entries), withSortedKeys);
+}
+
+/** Reads any spelling that the `date-time` format allows. Engines agree only on the ISO one. */
+export function parseDate(text: string): Date {
+  const iso = text.toUpperCase().replace(/\s/, "T");
+  return new Date(iso.replace(/([+-]\d\d):?(\d\d)?$/, (_, hours, minutes = "00") => `${hours}:${minutes}`));
+}
+
+export function becomesDate(text: string): boolean {
+  return !Number.isNaN(parseDate(text).getTime());
+}
+
+export function becomesUrl(text: string): boolean {
+  try {
+    new (globalThis as unknown as { URL: new (text: string) => unknown }).URL(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function becomesBigint(text: string): boolean {
+  return text.length - Number(text.startsWith("-")) <= MAX_BIGINT_DIGITS;
+}
+
+export function becomesBytes(text: string): boolean {
+  return text.endsWith("=") ? text.length % 4 === 0 : text.length % 4 !== 1;
+}
+
+/** A repeated key would silently drop a value. */
+export function becomesMap(pairs: readonly (readonly unknown[])[]): boolean {
+  return allDistinct(pairs.map((pair) => pair[0]));
+}
+
+/** The verdicts of each remembering check, kept until the outermost one returns. */
+let verdicts: Map<Check, Map<unknown, boolean>> | undefined;
+
+/** Members of a recursive union check the same parts again and again, which takes exponential time without this. */
+export function remembering(check: Check): Check {
+  return (value) => {
+    if (typeof value !== "object" || value === null) return check(value);
+    const outer = verdicts;
+    verdicts ??= new Map();
+    try {
+      const known = verdicts.get(check) ?? new Map<unknown, boolean>();
+      verdicts.set(check, known);
+      const verdict = known.get(value) ?? check(value);
+      known.set(value, verdict);
+      return verdict;
+    } finally {
+      verdicts = outer;
+    }
+  };
+}
