@@ -1,4 +1,4 @@
-import type { Disk } from "../cache/disk.js";
+import { type Disk, openDisk } from "../cache/disk.js";
 import { isGenerated } from "../emit/header.js";
 import type { Config, ImportExtension } from "./config.js";
 import { absolutePath, isInside } from "./paths.js";
@@ -25,7 +25,8 @@ const MENTIONS_TOOL = /@tools?\b/i;
 const AUGMENTS = /\bdeclare\s+(global|module)\b/;
 const IS_MODULE = /^(import\s+[^=\n]*["'{]|export\s)/m;
 
-export function survey(config: Config, disk: Disk): Survey {
+export function survey(config: Config): Survey {
+  const disk = openDisk();
   const { projects, files, tsconfig, importExtension } = findSources(config);
   const out = absolutePath(config.root, config.out);
   const text = (file: string) => disk.text(file) ?? "";
