@@ -1,6 +1,10 @@
 import type { ts } from "ts-morph";
-import type { Naming } from "../config/config.js";
+import type { Config, Naming } from "../config/config.js";
+import { isInside, relativePath } from "../config/paths.js";
 import type { Finding, Place } from "../diagnostics/finding.js";
+import { LIB_FOLDER } from "./libs.js";
+
+const PLATFORM_TYPES = /\/node_modules\/(@types\/(node|web|deno)|bun-types|@cloudflare\/workers-types)\//;
 
 /** One program, and what reading needs to know about the project around it. */
 export interface Reader {
@@ -13,7 +17,7 @@ export interface Reader {
   pathOf(file: ts.SourceFile): string;
   /** Where a node starts, or an offset in a file. */
   placeOf(at: ts.Node, offset?: number): Place;
-  /** Declared by the language or the platform: a `lib` file or `@types/node`. */
+  /** Declared by the language or the platform: a `lib` file, `@types/node` or the like. */
   isBuiltIn(file: ts.SourceFile): boolean;
   /** Built in, or from an installed package: the user cannot edit its comments. */
   isDependency(file: ts.SourceFile): boolean;
@@ -22,4 +26,30 @@ export interface Reader {
 /** The reading of one tool. `report` adds the tool's name and drops repeats. */
 export interface ToolReader extends Reader {
   report(finding: Finding): void;
+}
+
+export function createReader(program: ts.Program, { root, all, naming }: Config): Reader {
+  const paths = new Map<ts.SourceFile, string>();
+  const isBuiltIn = ({ fileName }: ts.SourceFile) => isInside(LIB_FOLDER, fileName) || PLATFORM_TYPES.test(fileName);
+
+  function pathOf(file: ts.SourceFile): string {
+    const path = paths.get(file) ?? relativePath(root, file.fileName);
+    paths.set(file, path);
+    return path;
+  }
+
+  return {
+    program,
+    checker: program.getTypeChecker(),
+    all,
+    naming,
+    pathOf,
+    placeOf(at, offset) {
+      const file = at.getSourceFile();
+      const { line, character } = file.getLineAndCharacterOfPosition(offset ?? at.getStart(file));
+      return { file: pathOf(file), line: line + 1, column: character + 1 };
+    },
+    isBuiltIn,
+    isDependency: (file) => isBuiltIn(file) || /(^|\/)node_modules\//.test(pathOf(file)),
+  };
 }

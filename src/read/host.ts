@@ -1,0 +1,115 @@
+import { dirname } from "node:path";
+import { ts } from "ts-morph";
+import { type Disk, type Observations, observe } from "../cache/disk.js";
+import { absolutePath, isInside, withSlashes } from "../config/paths.js";
+import type { Survey } from "../config/survey.js";
+import { CannotRun } from "../diagnostics/cannot-run.js";
+import { isGenerated } from "../emit/header.js";
+import { quote } from "../emit/text.js";
+import { TEMPLATES } from "../installation.js";
+import { announce } from "../progress.js";
+import { LIB_FOLDER, libText } from "./libs.js";
+
+/** The compiler's view of one project's files. It serves one program, which binds and changes the files that it parses. */
+export interface Host {
+  root: string;
+  /** The output's `index.ts`, which is not read from the disk. */
+  outputIndex: string;
+  options: ts.CompilerOptions;
+  files: ts.ModuleResolutionHost & Pick<ts.CompilerHost, "getDirectories">;
+  parse(path: string): ts.SourceFile | undefined;
+  resolve(specifier: ts.StringLiteralLike, from: ts.SourceFile): ts.ResolvedModuleWithFailedLookupLocations;
+  /** What was asked of the disk, the texts of parsed files aside. */
+  lookups: Observations;
+}
+
+const WITHOUT_TSCONFIG: ts.CompilerOptions = {
+  target: ts.ScriptTarget.ESNext,
+  module: ts.ModuleKind.Preserve,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  resolveJsonModule: true,
+};
+
+export function createHost({ config, disk }: Survey, tsconfig: string | undefined): Host {
+  const lookups: Observations = {};
+  // The output must not depend on itself, so to a tool that imports it, it is always just the runtime.
+  const outputIndex = absolutePath(config.root, `${config.out}/index.ts`);
+  const outputText = `export * from ${quote(withSlashes(`${TEMPLATES}/runtime/index.js`))};`;
+  const files = observedFiles(disk, lookups, outputIndex);
+  const options: ts.CompilerOptions = {
+    ...(tsconfig ? optionsOf(tsconfig, files) : WITHOUT_TSCONFIG),
+    strict: true,
+    strictNullChecks: true,
+    noLib: false,
+    noResolve: false,
+    libReplacement: false,
+    noEmit: true,
+  };
+  const resolutions = ts.createModuleResolutionCache(config.root, (name) => name, options);
+  const parsed = new Map<string, ts.SourceFile | undefined>();
+
+  function textOf(path: string): string | undefined {
+    if (path === outputIndex) return outputText;
+    if (isInside(LIB_FOLDER, path)) return libText(path.slice(LIB_FOLDER.length + 1));
+    const text = disk.text(path);
+    return text !== undefined && isGenerated(text) ? undefined : text;
+  }
+
+  function parseAnew(path: string): ts.SourceFile | undefined {
+    const text = textOf(path);
+    if (text === undefined) return undefined;
+    announce(`Loading file ${parsed.size + 1}`);
+    const isLib = isInside(LIB_FOLDER, path);
+    const packages = resolutions.getPackageJsonInfoCache();
+    const settings = {
+      languageVersion: ts.ScriptTarget.Latest,
+      impliedNodeFormat: isLib ? undefined : ts.getImpliedNodeFormatForFile(path, packages, files, options),
+      // Comments are scanned as raw text. Only JavaScript needs them parsed, for its types.
+      jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
+    };
+    return ts.createSourceFile(path, text, settings as ts.CreateSourceFileOptions, !path.endsWith(".d.ts"));
+  }
+
+  return {
+    root: config.root,
+    outputIndex,
+    options,
+    files,
+    lookups,
+    parse(path) {
+      if (!parsed.has(path)) parsed.set(path, parseAnew(path));
+      return parsed.get(path);
+    },
+    resolve(specifier, from) {
+      const mode = ts.getModeForUsageLocation(from, specifier, options);
+      return ts.resolveModuleName(specifier.text, from.fileName, options, files, resolutions, undefined, mode);
+    },
+  };
+}
+
+function observedFiles(disk: Disk, lookups: Observations, outputIndex: string): Host["files"] {
+  const is = (kind: string, path: string) => observe(disk, lookups, "kind", path) === kind;
+  return {
+    fileExists: (path) => path === outputIndex || is("file", path),
+    directoryExists: (path) => isInside(path, outputIndex) || is("folder", path),
+    readFile: (path) => (observe(disk, lookups, "text", path) ? disk.text(path) : undefined),
+    realpath: (path) => observe(disk, lookups, "real", path),
+    getDirectories: (path) =>
+      observe(disk, lookups, "entries", path)
+        .split("/")
+        .filter((name) => name && is("folder", `${path}/${name}`)),
+  };
+}
+
+/** Options that this compiler does not know are passed over: the user's may be newer or older. */
+function optionsOf(tsconfig: string, files: Host["files"]): ts.CompilerOptions {
+  const parsed = ts.getParsedCommandLineOfConfigFile(tsconfig, undefined, {
+    ...files,
+    useCaseSensitiveFileNames: true,
+    readDirectory: () => [],
+    getCurrentDirectory: () => dirname(tsconfig),
+    onUnRecoverableConfigFileDiagnostic() {},
+  });
+  if (!parsed) throw new CannotRun(`${tsconfig} cannot be read.`, "Check that it is there, and run again.");
+  return parsed.options;
+}

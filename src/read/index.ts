@@ -1,0 +1,112 @@
+import { dirname } from "node:path";
+import { ts } from "ts-morph";
+import { type Observations, observe } from "../cache/disk.js";
+import { absolutePath, isInside } from "../config/paths.js";
+import type { Survey, SurveyedProject } from "../config/survey.js";
+import { type Finding, finding } from "../diagnostics/finding.js";
+import type { Tool } from "../model/tool.js";
+import { announce } from "../progress.js";
+import { createHost } from "./host.js";
+import { LIB_FOLDER } from "./libs.js";
+import { DEPTHS, type Depth, type Loaded, loadProgram } from "./program.js";
+import { createReader, type Reader } from "./reader.js";
+import { readTools, rootsOf } from "./tools/index.js";
+
+export interface FileReading {
+  tools: Tool[];
+  findings: Finding[];
+  /** The texts that this file's signatures can reach. */
+  observations: Observations;
+  /** Files read in the same program may have affected this one through globals, so it is not to be read again alone. */
+  entangled: boolean;
+}
+
+export interface ProjectReading {
+  files: Map<string, FileReading>;
+  /** What any of the files may depend on: tsconfigs, module lookups, ambient files and packages. */
+  shared: Observations;
+  /** An import brought in globals, which a file that was not among these would have seen if it had been. */
+  leaksGlobals: boolean;
+}
+
+/** Reads the tools of these files of one project, loading as little as will resolve every name. */
+export function readFiles(survey: Survey, project: SurveyedProject, paths: string[]): ProjectReading {
+  const reading: ProjectReading = { files: new Map(), shared: {}, leaksGlobals: false };
+  const isUnresolved = (path: string) =>
+    reading.files.get(path)?.findings.some(({ code }) => code === "unresolved-type");
+  let pending = paths;
+  for (const depth of DEPTHS) {
+    if (pending.length > 0) readAtDepth(survey, project, pending, depth, reading);
+    pending = pending.filter(isUnresolved);
+  }
+  return reading;
+}
+
+function readAtDepth(
+  survey: Survey,
+  project: SurveyedProject,
+  paths: string[],
+  depth: Depth,
+  into: ProjectReading,
+): void {
+  const { config, disk } = survey;
+  const host = createHost(survey, project.tsconfig);
+  const files = paths.flatMap((path) => host.parse(path) ?? []);
+  const loaded = loadProgram(host, project, new Map(files.map((file) => [file, rootsOf(file, config.all)])), depth);
+  const reader = createReader(loaded.program, config);
+
+  const ambient = new Set(project.ambientFiles);
+  const onDisk = loaded.program.getSourceFiles().filter(({ fileName }) => !isInside(LIB_FOLDER, fileName));
+  const isShared = (file: ts.SourceFile) => ambient.has(file.fileName) || reader.isDependency(file);
+  if (depth === "lean")
+    into.leaksGlobals = onDisk.some((file) => !ambient.has(file.fileName) && declaresGlobally(file));
+  const entangled = depth !== "lean" || into.leaksGlobals;
+  const observeAll = (observations: Observations, some: ts.SourceFile[]) => {
+    for (const { fileName } of some) if (fileName !== host.outputIndex) observe(disk, observations, "text", fileName);
+    return observations;
+  };
+  Object.assign(into.shared, host.lookups, observeAll({}, onDisk.filter(isShared)));
+  // Entangled files are read again together, so it is enough that one of them watches the whole program.
+  const unclaimed = entangled ? onDisk.filter((file) => !isShared(file)) : [];
+
+  for (const [index, file] of files.entries()) {
+    announce(`Reading tools in file ${index + 1} of ${files.length}`);
+    const reached = reachedFrom(file, loaded).filter((one) => !reader.isDependency(one));
+    const broken = reached.flatMap((one) => syntaxErrors(reader, one));
+    const { tools, findings } = broken.length > 0 ? { tools: [], findings: broken } : readTools(reader, file);
+    const earlier = into.files.get(file.fileName)?.observations ?? {};
+    const observations = observeAll(earlier, [...reached, ...unclaimed.splice(0)]);
+    into.files.set(file.fileName, { tools, findings, observations, entangled });
+  }
+}
+
+function declaresGlobally(file: ts.SourceFile): boolean {
+  if (file.fileName.endsWith(".json")) return false;
+  const augments = (node: ts.Node) =>
+    ts.isModuleDeclaration(node) && (ts.isStringLiteral(node.name) || node.flags & ts.NodeFlags.GlobalAugmentation);
+  return !ts.isExternalModule(file) || file.statements.some(augments);
+}
+
+function reachedFrom(start: ts.SourceFile, { program, edges }: Loaded): ts.SourceFile[] {
+  const reached = new Set([start]);
+  for (const { fileName, referencedFiles } of reached) {
+    const referenced = referencedFiles.map((one) => absolutePath(dirname(fileName), one.fileName));
+    for (const path of [...(edges.get(fileName) ?? []), ...referenced])
+      reached.add(program.getSourceFile(path) ?? start);
+  }
+  return [...reached];
+}
+
+/** Only the first of a file, since the rest often follow from it. */
+function syntaxErrors(reader: Reader, file: ts.SourceFile): Finding[] {
+  return reader.program
+    .getSyntacticDiagnostics(file)
+    .slice(0, 1)
+    .map(({ messageText, start }) =>
+      finding("syntax-error", {
+        message: `${reader.pathOf(file)} does not parse: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
+        next: "Fix the syntax there.",
+        ...reader.placeOf(file, start),
+      }),
+    );
+}

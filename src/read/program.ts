@@ -1,0 +1,79 @@
+import { ts } from "ts-morph";
+import type { SurveyedProject } from "../config/survey.js";
+import type { Host } from "./host.js";
+import { LIB_FOLDER, leanLibs } from "./libs.js";
+import { findReach, type Reach, type Roots } from "./reach.js";
+
+/**
+ * How much is loaded. Each is tried only for the files in which the one before left a name unresolved.
+ * - `lean`: what signatures reach, the project's ambient files without their imports, and no DOM or `@types`.
+ * - `ambient`: also those imports, and the libraries and `@types` that the tsconfig asks for.
+ * - `whole`: all that `tsc` would load.
+ */
+export const DEPTHS = ["lean", "ambient", "whole"] as const;
+export type Depth = (typeof DEPTHS)[number];
+
+export interface Loaded {
+  program: ts.Program;
+  /** The files that each file's loaded imports and references lead to. */
+  edges: Map<string, string[]>;
+}
+
+const UNFOLLOWED = { resolvedModule: undefined };
+
+export function loadProgram(
+  host: Host,
+  project: SurveyedProject,
+  starts: Map<ts.SourceFile, Roots>,
+  depth: Depth,
+): Loaded {
+  const reach: Reach = depth === "whole" ? new Map() : findReach(host, starts);
+  const ambient = new Set(project.ambientFiles);
+  const edges = new Map<string, string[]>();
+
+  function follows(specifier: ts.StringLiteralLike, file: ts.SourceFile): boolean {
+    if (depth === "whole" || /\.[cm]?jsx?$/.test(file.fileName) || reach.get(file)?.has(specifier.text)) return true;
+    return ambient.has(file.fileName) ? depth === "ambient" : !reach.has(file);
+  }
+
+  const compilerHost: ts.CompilerHost = {
+    ...host.files,
+    getSourceFile(path) {
+      const file = host.parse(path);
+      return file && depth === "lean" ? withoutGlobalReferences(file) : file;
+    },
+    resolveModuleNameLiterals: (specifiers, path, _redirect, _options, file) =>
+      specifiers.map((specifier) => {
+        // The compiler loads nothing for the name in `declare module`, but needs it resolved to merge the two.
+        const augments = specifier.parent && ts.isModuleDeclaration(specifier.parent);
+        if (!augments && !follows(specifier, file)) return UNFOLLOWED;
+        const resolution = host.resolve(specifier, file);
+        const target = resolution.resolvedModule?.resolvedFileName;
+        if (target) edges.set(path, [...(edges.get(path) ?? []), target]);
+        return resolution;
+      }),
+    getDefaultLibFileName: (options) => `${LIB_FOLDER}/${ts.getDefaultLibFileName(options)}`,
+    getDefaultLibLocation: () => LIB_FOLDER,
+    getCurrentDirectory: () => host.root,
+    getCanonicalFileName: (name) => name,
+    useCaseSensitiveFileNames: () => true,
+    getNewLine: () => "\n",
+    writeFile() {},
+  };
+
+  const { options } = host;
+  const started = [...starts.keys()].map((file) => file.fileName);
+  const program = ts.createProgram({
+    host: compilerHost,
+    rootNames: [...started, ...(depth === "whole" ? project.files : project.ambientFiles)],
+    // Before TypeScript 6, no `types` meant all of them.
+    options: depth === "lean" ? { ...options, lib: leanLibs(options), types: [] } : { types: ["*"], ...options },
+  });
+  return { program, edges };
+}
+
+/** `/// <reference types>` and `lib` bring in globals by the megabyte. */
+function withoutGlobalReferences(file: ts.SourceFile): ts.SourceFile {
+  if (file.fileName.startsWith(LIB_FOLDER)) return file;
+  return Object.assign(file, { typeReferenceDirectives: [], libReferenceDirectives: [] });
+}
