@@ -1,4 +1,6 @@
+import { compareText } from "../model/order.js";
 import { CATALOGUE, type Code } from "./catalogue.js";
+import { counted } from "./plain.js";
 
 export type Severity = "error" | "warning" | "info";
 
@@ -37,3 +39,23 @@ export function finding(code: Code, facts: Omit<Finding, "code" | "severity">): 
 }
 
 export const hasError = (findings: readonly Finding[]): boolean => findings.some((one) => one.severity === "error");
+
+/** By place, and otherwise as they came, each once. */
+export function inOrder(findings: readonly Finding[]): Finding[] {
+  return [...new Map(findings.map((one) => [JSON.stringify(one), one])).values()].sort(
+    (left, right) =>
+      compareText(left.file ?? "", right.file ?? "") ||
+      (left.line ?? 0) - (right.line ?? 0) ||
+      (left.column ?? 0) - (right.column ?? 0),
+  );
+}
+
+export const fullMessage = ({ message, next }: Finding): string => (next ? `${message} ${next}` : message);
+
+/** Such as "1 error, 2 warnings". */
+export function summaryOf(findings: readonly Finding[]): string {
+  return Object.entries({ error: "error", warning: "warning", info: "note" })
+    .map(([severity, noun]) => ({ noun, count: findings.filter((one) => one.severity === severity).length }))
+    .flatMap(({ noun, count }) => (count > 0 ? [counted(count, noun)] : []))
+    .join(", ");
+}
