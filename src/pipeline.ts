@@ -1,11 +1,23 @@
+import type { Observations } from "./cache/disk.js";
+import { currentParts } from "./cache/parts.js";
+import { currentReadings } from "./cache/readings.js";
+import { NO_STORE, type Store } from "./cache/store.js";
 import type { Config } from "./config/config.js";
-import type { Finding } from "./diagnostics/finding.js";
+import { type Survey, survey } from "./config/survey.js";
+import { type Finding, hasError, inOrder } from "./diagnostics/finding.js";
+import { assemble } from "./emit/assemble.js";
+import { compareText } from "./model/order.js";
 import type { Tool } from "./model/tool.js";
+import { toolSetFindings } from "./model/tool-set.js";
 
 export interface Reading {
   /** Sorted by name. A tool with an error is left out. */
   tools: Tool[];
   findings: Finding[];
+  /** The tsconfig in use, as an absolute path. */
+  tsconfig: string | undefined;
+  /** What the result depends on, beside the config and the list of source files. */
+  observations: Observations;
 }
 
 export interface Build extends Reading {
@@ -13,5 +25,20 @@ export interface Build extends Reading {
   files: Map<string, string>;
 }
 
-export declare function read(config: Config): Promise<Reading>;
-export declare function build(config: Config): Promise<Build>;
+/** Source into the model. `store` holds earlier work, and is given this run's. */
+export async function read(config: Config, store: Store = NO_STORE, found: Survey = survey(config)): Promise<Reading> {
+  const { files, observations } = await currentReadings(found, store);
+  const tools = files.flatMap((file) => file.tools).sort((left, right) => compareText(left.name, right.name));
+  const findings = files.flatMap((file) => file.findings);
+  findings.push(...toolSetFindings(tools, config, hasError(findings)));
+  return { tools, findings: inOrder(findings), tsconfig: found.tsconfig, observations };
+}
+
+/** Source into the output's contents. Nothing is written. */
+export async function build(config: Config, store: Store = NO_STORE, found: Survey = survey(config)): Promise<Build> {
+  const reading = await read(config, store, found);
+  if (hasError(reading.findings)) return { ...reading, files: new Map() };
+  const { importExtension } = found;
+  const parts = await currentParts(reading.tools, { root: config.root, out: config.out, importExtension }, store);
+  return { ...reading, files: assemble(parts, config, importExtension) };
+}

@@ -3,12 +3,11 @@ import { FORMAT_VERSION, MANIFEST_FILE, type Selection } from "../model/manifest
 import { compareText } from "../model/order.js";
 import { header } from "./header.js";
 import { withExtension } from "./imports.js";
-import { constantNames, wrapperNames } from "./names.js";
+import { constantNames, WRAPPERS_FOLDER, wrapperNames } from "./names.js";
 import type { Part } from "./part.js";
 import { sharedFiles } from "./shared-files.js";
 import { copyTemplates } from "./templates.js";
 import { block, quote } from "./text.js";
-import { WRAPPERS_FOLDER } from "./wrapper.js";
 
 const RUNTIME = ["index", "tool", "registry", "checks", "signature"].map((name) => `runtime/${name}.ts`);
 

@@ -1,5 +1,7 @@
 import { digest } from "../model/digest.js";
 
+export const WRAPPERS_FOLDER = "wrappers";
+
 const MAX_FILE_NAME = 80;
 
 /** Names that the index exports for itself. */

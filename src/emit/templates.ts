@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ImportExtension } from "../config/config.js";
 import { readText } from "../config/text.js";
@@ -20,3 +21,6 @@ export function copyTemplates(entries: string[], extension: ImportExtension): Ma
   }
   return files;
 }
+
+/** Whether this path in the output is a copy of a template. */
+export const isCopied = (path: string): boolean => existsSync(join(TEMPLATES, path));

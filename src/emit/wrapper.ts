@@ -5,6 +5,7 @@ import type { Export, Origin, Tool } from "../model/tool.js";
 import { shapeName } from "../validators/names.js";
 import { header } from "./header.js";
 import { importPath, withExtension } from "./imports.js";
+import { WRAPPERS_FOLDER } from "./names.js";
 import { Code, docComment, literal, member, quote } from "./text.js";
 import { functionOf, SOURCE, toolType } from "./tool-type.js";
 
@@ -23,8 +24,6 @@ export interface WrappedTool {
   inputId: string;
   outputId: string | undefined;
 }
-
-export const WRAPPERS_FOLDER = "wrappers";
 
 /** The module that holds the tools of one source file. */
 export function wrapperFile(file: string, tools: WrappedTool[], layout: Layout): string {

@@ -26,7 +26,7 @@ export interface Selection {
 
 export interface Manifest {
   formatVersion: number;
-  selection: Selection;
+  selection?: Selection;
   tools: ManifestTool[];
 }
 

@@ -1,0 +1,25 @@
+import { NO_STORE } from "../cache/store.js";
+import type { Config } from "../config/config.js";
+import { survey } from "../config/survey.js";
+import { type Finding, hasError } from "../diagnostics/finding.js";
+import { compareWithDisk } from "../output/compare.js";
+import { build } from "../pipeline.js";
+
+export interface Checked {
+  /** The output is up to date when there is no error among them. */
+  findings: Finding[];
+  toolCount: number;
+}
+
+/** Compares the output folder with what the source gives. It writes nothing and uses no cache. */
+export async function check(config: Config): Promise<Checked> {
+  const found = survey(config);
+  const { tools, findings, files } = await build(config, NO_STORE, found);
+  if (hasError(findings)) return { findings, toolCount: tools.length };
+  const comparison = compareWithDisk(config, files, found.disk);
+  if (comparison.differing.length + comparison.leftover.length > 0) {
+    const { stalenessFindings } = await import("../output/staleness.js");
+    findings.push(...stalenessFindings(config, tools, comparison, files.size));
+  }
+  return { findings, toolCount: tools.length };
+}

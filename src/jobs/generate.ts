@@ -1,0 +1,64 @@
+import { currentStamp, setStamp } from "../cache/stamp.js";
+import type { Store } from "../cache/store.js";
+import type { Config } from "../config/config.js";
+import { survey } from "../config/survey.js";
+import { type Finding, hasError } from "../diagnostics/finding.js";
+import { MANIFEST_FILE, type ManifestTool, manifestTool } from "../model/manifest.js";
+import type { Comparison } from "../output/compare.js";
+
+export interface Generated {
+  /** With an error among them, nothing was written. */
+  findings: Finding[];
+  toolCount: number;
+  /** Paths within the output folder. */
+  written: string[];
+  deleted: string[];
+  /** Names of tools, against the manifest that was there. */
+  added: string[];
+  changed: string[];
+  dropped: string[];
+  /** The files that the result depends on, as absolute paths. */
+  inputs: string[];
+}
+
+const NOTHING = { written: [], deleted: [], added: [], changed: [], dropped: [] };
+
+/** Brings the output folder up to date. */
+export async function generate(config: Config, store: Store): Promise<Generated> {
+  const found = survey(config);
+  const inputsOf = (observations: object) =>
+    Object.keys(observations).flatMap((key) => (key.startsWith("text:") ? [key.slice("text:".length)] : []));
+  const stamp = currentStamp(found, store);
+  if (stamp)
+    return { ...NOTHING, findings: stamp.findings, toolCount: stamp.toolCount, inputs: inputsOf(stamp.observations) };
+
+  const [{ build }, { writeOutput }] = await Promise.all([import("../pipeline.js"), import("../output/write.js")]);
+  const built = await build(config, store, found);
+  const outcome = hasError(built.findings) ? undefined : writeOutput(config, built.files, found.disk);
+  const findings = [...built.findings, ...(outcome?.findings ?? [])];
+  const succeeded = outcome !== undefined && !hasError(findings);
+  if (succeeded) setStamp(found, built, store);
+  store.save();
+  return {
+    ...(succeeded ? changesOf(outcome, built.tools.map(manifestTool)) : NOTHING),
+    findings,
+    toolCount: built.tools.length,
+    inputs: inputsOf(built.observations),
+  };
+}
+
+function changesOf({ differing, leftover, earlier }: Comparison, tools: ManifestTool[]) {
+  const written = differing.map(({ path }) => path);
+  if (!written.includes(MANIFEST_FILE)) return { ...NOTHING, written, deleted: leftover };
+  const before = new Map(earlier?.tools.map((tool) => [tool.name, tool]));
+  const after = new Set(tools.map(({ name }) => name));
+  const differs = (tool: ManifestTool) =>
+    before.has(tool.name) && JSON.stringify(before.get(tool.name)) !== JSON.stringify(tool);
+  return {
+    written,
+    deleted: leftover,
+    added: [...after].filter((name) => !before.has(name)),
+    changed: tools.filter(differs).map(({ name }) => name),
+    dropped: [...before.keys()].filter((name) => !after.has(name)),
+  };
+}

@@ -1,0 +1,58 @@
+import { lstatSync } from "node:fs";
+import { posix } from "node:path";
+import type { Disk } from "../cache/disk.js";
+import type { Config } from "../config/config.js";
+import { absolutePath } from "../config/paths.js";
+import { type Finding, finding } from "../diagnostics/finding.js";
+import { MANIFEST_FILE, type Manifest } from "../model/manifest.js";
+import { listGenerated } from "./ownership.js";
+import { parseManifest } from "./stored-manifest.js";
+
+/** How the output folder differs from what it should hold. Paths are within it. */
+export interface Comparison {
+  /** Files to write, each with what is there now. */
+  differing: { path: string; wanted: string; found: string | undefined }[];
+  leftover: string[];
+  /** The user's files that are where ours must go. */
+  obstacles: Finding[];
+  /** The manifest on disk, where it differs and is whole. */
+  earlier: Manifest | undefined;
+}
+
+export const shownPath = (config: Config, path: string): string => posix.join(config.out, path);
+
+export function compareWithDisk(config: Config, files: Map<string, string>, disk: Disk): Comparison {
+  const folder = absolutePath(config.root, config.out);
+  const generated = new Set(listGenerated(config, disk));
+  const all = [...files].map(([path, wanted]) => ({ path, wanted, found: disk.text(`${folder}/${path}`) }));
+  const differing = all.filter(({ wanted, found }) => found !== wanted);
+
+  const manifest = differing.find(({ path }) => path === MANIFEST_FILE)?.found;
+  const earlier = manifest ? parseManifest(manifest, shownPath(config, MANIFEST_FILE)) : undefined;
+  // Replacing an empty file loses nothing, and a power cut can leave one.
+  const isReplaceable = (path: string) =>
+    generated.has(path) ||
+    disk.text(`${folder}/${path}`) === "" ||
+    (path === MANIFEST_FILE && (generated.size > 0 || earlier?.selection !== undefined));
+
+  const entry = (path: string) => lstatSync(`${folder}/${path}`, { throwIfNoEntry: false });
+  const subfolders = new Set(differing.map(({ path }) => posix.dirname(path)).filter((path) => path !== "."));
+  const badFolders = [...subfolders].filter((path) => entry(path)?.isDirectory() === false);
+  const badFiles = differing
+    .map(({ path }) => path)
+    .filter((path) => !badFolders.includes(posix.dirname(path)))
+    .filter((path) => entry(path) && !(entry(path)?.isFile() && isReplaceable(path)));
+
+  const obstacles = [...badFolders, ...badFiles].map((path) => {
+    const file = shownPath(config, path);
+    const what = entry(path)?.isSymbolicLink() ? "is a link" : "was not written by toolcast";
+    return finding("file-in-the-way", {
+      message: `${file} ${what}, and the output needs its place.`,
+      next: "Move it, or choose another folder with --out.",
+      file,
+      line: 1,
+      column: 1,
+    });
+  });
+  return { differing, leftover: [...generated].filter((path) => !files.has(path)), obstacles, earlier };
+}

@@ -1,0 +1,90 @@
+import { structuredPatch } from "diff";
+import type { Config } from "../config/config.js";
+import { type Finding, finding } from "../diagnostics/finding.js";
+import { compareTools } from "../drift/index.js";
+import { isCopied } from "../emit/templates.js";
+import { MANIFEST_FILE, type Manifest, manifestTool } from "../model/manifest.js";
+import { placeOf } from "../model/place.js";
+import type { Tool } from "../model/tool.js";
+import { type Comparison, shownPath } from "./compare.js";
+
+const REGENERATE = "Run `toolcast` and commit the result.";
+const MAX_DIFF_LINES = 24;
+const MAX_DIFF_WIDTH = 160;
+const MAX_DIFF_EDITS = 400;
+
+/** Says how the output differs from the source: by tool and field where the manifest can tell, and by file. */
+export function stalenessFindings(config: Config, tools: Tool[], comparison: Comparison, fileCount: number): Finding[] {
+  const { differing, leftover, obstacles, earlier } = comparison;
+  const at = (path: string, line = 1) => ({ file: shownPath(config, path), line, column: 1 });
+  if (differing.filter(({ found }) => found === undefined).length === fileCount) {
+    const message = `There is no output in ${config.out}.`;
+    return [finding("missing-output", { message, next: `${REGENERATE} If it is elsewhere, pass --out.` })];
+  }
+
+  const changes = earlier ? staleTools(earlier, tools) : [];
+  const blocked = new Set(obstacles.map((one) => one.file));
+  const files = differing.flatMap(({ path, wanted, found }): Finding[] => {
+    const { file } = at(path);
+    if (blocked.has(file)) return [];
+    if (found === undefined)
+      return [finding("missing-output", { message: `${file} is missing.`, next: REGENERATE, ...at(path) })];
+    if (changes.length === 0 && isReformatted(path, found, wanted)) {
+      const next = `Keep your formatter away from ${config.out} (\`toolcast init\` does it for Prettier and Biome), then run \`toolcast\`.`;
+      return [finding("reformatted-output", { message: `${file} differs only in its formatting.`, next, ...at(path) })];
+    }
+    // The manifest's diff shows a tool's change best, and the other files would only repeat it.
+    const { detail, line } =
+      changes.length === 0 || path === MANIFEST_FILE ? diffOf(found, wanted) : { detail: "", line: 1 };
+    const facts = { next: REGENERATE, ...(detail && { detail }), ...at(path, line) };
+    return isCopied(path)
+      ? [
+          finding("outdated-runtime", {
+            message: `${file} is toolcast's own copied runtime, and was edited or comes from another version.`,
+            ...facts,
+          }),
+        ]
+      : [finding("stale-output", { message: `${file} is not what the source gives.`, ...facts })];
+  });
+  const unneeded = leftover.map((path) =>
+    finding("leftover-output", {
+      message: `${at(path).file} is left over from an earlier run.`,
+      next: REGENERATE,
+      ...at(path),
+    }),
+  );
+  return [...changes, ...obstacles, ...files, ...unneeded];
+}
+
+function staleTools(earlier: Manifest, tools: Tool[]): Finding[] {
+  const byName = new Map<string | undefined, Tool>(tools.map((tool) => [tool.name, tool]));
+  return compareTools(earlier.tools, tools.map(manifestTool)).map((change) => {
+    const tool = byName.get(change.tool);
+    return {
+      ...change,
+      ...(tool && placeOf(tool, change.path)),
+      code: "stale-tool",
+      severity: "error",
+      next: REGENERATE,
+    };
+  });
+}
+
+/** Formatters change spaces, quotes, brackets, separators and the order of imports, and nothing else. */
+function isReformatted(path: string, found: string, wanted: string): boolean {
+  const tokens = (text: string) => text.match(/[\w$]+|[^\s"'`\\,;()|]/g) ?? [];
+  const essence = (text: string) => (path === MANIFEST_FILE ? tokens(text) : tokens(text).sort()).join(" ");
+  return essence(found) === essence(wanted);
+}
+
+function diffOf(found: string, wanted: string): { detail: string; line: number } {
+  const patch = structuredPatch("", "", found, wanted, "", "", { context: 2, maxEditLength: MAX_DIFF_EDITS });
+  const lines = patch?.hunks.flatMap((hunk) => [`@@ line ${hunk.oldStart}`, ...hunk.lines]) ?? [];
+  const shown = lines.slice(0, MAX_DIFF_LINES).map((line) => line.slice(0, MAX_DIFF_WIDTH));
+  if (lines.length > shown.length) shown.push(`… and ${lines.length - shown.length} more lines`);
+  const [first] = patch?.hunks ?? [];
+  return {
+    detail: shown.join("\n"),
+    line: first ? first.oldStart + first.lines.findIndex((line) => line[0] !== " ") : 1,
+  };
+}
