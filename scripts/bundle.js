@@ -1,6 +1,8 @@
 // Bundles the CLI and the API into few files, since loading many small modules would double a short run.
-import { rmSync } from "node:fs";
+import { hash } from "node:crypto";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { globSync } from "tinyglobby";
 
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -12,5 +14,12 @@ await build({
   platform: "node",
   target: "node20.19",
   packages: "external",
+  external: ["list", "inspect", "call", "serve", "init", "add"]
+    .filter((name) => globSync(`src/cli/${name}.ts`).length === 0)
+    .map((name) => `./${name}.js`),
   logLevel: "warning",
 });
+
+// The cache is valid only for the build that wrote it.
+const inputs = globSync(["package.json", "src", "templates"]).sort();
+writeFileSync("dist/build-id", hash("sha1", inputs.map((file) => readFileSync(file, "utf8")).join("\0")));

@@ -1,1 +1,121 @@
-export {};
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { VERSION } from "../installation.js";
+import { TARGETS } from "../model/target.js";
+import { failureText } from "./failure.js";
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+function wholeNumber(most: number) {
+  return (text: string) => {
+    if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from 0 to ${most}.`);
+  };
+}
+
+const PATHS = ["[paths...]", "files, folders or globs to look in (default: the tsconfig's files)"] as const;
+
+/** Flags that several commands take. */
+const SHARED = {
+  out: () => new Option("-o, --out <folder>", "the output folder (default: src/generated/tools)"),
+  project: () => new Option("-p, --project <tsconfig>", "the tsconfig to use (default: the nearest)"),
+  config: () => new Option("-c, --config <file>", "the config file (default: toolcast.config.json)"),
+  all: () => new Option("--all", "take every exported function, not only those tagged @tool"),
+  target: () => new Option("-t, --target <name>", `one of ${TARGETS.join(", ")}; repeatable`).argParser(collect),
+  format: () =>
+    new Option("-f, --format <format>", "how to print findings")
+      .choices(["text", "json", "github", "markdown"])
+      .default("text"),
+  cache: () => new Option("--no-cache", "neither read nor write the cache"),
+  context: () => new Option("--context <module>", "a module whose default export supplies injected values"),
+  envFile: () => new Option("--env-file <file>", "load environment variables first; repeatable").argParser(collect),
+};
+
+const SOURCE = ["out", "project", "config", "all"] as const;
+
+const program = new Command("toolcast")
+  .description("Turns documented TypeScript functions into validated tools that a language model can call.")
+  .version(VERSION)
+  .showHelpAfterError("Run with --help for the usage.")
+  .exitOverride();
+
+function command(name: string, description: string, shared: readonly (keyof typeof SHARED)[]): Command {
+  const created = program.command(name, { isDefault: name === "generate" }).description(description);
+  for (const flag of shared) created.addOption(SHARED[flag]());
+  return created;
+}
+
+async function exitWith(code: Promise<number>): Promise<void> {
+  process.exitCode = await code;
+}
+
+command("generate", "write the schemas, wrappers and registry (the default)", [...SOURCE, "target", "format", "cache"])
+  .argument(...PATHS)
+  .option("-w, --watch", "generate again after each change")
+  .action(async (paths, flags) => {
+    const { run } = await (flags.watch ? import("./watch.js") : import("./generate.js"));
+    await exitWith(run({ ...flags, paths }));
+  });
+
+command("check", "fail if the output does not match the source", [...SOURCE, "target", "format"])
+  .argument(...PATHS)
+  .option("--against <baseline>", "instead, fail on breaking changes since a git ref or a manifest file")
+  .action(async (paths, flags) => {
+    if (flags.against === undefined) await exitWith((await import("./check.js")).run({ ...flags, paths }));
+    else await exitWith((await import("./against.js")).run(flags.against, { ...flags, paths }));
+  });
+
+command("lint", "review the tools as a model will read them", [...SOURCE, "target", "format", "cache"])
+  .argument(...PATHS)
+  .option("--max-warnings <count>", "fail when there are more warnings than this", wholeNumber(1_000_000))
+  .action(async (paths, flags) => exitWith((await import("./lint.js")).run({ ...flags, paths })));
+
+command("list", "show the tools and their size in tokens", [...SOURCE, "format", "cache"])
+  .argument(...PATHS)
+  .action(async (paths, flags) => exitWith((await import("./list.js")).run({ ...flags, paths })));
+
+command("inspect", "show one tool as the model will see it", [...SOURCE, "target", "format", "cache"])
+  .argument("<tool>", "the tool's name")
+  .argument(...PATHS)
+  .option("--strict", "as the target sends it in strict mode")
+  .action(async (name, paths, flags) => exitWith((await import("./inspect.js")).run(name, { ...flags, paths })));
+
+command("call", "run one call from the source and print its content", [
+  ...SOURCE,
+  "context",
+  "envFile",
+  "format",
+  "cache",
+])
+  .argument("<tool>", "the tool's name")
+  .argument("[json]", "the arguments (default: standard input)")
+  .argument(...PATHS)
+  .option("--approve", "approve the call, for a tool that requires it")
+  .action(async (name, json, paths, flags) =>
+    exitWith((await import("./call.js")).run(name, json, { ...flags, paths })),
+  );
+
+command("serve", "serve the tools from the source over MCP, on stdio", [...SOURCE, "context", "envFile", "cache"])
+  .argument(...PATHS)
+  .option("--http <port>", "serve HTTP on 127.0.0.1 instead; 0 picks a free port", wholeNumber(65_535))
+  .action(async (paths, flags) => exitWith((await import("./serve.js")).run({ ...flags, paths })));
+
+command("init", "set this project up: scripts, config and a first tool", ["out", "project", "target"]).action(
+  async (flags) => exitWith((await import("./init.js")).run(flags)),
+);
+
+command("add", "copy a ready-made tool into the project", ["out", "project", "config"])
+  .argument("[name]", "the tool to copy (default: list them)")
+  .option("--dir <folder>", "where to put it")
+  .action(async (name, flags) => exitWith((await import("./add.js")).run(name, flags)));
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) process.stderr.write(failureText(error));
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}

@@ -1,0 +1,30 @@
+import type { Config } from "../config/config.js";
+import { loadConfig } from "../config/load.js";
+import { hasError } from "../diagnostics/finding.js";
+import { counted } from "../diagnostics/plain.js";
+import { type Generated, generate } from "../jobs/generate.js";
+import { type Flags, storeFor } from "./options.js";
+import { withProgress } from "./progress.js";
+import { report, say } from "./report.js";
+
+const MOST_NAMES = 20;
+
+export async function run(flags: Flags): Promise<number> {
+  const config = loadConfig(flags);
+  const result = await withProgress(() => generate(config, storeFor(flags, config)));
+  describe(result, config, flags);
+  return hasError(result.findings) ? 1 : 0;
+}
+
+export function describe(result: Generated, config: Config, { format }: Flags): void {
+  const { findings, toolCount, written, deleted, added, changed, dropped } = result;
+  report(findings, config, format);
+  const tools = counted(toolCount, "tool");
+  if (hasError(findings)) say("Nothing was written.", format);
+  else if (written.length + deleted.length === 0) say(`${config.out} is up to date, with ${tools}.`, format);
+  else say(`Wrote ${tools} to ${config.out}.`, format);
+  for (const [label, names] of Object.entries({ added, changed, dropped })) {
+    const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
+    if (names.length > 0) say(`  ${label}: ${names.slice(0, MOST_NAMES).join(", ")}${more}`, format);
+  }
+}

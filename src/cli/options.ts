@@ -1,0 +1,34 @@
+import { NO_STORE, openStore, type Store } from "../cache/store.js";
+import type { Config } from "../config/config.js";
+import { loadConfig, type Options } from "../config/load.js";
+import { recordedSelection } from "../output/stored-manifest.js";
+import type { Build, Reading } from "../pipeline.js";
+import { withProgress } from "./progress.js";
+import type { Format } from "./report.js";
+
+/** The flags that commands share. */
+export interface Flags extends Options {
+  format?: Format | undefined;
+  /** False for `--no-cache`. */
+  cache?: boolean | undefined;
+}
+
+export const storeFor = (flags: Flags, config: Config): Store => (flags.cache === false ? NO_STORE : openStore(config));
+
+async function runStage<Result>(flags: Flags, stage: (config: Config, store: Store) => Promise<Result>) {
+  const config = loadConfig(flags, recordedSelection);
+  const store = storeFor(flags, config);
+  const result = await withProgress(() => stage(config, store));
+  store.save();
+  return { ...result, config };
+}
+
+/** The project's tools, chosen as in the last `generate` unless the flags or the config say otherwise. */
+export async function readProject(flags: Flags): Promise<Reading & { config: Config }> {
+  return runStage(flags, (await import("../pipeline.js")).read);
+}
+
+/** The same with the output's contents, which are not written. */
+export async function buildProject(flags: Flags): Promise<Build & { config: Config }> {
+  return runStage(flags, (await import("../pipeline.js")).build);
+}
