@@ -1,0 +1,27 @@
+import { loadConfig } from "../config/load.js";
+import { recordedSelection } from "../output/stored-manifest.js";
+import { applyChanges } from "../setup/changes.js";
+import { planInit } from "../setup/plan.js";
+import { adviceIfUnseen } from "../setup/ready-made.js";
+import { describeChanges } from "../setup/summary.js";
+import type { Flags } from "./options.js";
+
+export async function run(flags: Flags): Promise<number> {
+  const given = loadConfig(flags, recordedSelection);
+  const { config, changes, manager, needsInstall, firstTool } = await planInit(given, flags.out !== undefined);
+  applyChanges(changes);
+  if (changes.length === 0) {
+    console.log("toolcast is already set up here. Nothing was changed.");
+    return 0;
+  }
+  const lines = [
+    ...describeChanges(changes),
+    "",
+    ...(firstTool ? adviceIfUnseen(firstTool, config) : []),
+    "Next, run:",
+    ...(needsInstall ? [`  ${manager.name} install`] : []),
+    `  ${manager.exec} toolcast`,
+  ];
+  console.log(lines.join("\n"));
+  return 0;
+}
