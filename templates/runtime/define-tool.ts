@@ -1,6 +1,6 @@
 import { normalise, outline } from "./foreign-schema.js";
 import { safely } from "./messages.js";
-import type { Runnable } from "./run.js";
+import type { ToolSpec } from "./spec.js";
 import { createTool } from "./tool.js";
 import type { Issue, Tool } from "./types.js";
 import { isThenable } from "./values.js";
@@ -72,7 +72,7 @@ export function defineTool<Name extends string, Input, Output, Result>(
       throw new TypeError(`The schema of ${name} is asynchronous, so use invoke or execute rather than validate.`);
     },
   };
-  return createTool(spec as Runnable as Runnable & { name: Name; func: () => typeof func }) as never;
+  return createTool(spec as ToolSpec<Name, typeof func>) as never;
 }
 
 function unwrap({ value, issues }: SchemaResult): unknown {

@@ -5,6 +5,20 @@ import type { Issue, Path } from "./types.js";
 import { type Fields, kindOf, read } from "./values.js";
 import { count, describe, didYouMean, either, MOST_ISSUES, show } from "./words.js";
 
+/** What a value must do to meet each keyword, and the unit of the keyword's number. */
+const RULES: Record<string, [words: string, unit?: string]> = {
+  minimum: ["be at least"],
+  maximum: ["be at most"],
+  exclusiveMinimum: ["be greater than"],
+  exclusiveMaximum: ["be less than"],
+  multipleOf: ["be a multiple of"],
+  safeInteger: ["be an integer smaller in size than 2^53"],
+  minLength: ["have at least", "character"],
+  maxLength: ["have at most", "character"],
+  minItems: ["have at least", "item"],
+  uniqueItems: ["have no item twice"],
+};
+
 /** One issue for each mistake in `value`, ten at most. A valid value has none. */
 export function explain(shape: InputShape, value: unknown): Issue[] {
   const issues: Issue[] = [];
@@ -80,30 +94,9 @@ function mismatch(shape: Shape, value: unknown, path: Path): Issue {
 function brokenRule(shape: InputShape, value: unknown): string | undefined {
   const most = shape.maxItems ?? (shape.items === false ? shape.prefixItems?.length : undefined);
   if (Array.isArray(value) && value.length > (most ?? Infinity)) return `have at most ${count(most, "item")}`;
-  switch (shape.check.errors?.[0]?.keyword) {
-    case "minimum":
-      return `be at least ${shape.minimum}`;
-    case "maximum":
-      return `be at most ${shape.maximum}`;
-    case "exclusiveMinimum":
-      return `be greater than ${shape.exclusiveMinimum}`;
-    case "exclusiveMaximum":
-      return `be less than ${shape.exclusiveMaximum}`;
-    case "multipleOf":
-      return `be a multiple of ${shape.multipleOf}`;
-    case "safeInteger":
-      return `be an integer within ±${Number.MAX_SAFE_INTEGER}`;
-    case "minLength":
-      return `have at least ${count(shape.minLength, "character")}`;
-    case "maxLength":
-      return `have at most ${count(shape.maxLength, "character")}`;
-    case "pattern":
-      return shape.native ? undefined : `be ${describe({ pattern: shape.pattern as string })}`;
-    case "minItems":
-      return `have at least ${count(shape.minItems, "item")}`;
-    case "uniqueItems":
-      return "have no item twice";
-    default:
-      return undefined;
-  }
+  const keyword = shape.check.errors?.[0]?.keyword ?? "";
+  const [words, unit] = RULES[keyword] ?? [];
+  const limit = (shape as unknown as Record<string, number | undefined>)[keyword];
+  if (keyword === "pattern" && !shape.native) return `be ${describe({ pattern: shape.pattern as string })}`;
+  return words && typeof limit === "number" ? `${words} ${unit ? count(limit, unit) : limit}` : words;
 }

@@ -1,10 +1,6 @@
 import { Refusal } from "./errors.js";
+import type { Run } from "./runnable.js";
 import type { Signal } from "./types.js";
-
-export interface Controller {
-  readonly signal: Signal;
-  abort(reason: unknown): void;
-}
 
 declare const setTimeout: (run: () => void, milliseconds: number) => unknown;
 declare const clearTimeout: (timer: unknown) => void;
@@ -19,53 +15,45 @@ export function aborted(signal: Signal, hasStarted: boolean): Refusal {
 }
 
 /** The calls that wait on each signal. They share one listener, as Node warns of a leak at the eleventh. */
-const waiting = /* @__PURE__ */ new WeakMap<Signal, { stops: Set<() => void>; listener: () => void }>();
+const waiting = /* @__PURE__ */ new WeakMap<Signal, [stops: Set<() => void>, listener: () => void]>();
 
 function onAbort(signal: Signal, stop: () => void): () => void {
-  const stops = new Set<() => void>();
-  const entry = waiting.get(signal) ?? {
-    stops,
-    listener() {
-      for (const each of stops) each();
-    },
-  };
-  if (entry.stops.size === 0) signal.addEventListener("abort", entry.listener);
-  waiting.set(signal, entry);
-  entry.stops.add(stop);
-  return () => {
-    if (entry.stops.delete(stop) && entry.stops.size === 0) signal.removeEventListener("abort", entry.listener);
-  };
+  const [stops = new Set<() => void>(), listener = () => [...stops].map((each) => each())] = waiting.get(signal) ?? [];
+  if (stops.size === 0) signal.addEventListener("abort", listener);
+  waiting.set(signal, [stops.add(stop), listener]);
+  return () => stops.delete(stop) && stops.size === 0 && signal.removeEventListener("abort", listener);
 }
 
 /**
- * Settles as `work` does, unless the signal aborts or the time runs out first. Then it rejects with a `Refusal`
- * and aborts `controller`. Either way it leaves no timer or listener, and a late rejection is ignored.
+ * Calls `work` and settles as it does, unless the signal aborts or the time runs out first; then it rejects with a
+ * `Refusal`. It leaves no timer or listener, and ignores a late rejection. `run` is given when `work` is the tool.
  */
-export function interruptible<Result>(
-  work: () => Result | PromiseLike<Result>,
+export function interruptible(
   signal: Signal | undefined,
-  isTool: boolean,
-  timeout?: number,
-  controller?: Controller,
-): Promise<Result> {
+  work: (...values: never) => unknown,
+  self: unknown,
+  values: unknown[],
+  run?: Run,
+): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    if (signal?.aborted) return reject(aborted(signal, false));
+    if (signal?.aborted) throw aborted(signal, false);
+    const timeout = run?.timeout;
     const stop = (refusal: Refusal) => {
       release();
       reject(refusal);
-      controller?.abort(refusal.error.cause);
+      run?.controller?.abort(refusal.error.cause);
     };
     const expire = () => {
       const words = `The call timed out after ${timeout} ms.`;
       const cause = Object.assign(new Error(words), { name: "TimeoutError" });
       stop(new Refusal({ kind: "timeout", cause }, `${words} ${MAY_HAVE_COMPLETED}`));
     };
-    const unlisten = signal && onAbort(signal, () => stop(aborted(signal, isTool)));
+    const unlisten = signal && onAbort(signal, () => stop(aborted(signal, !!run)));
     const timer = timeout && setTimeout(expire, Math.min(timeout, LONGEST_DELAY));
     const release = () => {
       unlisten?.();
       clearTimeout(timer);
     };
-    new Promise<Result>((settle) => settle(work())).then(resolve, reject).then(release);
+    new Promise((settle) => settle(Reflect.apply(work, self, values))).then(resolve, reject).then(release);
   });
 }

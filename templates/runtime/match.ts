@@ -1,21 +1,22 @@
 import { childOf, hasType, keysOf, membersOf } from "./members.js";
+import type { Encoding } from "./runnable.js";
 import type { Shape } from "./shape.js";
 import { type Fields, kindOf, nativeText, read } from "./values.js";
 
-/** A score counts the values that a shape would keep, less these for each that does not fit it. */
-const MISFIT = 2 ** 26;
-const WRONG_LITERAL = 2 ** 36;
+// A score counts the values that a shape would keep, less one of these for each that does not fit it.
+const MISFIT = 2 ** 24;
+const WRONG_CHOICE = 2 ** 34;
+const WRONG_TAG = 2 ** 40;
 
-/** The scores found so far in one result. They keep nested unions linear, and end cycles. */
-export type Scores = Map<unknown, Map<Shape, number>>;
+export function isList(value: unknown, kind: string): boolean {
+  return kind === "array" || kind === "Set" || kind === "Map" || ArrayBuffer.isView(value);
+}
 
 /** A Set, a Map or a typed array as the array or object that `shape` declares. Anything else is left alone. */
 export function asDeclared(shape: Shape, value: unknown, kind: string): unknown {
-  if (kind === "Map" && shape.type === "object" && shape.additionalProperties) {
-    return Object.fromEntries(value as Map<string, unknown>);
-  }
-  const isList = kind === "Set" || kind === "Map" || ArrayBuffer.isView(value);
-  return isList && shape.type === "array" ? Array.from(value as Iterable<unknown>) : value;
+  if (kind === "object" || kind === "array") return value;
+  if (kind === "Map" && shape.additionalProperties) return Object.fromEntries(value as Map<string, unknown>);
+  return shape.type === "array" && isList(value, kind) ? Array.from(value as Iterable<unknown>) : value;
 }
 
 /** Whether a key of a record is one that its type declares. */
@@ -29,55 +30,78 @@ function admits({ enum: literals, pattern }: Shape, value: unknown): boolean {
 }
 
 /** The member of a union that an object is pruned to: of those that it fits best, the one that keeps most. */
-export function matchMember(members: Shape[], value: object, scores: Scores): Shape | undefined {
-  const kind = kindOf(value);
+export function matchMember(members: Shape[], value: object, state: Encoding): Shape | undefined {
   const anything = members.find((member) => !member.type);
-  let best = members.filter((member) => member.native === kind);
-  if (best.length === 0) best = members.filter((member) => hasType(member, kindOf(asDeclared(member, value, kind))));
-  // An error, or an instance that names itself, may be declared as an object too.
-  if (best.length === 0 && kind !== "array" && !nativeText(value, kind)) {
-    best = members.filter((member) => member.type === "object");
+  let alike = membersOfKind(members, value);
+  if (alike.length === 0) return anything ?? members.find(({ type }) => type !== "object" && type !== "array");
+  if (!anything) {
+    // A tag mostly settles it, with no need to score the whole value.
+    const agreeing = alike.filter((member) => !hasWrongLiteral(member, value));
+    if (agreeing.length > 0) alike = agreeing;
+    if (alike.length === 1) return alike[0];
   }
-  // The value's own literals mostly settle it, so the whole of it is scored only when they do not.
-  for (const depth of [1, Infinity]) {
-    if (best.length < (anything ? 1 : 2)) break;
-    const scored = best.map((member) => score(member, value, depth, scores));
-    const top = Math.max(...scored);
-    if (top < 0 && anything && read(value, "toJSON")) return anything;
-    const misfits = (found: number) => Math.floor(found / MISFIT);
-    if (top >= 0 && depth > 1) return best[scored.indexOf(top)];
-    best = best.filter((_, index) => misfits(scored[index] as number) === misfits(top));
-  }
-  const [first = anything ?? members.find((member) => member.type !== "object" && member.type !== "array")] = best;
-  if (best.length < 2 || !first?.properties) return first;
-  // It fits none, and resembles several equally. Only what they all declare is safe to send.
-  const shared = Object.entries(first.properties).filter(([key]) => best.every((member) => childOf(member, key)));
-  return { type: "object", properties: Object.fromEntries(shared) };
+
+  const scores = alike.map((member) => score(member, value, state));
+  const top = Math.max(...scores);
+  const best = alike[scores.indexOf(top)] as Shape;
+  if (top >= 0) return best;
+  if (anything && read(value, "toJSON")) return anything;
+  // It fits none. If it resembles several equally, only what they all declare is safe to send.
+  const misfits = (found = 0) => Math.floor(found / MISFIT);
+  const tied = alike.filter((_, index) => misfits(scores[index]) === misfits(top));
+  return tied.length > 1 ? common(best, tied) : best;
 }
 
-function score(shape: Shape, given: unknown, depth: number, scores: Scores): number {
-  if (shape.anyOf || shape.ref) return Math.max(...membersOf(shape).map((one) => score(one, given, depth, scores)));
+function membersOfKind(members: Shape[], value: object): Shape[] {
+  const kind = kindOf(value);
+  if (kind === "object" || kind === "array") return members.filter((member) => member.type === kind);
+  const natives = members.filter((member) => member.native === (kind === "File" ? "Blob" : kind));
+  if (natives.length > 0 || nativeText(value, kind) !== undefined) return natives;
+  // What is left is a collection, or an error or other instance that is declared as an object.
+  const isCollection = isList(value, kind);
+  return members.filter((member) =>
+    isCollection ? hasType(member, kindOf(asDeclared(member, value, kind))) : member.type === "object",
+  );
+}
+
+function hasWrongLiteral({ properties, required = [] }: Shape, value: object): boolean {
+  return required.some((key) => properties?.[key]?.enum?.includes(read(value, key) as string) === false);
+}
+
+function common(best: Shape, members: Shape[]): Shape {
+  // Each item is then matched by itself.
+  if (best.items && !best.prefixItems) {
+    return { type: "array", items: { anyOf: members.flatMap((member) => member.items || []) } };
+  }
+  if (!best.properties) return best;
+  const shared = Object.entries(best.properties).filter(([key]) => members.every((member) => childOf(member, key)));
+  const anyOf = (key: string) => members.map((member) => childOf(member, key) as Shape);
+  return { type: "object", properties: Object.fromEntries(shared.map(([key]) => [key, { anyOf: anyOf(key) }])) };
+}
+
+function score(shape: Shape, given: unknown, state: Encoding): number {
+  if (shape.anyOf || shape.ref) return Math.max(...membersOf(shape).map((member) => score(member, given, state)));
+  if (shape.enum) return admits(shape, given) ? 1 : shape.enum.length > 1 ? -WRONG_CHOICE : -WRONG_TAG;
   const kind = kindOf(given);
   if (!shape.type || (shape.type === "string" && shape.native === kind)) return 1;
   const value = asDeclared(shape, given, kind);
-  if (!hasType(shape, kindOf(value))) return shape.enum ? -WRONG_LITERAL : -MISFIT;
-  if (typeof value !== "object" || value === null) return admits(shape, value) ? 1 : -WRONG_LITERAL;
-  if (depth < 1) return 1;
+  const isObject = shape.type === "object" && kind === "Error";
+  if (!isObject && !hasType(shape, kindOf(value))) return -MISFIT;
+  if (typeof value !== "object" || value === null) return admits(shape, value) ? 1 : -MISFIT;
 
-  let known: Map<Shape, number> | undefined;
-  if (depth > 1) {
-    known = scores.get(given) ?? new Map<Shape, number>();
-    if (known.has(shape)) return known.get(shape) as number;
-    scores.set(given, known.set(shape, 0));
-  }
+  state.scores ??= new Map();
+  const known = state.scores.get(given) ?? new Map<Shape, number>();
+  if (known.has(shape)) return known.get(shape) as number;
+  state.scores.set(given, known.set(shape, 0));
+
   const isClosed = shape.type === "object" && !shape.additionalProperties;
   let total = Array.isArray(value) && value.length < (shape.minItems ?? 0) ? -MISFIT : 1;
   for (const key of shape.required ?? []) if (read(value, key) === undefined) total -= MISFIT;
   for (const key of isClosed ? Object.keys(shape.properties ?? {}) : keysOf(value)) {
     const child = childOf(shape, key);
     const item = isClosed ? read(value, key as string) : (value as Fields)[key];
-    if (item !== undefined) total += child ? score(child, item, depth - 1, scores) : -MISFIT;
+    if (item !== undefined) total += child ? score(child, item, state) : -MISFIT;
   }
-  known?.set(shape, total);
+  known.set(shape, total);
   return total;
 }

@@ -1,19 +1,10 @@
 import { isToolError, Refusal } from "./errors.js";
+import type { Run } from "./runnable.js";
 import type { ToolSpec } from "./spec.js";
-import type { CallbackContext, CallContext, Issue, RegistryOptions, ToolCall, ToolMessage } from "./types.js";
+import type { CallbackContext, CallContext, RegistryOptions, ToolCall, ToolMessage } from "./types.js";
 import { read } from "./values.js";
 
 declare const console: { error(...parts: unknown[]): void };
-
-/** One call on its way through the runtime. */
-export interface Run {
-  readonly id: string | undefined;
-  readonly name: string;
-  readonly call: ToolCall;
-  readonly context: CallContext | undefined;
-  readonly options: RegistryOptions;
-  readonly repairs: Issue[];
-}
 
 /** Never throws, even if `call` is no call. */
 export function startRun(
@@ -35,23 +26,19 @@ export function errorMessage({ id, name, repairs }: Run, { error, content }: Ref
 
 /** The message for anything thrown. Only chosen errors show their words; the rest go to `onError`. */
 export function thrownMessage(run: Run, cause: unknown, exposes?: ToolSpec["exposes"]): ToolMessage {
+  const failed = `The tool ${run.name} failed.`;
   try {
     if (cause instanceof Refusal) return errorMessage(run, cause);
-    if (passesThrough(run, cause)) return failedMessage(run, cause);
+    if (passesThrough(run, cause)) return errorMessage(run, new Refusal({ kind: "failed", cause }, failed));
     if (isToolError(cause) || exposes?.().some((exposed) => cause instanceof exposed)) {
-      const content = String((cause as Error).message ?? "");
-      if (content.trim()) return errorMessage(run, new Refusal({ kind: "tool_error", cause }, content));
-      return failedMessage(run, cause, "tool_error");
+      const words = `${(cause as Error).message ?? ""}`;
+      return errorMessage(run, new Refusal({ kind: "tool_error", cause }, words.trim() ? words : failed));
     }
   } catch {
     // An error that cannot even be looked at is hidden like any other.
   }
   report(run, cause);
-  return failedMessage(run, cause);
-}
-
-function failedMessage(run: Run, cause: unknown, kind: "failed" | "tool_error" = "failed"): ToolMessage {
-  return errorMessage(run, new Refusal({ kind, cause }, `The tool ${run.name} failed.`));
+  return errorMessage(run, new Refusal({ kind: "failed", cause }, failed));
 }
 
 export function passesThrough({ context }: Run, value: unknown): boolean {

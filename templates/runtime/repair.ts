@@ -65,7 +65,8 @@ export function repair(input: InputShape, root: unknown, limits: Limits | undefi
 
   function list(before: unknown, after: unknown, path: Path, issues: Issue[]): void {
     const isContainer = typeof before === "object" && before !== null;
-    if (!isContainer) issues.push({ path, message: `read ${show(before)} as ${show(after)}` });
+    if (!isContainer)
+      issues.push({ path, message: `read ${show(before)} as ${after === undefined ? "absent" : show(after)}` });
     const source = (isContainer ? before : parsed.get(before as string)) as Fields;
     for (const key of keysOf(source)) {
       const item = read(after, key as string);

@@ -1,10 +1,10 @@
-import { decode } from "./decode.js";
 import { Refusal, ToolCallError } from "./errors.js";
-import { needsOf } from "./inject.js";
+import { decode, encodeObject, injection, matchMember, seekApproval } from "./features.js";
 import { copyJson } from "./json.js";
 import { childOf, membersOf } from "./members.js";
 import { startRun } from "./messages.js";
-import { accept, type Runnable, runTool } from "./run.js";
+import { accept, decoded, runTool } from "./run.js";
+import type { Features, Runnable } from "./runnable.js";
 import type { InputShape } from "./shape.js";
 import type { ToolSpec } from "./spec.js";
 import type { AnyTool, CallContext, RegistryOptions, Tool, ToolCall, ToolMessage, Validation } from "./types.js";
@@ -22,6 +22,14 @@ const UNLOGGED: RegistryOptions = { onError() {} };
 export function createTool<Name extends string, Func extends (...args: never) => unknown, Args, Needs = unknown>(
   spec: ToolSpec<Name, Func>,
 ): Tool<Name, Func, Args, Needs> {
+  return createLeanTool({ ...spec, uses: { decode, encodeObject, injection, matchMember, seekApproval } });
+}
+
+/** The same for a tool that names the features it uses, so that the others stay out of its bundle. */
+export function createLeanTool<Name extends string, Func extends (...args: never) => unknown, Args, Needs = unknown>(
+  lean: ToolSpec<Name, Func> & { uses: Partial<Features> },
+): Tool<Name, Func, Args, Needs> {
+  const spec = lean as Runnable;
   const { name, inputSchema } = spec;
   const validate = (args: unknown) => validateArguments(spec, args);
   // A copy each time, because some frameworks edit the schema that they are given.
@@ -38,7 +46,7 @@ export function createTool<Name extends string, Func extends (...args: never) =>
     destructive: !!spec.destructive,
     idempotent: !!spec.idempotent,
     timeout: spec.timeout,
-    needs: needsOf(spec),
+    needs: spec.uses.injection?.needs(spec) ?? [],
     schema: {
       "~standard": {
         version: 1,
@@ -63,7 +71,7 @@ export function createTool<Name extends string, Func extends (...args: never) =>
 function validateArguments(spec: Runnable, args: unknown): Validation<unknown> {
   try {
     const json = accept(spec, copyJson(args, undefined), startRun(spec, undefined, DEFAULTS));
-    return { ok: true, value: spec.parse ? spec.parse(json, true) : decode(spec.input, json) };
+    return { ok: true, value: spec.parse ? spec.parse(json, true) : decoded(spec, json) };
   } catch (error) {
     if (error instanceof Refusal) return { ok: false, issues: error.error.issues ?? [] };
     throw error;

@@ -26,6 +26,7 @@ export function kindOf(value: unknown): string {
   if (value === null) return "null";
   if (Array.isArray(value)) return "array";
   if (value.constructor === Object) return "object";
+  if (value instanceof Error) return "Error";
   const tag = Object.prototype.toString.call(value).slice(8, -1);
   return tag === "Object" ? "object" : tag;
 }

@@ -1,0 +1,56 @@
+import type { InputShape, Shape } from "./shape.js";
+import type { Injection, ToolSpec } from "./spec.js";
+import type { Attachment, CallContext, Issue, RegistryOptions, Signal, ToolCall } from "./types.js";
+
+/** The exports of the `features` module, and when a tool needs each. Without one that it needs, its calls fail. */
+export interface Features {
+  /** Its input has a native value or a default to apply. */
+  decode(shape: InputShape, json: unknown): unknown;
+  /** It takes anything from the context, its instance included. */
+  injection: { needs(spec: ToolSpec): string[]; value(run: Run, injection: Injection): unknown };
+  /** It requires approval. */
+  seekApproval(spec: Runnable, run: Run, json: unknown): Promise<void>;
+  /** Its result is not declared, or may be more than a string, a number, a boolean or null. */
+  encodeObject(shape: Shape, value: object, key: string, state: Encoding): string | undefined;
+  /** Its result holds a union of two or more members besides null. */
+  matchMember(members: Shape[], value: object, state: Encoding): Shape | undefined;
+}
+
+/** A tool as it is run. */
+export interface Runnable extends ToolSpec {
+  uses: Features;
+  /**
+   * For a schema from another library, which alone decides validity; `input` then only guides repairs.
+   * Gives the function's one parameter, or a promise of it, or fails with a `Refusal`.
+   */
+  parse?: (json: unknown, mustBeSync?: true) => unknown;
+}
+
+export interface Controller {
+  readonly signal: Signal;
+  abort(reason: unknown): void;
+}
+
+/** One call on its way through the runtime. */
+export interface Run {
+  readonly id: string | undefined;
+  readonly name: string;
+  readonly call: ToolCall;
+  readonly context: CallContext | undefined;
+  readonly options: RegistryOptions;
+  readonly repairs: Issue[];
+  timeout?: number;
+  /** Made only if the function takes a signal, and the caller's own will not do. */
+  controller?: Controller;
+}
+
+/** What is gathered while one result is encoded. Each optional part is made when it is first needed. */
+export interface Encoding {
+  readonly uses: Features;
+  depth: number;
+  attachments?: Attachment[];
+  /** How well each value fits each shape. This keeps nested unions linear, and ends cycles. */
+  scores?: Map<unknown, Map<Shape, number>>;
+  /** The objects that are being encoded, past the depth where a cycle becomes likely. */
+  open?: Set<unknown>;
+}
