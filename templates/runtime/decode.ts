@@ -1,3 +1,4 @@
+import { parseDate } from "./checks.js";
 import { childOf, keysOf, resolve } from "./members.js";
 import type { InputShape } from "./shape.js";
 import { type Fields, hasOwn, put } from "./values.js";
@@ -28,7 +29,7 @@ export function decode(node: InputShape, value: unknown): unknown {
 
   switch (shape.native) {
     case "Date":
-      return new Date(value as string);
+      return parseDate(value as string);
     case "URL":
       return new URL(value as string);
     case "bigint":

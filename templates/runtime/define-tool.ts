@@ -56,7 +56,7 @@ export function defineTool<Name extends string, Input, Output, Result>(
   const standard = schema?.["~standard"];
   if (!standard?.jsonSchema) refuse("its schema must be a Standard Schema that can give JSON Schema, such as zod 4's");
   const inputSchema = normalise(standard.jsonSchema.input({ target: "draft-2020-12" }));
-  if (!inputSchema) refuse("its schema must describe one object");
+  if (!inputSchema) refuse("its schema must describe an object");
 
   const spec = {
     ...definition,

@@ -1,3 +1,4 @@
+import { remembering } from "./checks.js";
 import { childOf, hasType, keysOf } from "./members.js";
 import type { JsonPrimitive, JsonSchema, JsonType, ObjectSchema } from "./schema.js";
 import type { InputShape } from "./shape.js";
@@ -12,16 +13,18 @@ interface Foreign extends Omit<JsonSchema, "type"> {
   type?: JsonType | JsonType[];
   const?: JsonPrimitive;
   oneOf?: JsonSchema[];
+  allOf?: JsonSchema[];
 }
 
-/** Another library's JSON Schema in the forms that targets expect of ours, or nothing if it is not of an object. */
+/** Another library's JSON Schema in the forms that targets expect of ours, or nothing if it takes more than objects. */
 export function normalise(given: Fields): ObjectSchema | undefined {
   let isRecursive = false;
 
   function rewrite(node: unknown): JsonSchema {
     if (typeof node !== "object") return {};
-    const { $schema, $defs, type, const: literal, oneOf, ...rest } = node as Foreign;
-    void [$schema, $defs];
+    const { type, const: literal, oneOf, ...rest } = node as Foreign;
+    delete rest.$schema;
+    delete rest.$defs;
     if (oneOf) rest.anyOf = oneOf;
     if (literal !== undefined) rest.enum = [literal];
     const { description, default: fallback, ...keywords } = rest;
@@ -53,7 +56,13 @@ export function normalise(given: Fields): ObjectSchema | undefined {
   const $defs = mapValues((given["$defs"] ?? {}) as Fields, rewrite);
   const { $ref, ...own } = rewrite(given);
   const root: JsonSchema = { ...($ref && $defs[$ref.slice(DEFS.length)]), ...own };
-  if (root.type !== "object") return undefined;
+  const isObject = (node: JsonSchema | undefined, depth = 0): boolean => {
+    if (!node || depth > 8) return false;
+    if (node.$ref) return isObject($defs[node.$ref.slice(DEFS.length)], depth + 1);
+    const parts = node.anyOf ?? (node as Foreign).allOf;
+    return parts ? parts.every((part) => isObject(part, depth + 1)) : node.type === "object";
+  };
+  if (!isObject(root)) return undefined;
   if (isRecursive) $defs[ROOT] = { ...root };
   return { ...root, type: "object", ...(Object.keys($defs).length > 0 && { $defs }) };
 }
@@ -61,27 +70,12 @@ export function normalise(given: Fields): ObjectSchema | undefined {
 /** A shape that knows only structure. That is enough to propose repairs, which the schema's own library then judges. */
 export function outline(root: ObjectSchema): InputShape {
   const defs = mapValues(root.$defs ?? {}, shapeOf);
-  // What one outermost check has found. Without it, recursive unions take exponential time.
-  let known: Map<InputShape, Map<unknown, boolean>> | undefined;
-
-  function checkOnce(shape: InputShape, value: unknown): boolean {
-    const outer = known;
-    known ??= new Map();
-    try {
-      const results = known.get(shape) ?? new Map<unknown, boolean>();
-      known.set(shape, results);
-      if (!results.has(value)) results.set(value, shape.check(value));
-      return results.get(value) === true;
-    } finally {
-      known = outer;
-    }
-  }
 
   function shapeOf(schema: JsonSchema): InputShape {
     const { $ref } = schema;
     if ($ref !== undefined) {
       const ref = (): InputShape => (read(defs, $ref.slice(DEFS.length)) as InputShape | undefined) ?? shapeOf({});
-      return { ref, check: (value) => checkOnce(ref(), value) };
+      return { ref, check: remembering((value) => ref().check(value)) };
     }
     const shape: InputShape = { ...mapChildren(schema, shapeOf), check: (value) => fits(shape, value) };
     return shape;
