@@ -3,7 +3,7 @@ import type { JsonSchema, ObjectSchema } from "../runtime/schema.js";
 import { describeRefused } from "./describe.js";
 import { withPlainRoot } from "./normalise.js";
 import { isDecodable } from "./patterns.js";
-import { type Definitions, measure, reaches, sum } from "./references.js";
+import { type Definitions, leadsToIn, measure, sum } from "./references.js";
 import { copyOf, rewrite, type SchemaNode, type Site } from "./rewrite.js";
 import { type Obstacle, STRICT_FORMATS, type StrictForm, strictForm } from "./strict.js";
 
@@ -11,10 +11,12 @@ import { type Obstacle, STRICT_FORMATS, type StrictForm, strictForm } from "./st
 export const refusedNames = (schema: JsonSchema): string[] =>
   Object.keys(schema.properties ?? {}).filter((name) => !/^[\w.-]{1,64}$/.test(name));
 
-function obstacle(node: SchemaNode, { path, within }: Site, definitions: Definitions): Obstacle | undefined {
-  const home = definitions.get(within);
-  const recurses = node.$ref !== undefined && reaches(node, definitions, (reached) => reached === home);
-  return recurses ? { path, problem: "strict mode has no recursive types" } : undefined;
+function obstaclesIn(definitions: Definitions): (node: SchemaNode, site: Site) => Obstacle | undefined {
+  const leadsTo = leadsToIn(definitions);
+  return (node, { path, within }) =>
+    node.$ref !== undefined && leadsTo(node, within)
+      ? { path, problem: "strict mode has no recursive types" }
+      : undefined;
 }
 
 const change = (node: SchemaNode): SchemaNode =>
@@ -44,7 +46,7 @@ export function anthropicStrict(): (schema: ObjectSchema) => StrictForm {
     const [name] = refusedNames(schema);
     if (name !== undefined)
       return { ok: false, path: name, problem: "strict mode cannot take a parameter of this name" };
-    const form = strictForm(schema, { obstacle, change });
+    const form = strictForm(schema, { obstaclesIn, change });
     if (!form.ok) return form;
     const costs = caps.map((cap) => ({ cap, cost: cap.cost(form.schema) }));
     const passed = costs.find(({ cap, cost }) => cap.used + cost > cap.most);

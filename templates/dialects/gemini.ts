@@ -3,7 +3,7 @@ import type { JsonSchema, ObjectSchema } from "../runtime/schema.js";
 import { mapValues } from "../runtime/walk.js";
 import { describeRefused, noted } from "./describe.js";
 import { normalised, withPlainRoot } from "./normalise.js";
-import { childrenOf, definitionsOf, isolateReference, reaches } from "./references.js";
+import { childrenOf, definitionsOf, isolateReference, leadsToIn } from "./references.js";
 import { rewrite, type SchemaNode } from "./rewrite.js";
 
 const UNDERSTOOD = ["format", "minimum", "maximum", "minItems", "maxItems", "default"];
@@ -25,13 +25,12 @@ function requiredChildren(node: JsonSchema): JsonSchema[] {
 
 /** Gemini refuses a cycle of required properties, so each property on one is required in words instead. */
 function withOptionalCycles(root: ObjectSchema): ObjectSchema {
-  const definitions = definitionsOf(root);
+  const leadsTo = leadsToIn(definitionsOf(root), requiredChildren);
   return rewrite(root, (node, { within }) => {
     if (!node.properties || !node.required) return node;
-    const home = definitions.get(within);
     const required = new Set(node.required);
     const properties = mapValues(node.properties, (property, name) => {
-      const cycles = required.has(name) && reaches(property, definitions, (one) => one === home, requiredChildren);
+      const cycles = required.has(name) && leadsTo(property, within);
       if (cycles) required.delete(name);
       return cycles ? noted(property, "Required.") : property;
     });

@@ -4,7 +4,7 @@ import { mapValues } from "../runtime/walk.js";
 import { describeRefused } from "./describe.js";
 import { withPlainRoot } from "./normalise.js";
 import { isDecodable, isJavaScriptOnly } from "./patterns.js";
-import { type Definitions, isolateReference, measure, reaches, sum } from "./references.js";
+import { type Definitions, isolateReference, measure, reachable, sum } from "./references.js";
 import { copyOf, fieldPath, rewrite, type SchemaNode, type Site } from "./rewrite.js";
 import { type Obstacle, STRICT_FORMATS, type StrictForm, strictForm } from "./strict.js";
 
@@ -16,13 +16,12 @@ const LONG_ENUM = { values: 250, characters: 15000 };
 
 const lengthOf = (values: unknown[]): number => sum(values.map((value) => String(value).length));
 
-const allowsNull = (schema: JsonSchema, definitions: Definitions): boolean =>
-  reaches(
-    schema,
-    definitions,
-    (node) => node.type === "null",
-    (node) => node.anyOf ?? [],
-  );
+function allowsNull(schema: JsonSchema, definitions: Definitions): boolean {
+  const members = reachable(schema, (node) => node.anyOf ?? [definitions.get(node.$ref) ?? node]);
+  return [...members].some((member) => member.type === "null");
+}
+
+const obstaclesIn = (definitions: Definitions) => (node: SchemaNode, site: Site) => obstacle(node, site, definitions);
 
 function obstacle(node: SchemaNode, { path }: Site, definitions: Definitions): Obstacle | undefined {
   const required = new Set(node.required);
@@ -89,7 +88,7 @@ function sizeProblem(schema: ObjectSchema): string | undefined {
  * Optional properties become required and nullable, so its calls need `nullMeansAbsent`.
  */
 export function openAiStrict(schema: ObjectSchema): StrictForm {
-  const form = strictForm(schema, { obstacle, change });
+  const form = strictForm(schema, { obstaclesIn, change });
   const problem = form.ok ? sizeProblem(form.schema) : undefined;
   return problem ? { ok: false, path: "", problem } : form;
 }

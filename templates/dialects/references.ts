@@ -22,21 +22,35 @@ export function childrenOf(node: SchemaNode): JsonSchema[] {
   return children;
 }
 
-/** Whether `found` holds for `start` or for a node reached from it, through references and `next`. */
-export function reaches(
-  start: JsonSchema,
-  definitions: Definitions,
-  found: (node: JsonSchema) => boolean,
-  next: (node: JsonSchema) => JsonSchema[] = childrenOf,
-): boolean {
+/** All that `next` leads to from `start`, which is included. */
+export function reachable<Node>(start: Node, next: (node: Node) => Node[]): Set<Node> {
   const nodes = new Set([start]);
   // A set's iterator also visits what is added on the way, and each node once.
-  for (const node of nodes) {
-    if (found(node)) return true;
-    const target = definitions.get(node.$ref);
-    for (const child of target ? [target] : next(node)) nodes.add(child);
-  }
-  return false;
+  for (const node of nodes) for (const child of next(node)) nodes.add(child);
+  return nodes;
+}
+
+function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+/** Gives a test of whether a node, going down by `next` and through references, leads to what `reference` names. */
+export function leadsToIn(
+  definitions: Definitions,
+  next: (node: JsonSchema) => JsonSchema[] = childrenOf,
+): (node: JsonSchema, reference: string) => boolean {
+  const usedBy = (node: JsonSchema) => [...reachable(node, next)].flatMap((one) => definitions.get(one.$ref) ?? []);
+  const usedByDefinition = remembered(usedBy);
+  const reachedFrom = remembered((definition: JsonSchema) => reachable(definition, usedByDefinition));
+  return (node, reference) => {
+    const goal = definitions.get(reference);
+    return goal !== undefined && usedBy(node).some((used) => reachedFrom(used).has(goal));
+  };
 }
 
 /** Folds a schema into a number as if its references were written out. Recursion adds nothing. */

@@ -17,8 +17,8 @@ export type StrictForm = { ok: true; schema: ObjectSchema } | ({ ok: false } & O
 
 /** One provider's strict mode. Both members see nodes whose children are already rewritten. */
 export interface StrictRules {
-  /** What this provider alone cannot express in a node, if anything. */
-  obstacle(node: SchemaNode, site: Site, definitions: Definitions): Obstacle | undefined;
+  /** Gives a test for what this provider alone cannot express in the nodes of one schema. */
+  obstaclesIn(definitions: Definitions): (node: SchemaNode, site: Site) => Obstacle | undefined;
   change(node: SchemaNode): SchemaNode;
 }
 
@@ -72,12 +72,13 @@ export function strictForm(schema: ObjectSchema, rules: StrictRules): StrictForm
     return { ok: false, path: "", problem: "strict mode needs one plain object at the root" };
   const source = normalised(schema);
   const definitions = definitionsOf(source);
+  const ownObstacle = rules.obstaclesIn(definitions);
   let obstacle: Obstacle | undefined;
   const rewritten = rewrite(source, (node, site) => {
     const problem = sharedProblem(node, definitions);
     // A record of anything is better explained as a record than by its values.
     if (problem && (!obstacle || obstacle.path === `${site.path}.*`)) obstacle = { path: site.path, problem };
-    obstacle ??= rules.obstacle(node, site, definitions);
+    obstacle ??= ownObstacle(node, site);
     if (obstacle) return node;
     // Other libraries leave an object open when they ignore unknown keys, so closing it loses nothing.
     if (node.type === "object") Object.assign(node, { properties: node.properties ?? {}, additionalProperties: false });
