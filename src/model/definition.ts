@@ -2,13 +2,14 @@
 import * as anthropic from "../../templates/anthropic.js";
 import * as bedrock from "../../templates/bedrock.js";
 import { anthropicStrict, refusedNames } from "../../templates/dialects/anthropic.js";
-import { openAiStrict } from "../../templates/dialects/openai.js";
+import { openAiLoose, openAiStrict } from "../../templates/dialects/openai.js";
 import type { StrictForm } from "../../templates/dialects/strict.js";
 import * as gemini from "../../templates/gemini.js";
 import * as geminiInteractions from "../../templates/gemini-interactions.js";
 import * as ollama from "../../templates/ollama.js";
 import * as openAiChat from "../../templates/openai-chat.js";
 import * as openAiResponses from "../../templates/openai-responses.js";
+import { openAiFunction } from "../../templates/providers/openai.js";
 import type { Advertised } from "../../templates/providers/sending.js";
 import type { ObjectSchema } from "../../templates/runtime/schema.js";
 import type { ManifestTool } from "./manifest.js";
@@ -23,8 +24,16 @@ interface Profile {
   mostTools?: number;
 }
 
-const plain: Profile["define"] = (tools) =>
-  tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+const plain =
+  (dialect: (schema: ObjectSchema) => ObjectSchema): Profile["define"] =>
+  (tools) =>
+    tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema: dialect(inputSchema) }));
+
+const forAi: Profile["define"] = (tools, options) =>
+  tools.map((tool) => {
+    const { name, description, parameters, strict } = openAiFunction(tool, options);
+    return { name, description, inputSchema: parameters, strict };
+  });
 
 const PROFILES: Record<Target, Profile> = {
   "openai-chat": { define: openAiChat.definitionsFor, startStrict: () => openAiStrict, mostTools: 128 },
@@ -37,10 +46,10 @@ const PROFILES: Record<Target, Profile> = {
   },
   "gemini-interactions": { define: geminiInteractions.definitionsFor, mostTools: 512 },
   ollama: { define: ollama.definitionsFor },
-  langchain: { define: plain },
-  ai: { define: plain },
-  "openai-agents": { define: plain },
-  mcp: { define: plain },
+  langchain: { define: plain(openAiLoose) },
+  ai: { define: forAi, startStrict: () => openAiStrict },
+  "openai-agents": { define: openAiResponses.definitionsFor, startStrict: () => openAiStrict },
+  mcp: { define: plain((schema) => schema) },
 };
 
 const advertised = ({ name, description, inputSchema, examples = [] }: ManifestTool): Advertised => ({

@@ -1,10 +1,10 @@
 // Rules: https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules
 import type { JsonSchema, ObjectSchema } from "../runtime/schema.js";
 import { describeRefused } from "./describe.js";
-import { withPlainRoot } from "./normalise.js";
+import { withPlainRoot } from "./foreign.js";
 import { isDecodable } from "./patterns.js";
 import { type Definitions, leadsToIn, measure, sum } from "./references.js";
-import { copyOf, rewrite, type SchemaNode, type Site } from "./rewrite.js";
+import { copyOf, type SchemaNode, type Site } from "./rewrite.js";
 import { type Obstacle, STRICT_FORMATS, type StrictForm, strictForm } from "./strict.js";
 
 /** The names of a tool's parameters for which the API would refuse the whole request. */
@@ -62,7 +62,7 @@ export function anthropicStrict(): (schema: ObjectSchema) => StrictForm {
 
 /** A copy of a schema, changed only where Anthropic would refuse the request even without strict mode. */
 export function anthropicLoose(schema: ObjectSchema): ObjectSchema {
-  const root: ObjectSchema & SchemaNode = rewrite(withPlainRoot(copyOf(schema)), (node) => node);
+  const root: ObjectSchema & SchemaNode = withPlainRoot(copyOf(schema));
   // A pattern that matches one name says the same as `properties`, whose keys the API checks.
   for (const name of refusedNames(root)) {
     const pattern = `^${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;

@@ -2,7 +2,7 @@
 import type { JsonSchema, ObjectSchema } from "../runtime/schema.js";
 import { mapValues } from "../runtime/walk.js";
 import { describeRefused, noted } from "./describe.js";
-import { normalised, withPlainRoot } from "./normalise.js";
+import { withoutNoise, withPlainRoot } from "./foreign.js";
 import { childrenOf, definitionsOf, isolateReference, leadsToIn } from "./references.js";
 import { rewrite, type SchemaNode } from "./rewrite.js";
 
@@ -40,4 +40,4 @@ function withOptionalCycles(root: ObjectSchema): ObjectSchema {
 
 /** A new schema with only what Gemini reads. The rest is said in descriptions. */
 export const geminiSchema = (schema: ObjectSchema): ObjectSchema =>
-  rewrite(withOptionalCycles(normalised(withPlainRoot(schema))), change);
+  rewrite(withOptionalCycles(withoutNoise(withPlainRoot(schema))), change);

@@ -2,7 +2,7 @@
 // https://github.com/ollama/ollama/blob/0005b3f/api/types.go
 import type { JsonSchema, ObjectSchema } from "../runtime/schema.js";
 import { describeRefused } from "./describe.js";
-import { normalised, withPlainRoot } from "./normalise.js";
+import { withoutNoise, withPlainRoot } from "./foreign.js";
 import { definitionsOf, leadsToIn } from "./references.js";
 import { copyOf, rewrite } from "./rewrite.js";
 
@@ -22,7 +22,7 @@ function inlined(root: ObjectSchema): ObjectSchema {
       const { $ref = "", ...siblings } = node;
       const target = definitions.get($ref);
       if (!target) return node;
-      const repeats = target === root || (depth > 0 && written.has(target) && leadsTo(target, $ref));
+      const repeats = depth > 0 && written.has(target) && leadsTo(target, $ref);
       if (repeats || nodes > MAX_INLINED_NODES || depth > MAX_INLINED_DEPTH) {
         return target.type ? { type: target.type, ...node } : node;
       }
@@ -36,4 +36,6 @@ function inlined(root: ObjectSchema): ObjectSchema {
 
 /** A new schema with references written out, and constraints and defaults said in descriptions. */
 export const ollamaSchema = (schema: ObjectSchema): ObjectSchema =>
-  rewrite(inlined(normalised(withPlainRoot(schema))), (node) => describeRefused(node, (keyword) => keyword !== "enum"));
+  rewrite(inlined(withoutNoise(withPlainRoot(schema))), (node) =>
+    describeRefused(node, (keyword) => keyword !== "enum"),
+  );

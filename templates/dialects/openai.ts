@@ -2,7 +2,7 @@
 import type { JsonSchema, ObjectSchema } from "../runtime/schema.js";
 import { mapValues } from "../runtime/walk.js";
 import { describeRefused } from "./describe.js";
-import { withPlainRoot } from "./normalise.js";
+import { withPlainRoot } from "./foreign.js";
 import { isDecodable, isJavaScriptOnly } from "./patterns.js";
 import { type Definitions, isolateReference, measure, reachable, sum } from "./references.js";
 import { copyOf, fieldPath, rewrite, type SchemaNode, type Site } from "./rewrite.js";

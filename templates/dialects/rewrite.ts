@@ -5,9 +5,6 @@ import { mapChildren, mapValues } from "../runtime/walk.js";
 export interface SchemaNode extends JsonSchema {
   oneOf?: JsonSchema[];
   allOf?: JsonSchema[];
-  not?: JsonSchema;
-  const?: Json;
-  additionalItems?: JsonSchema | false;
   patternProperties?: Record<string, JsonSchema>;
 }
 
@@ -27,14 +24,6 @@ export const referenceTo = (name: string): string => `#/$defs/${name.replace(/~/
 /** A copy that shares nothing, since SDKs and callers edit the definitions that they are given. */
 export const copyOf = <Value extends object>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
-/** Spells boolean schemas as objects and draft 7's tuples as 2020-12 does. */
-function modernised(schema: SchemaNode | boolean): SchemaNode {
-  if (typeof schema === "boolean") return schema ? {} : { not: {} };
-  if (!Array.isArray(schema.items)) return schema;
-  const { additionalItems = {}, ...rest } = schema;
-  return { ...rest, prefixItems: schema.items, items: additionalItems };
-}
-
 /**
  * The one walk that every dialect uses: a new schema with `change` applied to each node, children first.
  * `change` is given a node of its own to edit, though lists such as `enum` are still the original's.
@@ -43,8 +32,7 @@ export function rewrite<Root extends JsonSchema>(
   root: Root,
   change: (node: SchemaNode, site: Site) => SchemaNode,
 ): Root {
-  function walk(schema: SchemaNode, path: string, within: string): SchemaNode {
-    const source = modernised(schema);
+  function walk(source: SchemaNode, path: string, within: string): SchemaNode {
     const { properties, anyOf, oneOf, allOf, $defs, ...others } = source;
     const step = source.items || source.prefixItems ? "[]" : ".*";
     const node: SchemaNode = { ...source, ...mapChildren(others, (child) => walk(child, path + step, within)) };

@@ -1,7 +1,7 @@
 // What the providers' strict modes have in common.
 import type { ObjectSchema } from "../runtime/schema.js";
 import { isDescribable } from "./describe.js";
-import { hasCompoundRoot, normalised } from "./normalise.js";
+import { hasCompoundRoot, withoutNoise } from "./foreign.js";
 import { type Definitions, definitionsOf } from "./references.js";
 import { rewrite, type SchemaNode, type Site } from "./rewrite.js";
 
@@ -49,7 +49,7 @@ export const STRICT_FORMATS: readonly (string | undefined)[] = [
 
 function sharedProblem(node: SchemaNode, definitions: Definitions): string | undefined {
   if (node.prefixItems || node.items === false) return "strict mode has no tuples";
-  if (node.type === "object" && (node.additionalProperties ?? !node.properties)) {
+  if (node.type === "object" && node.additionalProperties !== false) {
     return "strict mode has no records or other objects with free keys";
   }
   const unknown = Object.keys(node).find((keyword) => !STRUCTURE.includes(keyword) && !isDescribable(keyword));
@@ -70,7 +70,7 @@ function sharedProblem(node: SchemaNode, definitions: Definitions): string | und
 export function strictForm(schema: ObjectSchema, rules: StrictRules): StrictForm {
   if (hasCompoundRoot(schema))
     return { ok: false, path: "", problem: "strict mode needs one plain object at the root" };
-  const source = normalised(schema);
+  const source = withoutNoise(schema);
   const definitions = definitionsOf(source);
   const ownObstacle = rules.obstaclesIn(definitions);
   let obstacle: Obstacle | undefined;
@@ -80,8 +80,7 @@ export function strictForm(schema: ObjectSchema, rules: StrictRules): StrictForm
     if (problem && (!obstacle || obstacle.path === `${site.path}.*`)) obstacle = { path: site.path, problem };
     obstacle ??= ownObstacle(node, site);
     if (obstacle) return node;
-    // Other libraries leave an object open when they ignore unknown keys, so closing it loses nothing.
-    if (node.type === "object") Object.assign(node, { properties: node.properties ?? {}, additionalProperties: false });
+    if (node.type === "object") node.properties ??= {};
     return rules.change(node);
   });
   return obstacle ? { ok: false, ...obstacle } : { ok: true, schema: rewritten };

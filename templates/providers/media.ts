@@ -1,5 +1,5 @@
 import type { Attachment, ToolMessage } from "../runtime/types.js";
-import { toBase64 } from "./base64.js";
+import { nativeText } from "../runtime/values.js";
 import type { BindOptions } from "./binding.js";
 
 /** A Blob that has been read. */
@@ -68,7 +68,7 @@ export async function readMedia(
       bytes,
       blob,
       get data() {
-        return toBase64(bytes);
+        return nativeText(bytes, "Uint8Array") ?? "";
       },
     });
   }

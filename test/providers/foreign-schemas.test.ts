@@ -1,4 +1,4 @@
-// Tools from `defineTool` carry whatever JSON Schema their library writes.
+// Tools from `defineTool` carry another library's JSON Schema, respelled as far as it can be.
 import { toStrictJsonSchema } from "openai/lib/transform";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
@@ -6,7 +6,8 @@ import { anthropicLoose, anthropicStrict } from "../../templates/dialects/anthro
 import { geminiSchema } from "../../templates/dialects/gemini.js";
 import { ollamaSchema } from "../../templates/dialects/ollama.js";
 import { openAiLoose, openAiStrict } from "../../templates/dialects/openai.js";
-import { accepts, frozen, isSchema, nothing, object, objectsIn, string } from "./schemas.js";
+import { normalise } from "../../templates/runtime/foreign-schema.js";
+import { accepts, frozen, isSchema, object, objectsIn, string } from "./schemas.js";
 
 const fromZod = (schema) => ({ type: "object", ...z.toJSONSchema(schema, { io: "input" }) });
 const of = (x) => fromZod(z.object({ x }));
@@ -39,7 +40,6 @@ const CASES = {
   "recursion through the root": [fromZod(node), { name: "a", children: [{ name: "b", children: [] }] }, true, false],
   "an intersection": [raw({ allOf: [string, { minLength: 1 }] }), { x: "a" }, false, false],
   "a tuple": [of(z.tuple([z.string(), z.number()])), { x: ["a", 1] }, false, false],
-  "a draft 7 tuple": [raw({ type: "array", items: [string], additionalItems: false }), { x: ["a"] }, false, false],
   "a record": [of(z.record(z.string(), z.number())), { x: { a: 1 } }, false, false],
   "a loose object": [of(z.looseObject({ a: z.string() })), { x: { a: "", b: 1 } }, false, false],
   "an object with no properties": [raw({ type: "object" }), { x: { a: 1 } }, false, false],
@@ -54,16 +54,10 @@ const CASES = {
     false,
     false,
   ],
-  "a reference at the root": [
-    { type: "object", $ref: "#/$defs/A", $defs: { A: raw(string) } },
-    { x: "" },
-    false,
-    false,
-  ],
 };
 
 describe.each(Object.entries(CASES))("%s", (_, [given, call, onOpenAi, onAnthropic]) => {
-  const schema = frozen(structuredClone(given));
+  const schema = frozen(structuredClone(normalise(given)));
 
   test("is strict only where that mode can express it", () => {
     const [openAi, anthropic] = [openAiStrict(schema), anthropicStrict()(schema)];
@@ -86,13 +80,8 @@ describe.each(Object.entries(CASES))("%s", (_, [given, call, onOpenAi, onAnthrop
   });
 });
 
-test("a list of types gives each member its own keywords", () => {
-  const { schema } = openAiStrict(raw({ type: ["string", "null"], enum: ["a", null], description: "Pick." }));
-  expect(schema.properties.x).toEqual({ anyOf: [{ ...string, enum: ["a"] }, nothing], description: "Pick." });
-});
-
 test("a union at the root requires only what all its members do, and lists them in words", () => {
-  const sent = anthropicLoose(fromZod(shapes));
+  const sent = anthropicLoose(normalise(fromZod(shapes)));
   expect([Object.keys(sent.properties), sent.required]).toEqual([["kind", "radius"], ["kind"]]);
   expect(sent.description).toContain('"required":["kind","radius"]');
 });

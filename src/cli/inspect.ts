@@ -1,0 +1,65 @@
+import { nearest } from "../../templates/runtime/nearest.js";
+import type { Config } from "../config/config.js";
+import { CannotRun } from "../diagnostics/cannot-run.js";
+import { hasError } from "../diagnostics/finding.js";
+import { plainText } from "../diagnostics/plain.js";
+import { definitionOf, hasStrictForm, targetProblems } from "../model/definition.js";
+import { type ManifestTool, manifestTool } from "../model/manifest.js";
+import { TARGETS, type Target } from "../model/target.js";
+import { type Flags, readProject } from "./options.js";
+import { report } from "./report.js";
+
+/** The target that the flags name. The config's targets are what to generate, and do not choose a view. */
+function targetOf({ target: named, strict }: Flags & { strict?: boolean }, config: Config): Target | undefined {
+  const targets = named?.length ? config.targets : [];
+  if (targets.length > 1) throw new CannotRun("inspect shows one target at a time.", "Give --target once.");
+  const [target] = targets;
+  if (strict && !(target && hasStrictForm(target))) {
+    const problem = target
+      ? `Strict mode does not change what ${target} sends for a tool.`
+      : "--strict needs a target.";
+    throw new CannotRun(problem, `Give --target one of: ${TARGETS.filter(hasStrictForm).join(", ")}.`);
+  }
+  return target;
+}
+
+function unknownTool(name: string, tools: ManifestTool[]): CannotRun {
+  const near = nearest(
+    name,
+    tools.map((tool) => tool.name),
+    3,
+  );
+  const next = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "Run `toolcast list` to see the tools.";
+  return new CannotRun(`There is no tool named ${plainText(JSON.stringify(name))}.`, next);
+}
+
+/** Prints one tool as JSON, plain or as a target sends it. Notes go to stderr, so that the JSON can be piped. */
+export async function run(name: string, flags: Flags & { strict?: boolean }): Promise<number> {
+  const { config, tools, findings } = await readProject(flags);
+  const target = targetOf(flags, config);
+  if (hasError(findings)) {
+    report(findings, config, flags.format);
+    return 1;
+  }
+  const all = tools.map(manifestTool);
+  const index = all.findIndex((one) => one.name === name);
+  const tool = all[index];
+  if (!tool) throw unknownTool(name, all);
+
+  const { strict = false } = flags;
+  const before = all.slice(0, index);
+  const { description, inputSchema, outputSchema, examples } = tool;
+  const plain = { name, description, inputSchema, outputSchema, examples };
+  const shown = target ? definitionOf(tool, target, { strict, before }) : plain;
+  // JSON leaves some control characters as they are. Their escapes are still JSON.
+  const json = plainText(JSON.stringify(shown, null, 2));
+  // No line of JSON can close the fence, since none starts with a backtick.
+  console.log(flags.format === "markdown" ? `\`\`\`json\n${json}\n\`\`\`` : json);
+
+  for (const { tool: owner, path, problem, strictOnly } of target ? targetProblems([...before, tool], target) : []) {
+    if (owner !== name || (strictOnly && !strict)) continue;
+    const lead = strictOnly ? "Sent without strict mode" : "Note";
+    console.error(plainText(`${lead}: ${path === undefined ? "" : `${path}: `}${problem}.`));
+  }
+  return 0;
+}

@@ -1,0 +1,90 @@
+import colors from "picocolors";
+import { getBorderCharacters, table } from "table";
+import { hasError } from "../diagnostics/finding.js";
+import { markdownTable } from "../diagnostics/markdown.js";
+import { counted, plainText } from "../diagnostics/plain.js";
+import { manifestTool } from "../model/manifest.js";
+import { estimateTokens } from "../model/tokens.js";
+import type { Tool } from "../model/tool.js";
+import { type Flags, readProject } from "./options.js";
+import { report } from "./report.js";
+
+const HEADER = ["Tool", "Parameters", "Tokens", "Flags", "Source"];
+const MAX_PARAMETERS_WIDTH = 40;
+
+function summarise(tool: Tool) {
+  const required = new Set(tool.input.required);
+  return {
+    name: tool.name,
+    description: tool.description,
+    parameters: Object.keys(tool.input.properties ?? {}).map((name) => ({ name, required: required.has(name) })),
+    tokens: estimateTokens(manifestTool(tool)),
+    ...tool.traits,
+    file: tool.place.file,
+    line: tool.place.line,
+  };
+}
+
+type Summary = ReturnType<typeof summarise>;
+
+/** As many names as fit, with a `?` after each optional one. */
+function parametersCell({ parameters }: Summary): string {
+  const shown: string[] = [];
+  for (const { name, required } of parameters) {
+    if (shown.length > 0 && [...shown, name].join(", ").length > MAX_PARAMETERS_WIDTH) break;
+    shown.push(required ? name : `${name}?`);
+  }
+  const hidden = parameters.length - shown.length;
+  return [...shown, ...(hidden > 0 ? [`+${hidden} more`] : [])].join(", ");
+}
+
+/** The tool's tags, as they are written. */
+function flagsCell(summary: Summary): string {
+  const tags = ["readOnly", "destructive", "idempotent", "requiresApproval", "returnDirect"] as const;
+  const { timeout } = summary;
+  const limit =
+    timeout === undefined ? [] : [`timeout ${timeout % 1000 === 0 ? `${timeout / 1000}s` : `${timeout}ms`}`];
+  return [...tags.filter((tag) => summary[tag]), ...limit].join(", ");
+}
+
+const rowOf = (summary: Summary): string[] => [
+  summary.name,
+  parametersCell(summary),
+  String(summary.tokens),
+  flagsCell(summary),
+  `${summary.file}:${summary.line}`,
+];
+
+function textTable(rows: string[][]): string {
+  const cells = rows.map((row) => row.map((cell) => plainText(cell).replace(/\s/g, " ")));
+  const drawn = table([HEADER, ...cells], {
+    border: getBorderCharacters("void"),
+    drawHorizontalLine: () => false,
+    columnDefault: { paddingLeft: 0, paddingRight: 2 },
+    columns: { [HEADER.indexOf("Tokens")]: { alignment: "right" } },
+  });
+  const [header = "", ...lines] = drawn
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.trimEnd());
+  return [colors.bold(header), ...lines].join("\n");
+}
+
+function render(tools: Summary[], format: Flags["format"]): string {
+  const tokens = tools.reduce((total, tool) => total + tool.tokens, 0);
+  if (format === "json") return JSON.stringify({ tools, tokens }, null, 2);
+  const rows = tools.map(rowOf);
+  const drawn = format === "markdown" ? markdownTable(HEADER, rows) : textTable(rows);
+  return `${drawn.trimEnd()}\n\n${counted(tools.length, "tool")}, about ${tokens} tokens in each request.`;
+}
+
+/** Prints each tool with its estimated size. It reads the source, so it needs no generated output. */
+export async function run(flags: Flags): Promise<number> {
+  const { config, tools, findings } = await readProject(flags);
+  if (hasError(findings)) {
+    report(findings, config, flags.format);
+    return 1;
+  }
+  console.log(render(tools.map(summarise), flags.format));
+  return 0;
+}
