@@ -1,0 +1,37 @@
+// What the output costs an application that bundles it.
+import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { faster, figure, medians, node, OUT, row, TOOLCAST, verdict } from "./measure.js";
+import { writeWorkload } from "./workload.js";
+
+/** Bundles and minifies this module text, and gives the file's path. */
+export function bundle(dir, name, contents) {
+  const outfile = join(dir, `bundles/${name}.mjs`);
+  buildSync({ stdin: { contents, resolveDir: dir }, outfile, bundle: true, minify: true, format: "esm", platform: "node" });
+  return outfile;
+}
+
+function importMs({ dir, count }, name) {
+  const script = `const started = performance.now();
+    const { tools } = await import("./bundles/${name}.mjs");
+    console.log(JSON.stringify([performance.now() - started, tools.length]));`;
+  const [ms, imported] = JSON.parse(node(dir, ["--input-type=module", "-e", script]).stdout);
+  assert.equal(imported, count);
+  return ms;
+}
+
+export async function bundles(seeds) {
+  const projects = seeds.map((seed) => writeWorkload({ count: 1000, seed }));
+  const sizes = projects.flatMap(({ dir, names }) => {
+    node(dir, [TOOLCAST]);
+    bundle(dir, "ours", `import { registry } from "./${OUT}/index.js"; export const { tools } = registry;`);
+    bundle(dir, "zod", 'export { tools } from "./zod/tools.js";');
+    return names.slice(0, 5).map((name) => statSync(bundle(dir, name, `export { ${name}Tool } from "./${OUT}/index.js";`)).size);
+  });
+  const times = await medians(projects, 3, (one) => importMs(one, "ours"), (one) => importMs(one, "zod"));
+  faster("Importing 1,000 tools, bundled (zod and LangChain)", "ms", times, 3);
+  const largest = Math.max(...sizes) / 1000;
+  row(`One tool out of 1,000, bundled: the largest of ${sizes.length}`, figure(largest, "KB"), "", "", `at most 24 KB: ${verdict(largest <= 24)}`);
+}
