@@ -1,0 +1,58 @@
+import { cpSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { check, generate } from "../../src/index.js";
+import { createProject, OUT, tool } from "../support/project.js";
+
+async function generated(options = {}) {
+  const project = createProject(tool('export function ship(to: { zone: "a" | "b" }, n: number): string { return to.zone + n; }'));
+  await project.generate(options);
+  return { ...project, findings: async () => (await check({ cwd: project.dir })).findings };
+}
+
+test("a changed type is named by tool and field, at its source, with the manifest's diff", async () => {
+  const project = await generated();
+  project.edit("src/tools.ts", '"b"', '"b" | "c"');
+  const findings = await project.findings();
+  expect(findings[0]).toMatchObject({ code: "stale-tool", tool: "ship", path: "to.zone", file: "src/tools.ts", line: 6 });
+  expect(findings.find(({ file }) => file.endsWith("tools.json")).detail).toMatch(/^\+ +"c"$/m);
+});
+
+test.each([
+  ["missing-output", (p) => p.remove(`${OUT}/shapes.ts`)],
+  ["missing-output", (p) => p.remove(OUT)],
+  ["stale-output", (p) => p.edit(`${OUT}/index.ts`, "export type Tools", "export type Mine")],
+  ["stale-output", (p) => p.edit(`${OUT}/tools.json`, "{", "<<<<<<< HEAD\n{")],
+  ["outdated-runtime", (p) => p.edit(`${OUT}/runtime/checks.ts`, "===", "!==")],
+  ["reformatted-output", (p) => p.write(`${OUT}/index.ts`, p.text(`${OUT}/index.ts`).replaceAll('"', "'").replaceAll(";", ""))],
+  ["reformatted-output", (p) => p.write(`${OUT}/tools.json`, JSON.stringify(p.manifest(), null, "\t"))],
+  ["leftover-output", (p) => p.write(`${OUT}/wrappers/old.ts`, p.text(`${OUT}/wrappers/tools.ts`))],
+])("%s fails the check, and generating mends it", async (code, damage) => {
+  const project = await generated();
+  damage(project);
+  expect(await project.findings()).toMatchObject([{ code, severity: "error" }]);
+  await generate({ cwd: project.dir });
+  expect(await project.findings()).toEqual([]);
+});
+
+test("line ends and byte-order marks are no change, in the source or the output", async () => {
+  const project = await generated({ target: ["ollama"] });
+  for (const [path, text] of Object.entries(project.snapshot("."))) project.write(path, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+  expect(await project.findings()).toEqual([]);
+  expect((await generate({ cwd: project.dir, target: ["ollama"] })).written).toEqual([]);
+});
+
+test("a manifest from a newer format is refused, and kept", async () => {
+  const project = await generated();
+  project.edit(`${OUT}/tools.json`, '"formatVersion": 1', '"formatVersion": 2');
+  for (const args of [[], ["check"]]) expect((await project.cli(args, 2)).stderr).toMatch(/format version 2.*upgrade toolcast/);
+  expect(project.manifest().formatVersion).toBe(2);
+});
+
+test("a config and a manifest of format version 1 open whole", async () => {
+  const project = createProject({}, { from: "format-1" });
+  const { stdout } = await project.cli(["check", "--against", "tools.json", "--format", "json"]);
+  expect(JSON.parse(stdout).findings).toEqual([]);
+  cpSync(project.path("tools.json"), project.path("src/llm/tools.json"));
+  expect(await generate({ cwd: project.dir })).toMatchObject({ added: [], changed: [], dropped: [] });
+  expect(project.manifest("src/llm")).toMatchObject(JSON.parse(readFileSync("fixtures/format-1/tools.json", "utf8")));
+});

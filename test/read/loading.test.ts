@@ -1,0 +1,99 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { createProject, OUT, tool, tsconfig } from "../support/project.js";
+
+const taking = (type, preamble = "") => `${preamble}\n${tool(`export function f(label: string, value: ${type}): void {}`)}`;
+
+async function schemaOf(project) {
+  const { tools, findings } = await project.read();
+  expect(findings).toEqual([]);
+  return tools[0].input.properties.value;
+}
+
+async function filesRead(project) {
+  const texts = Object.keys((await project.read()).observations).filter((key) => /^text:.*\.ts$/.test(key));
+  return texts.map((key) => key.slice(`text:${project.dir}/`.length)).sort();
+}
+
+test("only what the signatures reach is loaded", async () => {
+  const project = createProject({
+    "src/tools.ts": `import { db, type Db } from "./db.js";\nimport type { Order } from "./models.js";
+${tool("export function f(order: Order, client: Db) { return db.save(order, client); }", "@injected client")}`,
+    "src/models.ts": `import type { Size } from "./size.js";\nimport { db } from "./db.js";
+export interface Order { size: Size; db?: string }\nexport const load = () => db.load();`,
+    "src/size.ts": 'export type Size = "s" | "m";',
+    "src/db.ts": "export const db = 1;",
+  });
+  expect(await filesRead(project)).toEqual(["src/models.ts", "src/size.ts", "src/tools.ts"]);
+});
+
+test.each([
+  ["a renamed export", 'import type { B } from "./a.js";', "B", 'export type { Size as B } from "./size.js";'],
+  ["a barrel", 'import type { Size } from "./a.js";', "Size", 'export * from "./size.js";'],
+  ["a namespace", 'import type * as a from "./a.js";', "a.inner.Size", 'export * as inner from "./size.js";'],
+  ["a default export", 'import type S from "./a.js";', "S", 'import type { Size } from "./size.js";\nexport type { Size as default };'],
+  ["an import type", "", 'import("./a.js").A', 'export type A = import("./size.js").Size;'],
+  ["a constant", 'import { all } from "./a.js";', "(typeof all.SIZES)[number]", 'import { SIZES } from "./size.js";\nexport const all = { SIZES };'],
+  ["an inferred result", 'import { g } from "./a.js";', "ReturnType<typeof g>", 'import { pick } from "./size.js";\nexport function g() { return pick(); }'],
+])("a type is found through %s", async (_name, preamble, type, a) => {
+  const size = 'export const SIZES = ["m", "s"] as const;\nexport type Size = "m" | "s";\nexport declare function pick(): Size;';
+  const project = createProject({ "src/tools.ts": taking(type, preamble), "src/a.ts": a, "src/size.ts": size });
+  expect((await schemaOf(project)).enum).toEqual(["m", "s"]);
+});
+
+test("an augmentation in a file that nothing imports is seen", async () => {
+  const project = createProject({
+    "src/tools.ts": taking("Options", 'import type { Options } from "./options.js";'),
+    "src/options.ts": "export interface Options { a: string }",
+    "src/plugin.ts": 'import type { B } from "./b.js";\ndeclare module "./options.js" { interface Options { b: B } }',
+    "src/b.ts": "export type B = number;",
+  });
+  expect((await schemaOf(project)).properties).toEqual({ a: { type: "string" }, b: { type: "number" } });
+});
+
+test.each([
+  ["the DOM", "ScrollBehavior", {}],
+  ["a script", "Mode", { "src/globals.ts": 'type Mode = "auto" | "smooth";' }],
+  ["@types", "Mode", { "tsconfig.json": tsconfig({ types: undefined }), "node_modules/@types/m/index.d.ts": 'type Mode = "auto" | "smooth";' }],
+  ["a package that only another file imports", "Mode", { "src/main.ts": 'import "m";', "node_modules/m/index.d.ts": 'export {};\ndeclare global { type Mode = "auto" | "smooth" }' }],
+])("a global from %s is found", async (_name, type, files) => {
+  expect((await schemaOf(createProject({ "src/tools.ts": taking(type), ...files }))).enum).toContain("smooth");
+});
+
+test("a workspace package is the user's own code, so its defaults are applied", async () => {
+  const project = createProject({
+    "src/tools.ts": taking("Page", 'import type { Page } from "paging";'),
+    "../paging/package.json": '{ "name": "paging", "type": "module", "exports": "./index.ts" }',
+    "../paging/index.ts": "export interface Page {\n  /** @default 5 */\n  size?: number;\n}",
+  });
+  mkdirSync(project.path("node_modules"));
+  symlinkSync(project.path("../paging"), project.path("node_modules/paging"));
+  expect((await schemaOf(project)).properties.size).toEqual({ type: "number", default: 5, applyDefault: true });
+});
+
+test("a signature may use the output's own types, before and after the first run", async () => {
+  const project = createProject(taking("Json", 'import type { Json } from "./generated/tools/index.js";'));
+  const { files } = await project.generate();
+  expect(project.exists(`${OUT}/index.ts`)).toBe(true);
+  expect((await project.generate()).files).toEqual(files);
+});
+
+test("a syntax error is reported in a file that a signature reaches, and not in another", async () => {
+  const project = createProject({
+    "src/tools.ts": taking("A", 'import type { A } from "./a.js";\nimport "./b.js";'),
+    "src/a.ts": "export interface A {\n  n: ;\n}",
+    "src/b.ts": "export const = ;",
+  });
+  expect((await project.read()).findings).toMatchObject([{ code: "syntax-error", file: "src/a.ts", line: 2, column: 6 }]);
+});
+
+test("each referenced project is read under its own options", async () => {
+  const part = (name) => ({
+    [`${name}/tsconfig.json`]: JSON.stringify({ compilerOptions: { module: "preserve", paths: { "~/*": ["./*"] } } }),
+    [`${name}/kind.ts`]: `export type Kind = "${name}";`,
+    [`${name}/tools.ts`]: `import type { Kind } from "~/kind";\n${tool(`export function ${name}(kind: Kind): void {}`)}`,
+  });
+  const root = '{ "files": [], "references": [{ "path": "one" }, { "path": "two" }] }';
+  const { tools } = await createProject({ "tsconfig.json": root, ...part("one"), ...part("two") }).read();
+  expect(tools.map(({ input }) => input.properties.kind.enum)).toEqual([["one"], ["two"]]);
+});
