@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import type { Finding } from "../../diagnostics/finding.js";
 import type { ToolReader } from "../reader.js";
 import type { Docs } from "./docs.js";
-import { describe, docsFrom, refuse, soundTags, type TagSink } from "./interpret.js";
+import { describe, docsFrom, refuse, sinkFor, soundTags, type TagSink } from "./interpret.js";
 import {
   commentsAfter,
   commentsBefore,
@@ -99,7 +99,7 @@ export function docsOf(declaration: ts.Node, reader: ToolReader): Docs | undefin
   if (!known) {
     const file = declaration.getSourceFile();
     const findings: Finding[] = [];
-    const sink: TagSink = { placeOf: (tag) => reader.placeOf(file, tag.offset), report: (one) => findings.push(one) };
+    const sink = sinkFor(file, reader, (one) => findings.push(one));
     const docs = file && declaration.pos >= 0 ? read(declaration, file.text, sink) : undefined;
     if ((docs || findings.length > 0) && reader.isDependency(file)) {
       findings.length = 0;

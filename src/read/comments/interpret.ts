@@ -1,5 +1,7 @@
 // From scanned tags to what they say about a value.
+import type { ts } from "ts-morph";
 import { type Finding, finding, type Place } from "../../diagnostics/finding.js";
+import type { Reader } from "../reader.js";
 import type { ConstraintTag, Docs } from "./docs.js";
 import { type Refusal, readPattern } from "./pattern.js";
 import type { Comment, Tag } from "./scan.js";
@@ -10,6 +12,10 @@ import { isRefusal, malformed, readDefault, readFormat, readInjection, readNumbe
 export interface TagSink {
   placeOf(tag: Tag): Place;
   report(finding: Finding): void;
+}
+
+export function sinkFor(file: ts.SourceFile, reader: Reader, report: TagSink["report"]): TagSink {
+  return { placeOf: (tag) => reader.placeOf(file, tag.offset), report };
 }
 
 export function refuse(sink: TagSink, tag: Tag, { code, ...facts }: Refusal): void {

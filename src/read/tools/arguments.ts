@@ -1,0 +1,186 @@
+// From a function's parameters to the one object that a model sends.
+import { ts } from "ts-morph";
+import { finding, type Place } from "../../diagnostics/finding.js";
+import type { Schema } from "../../model/schema.js";
+import type { Parameter, Tool } from "../../model/tool.js";
+import type { Docs } from "../comments/docs.js";
+import type { TagSink } from "../comments/interpret.js";
+import type { ToolReader } from "../reader.js";
+import { createTypeReader } from "../types/index.js";
+import type { Field } from "../types/type-reader.js";
+import {
+  docsOfSlot,
+  type Injected,
+  type Input,
+  inventedName,
+  isInjected,
+  parameterOf,
+  propertiesOf,
+  type Sources,
+  siteOf,
+} from "./inputs.js";
+import { readInput } from "./nested.js";
+import { type Note, reportUnused, use } from "./notes.js";
+import type { Slot } from "./signature.js";
+
+export type Arguments = Pick<Tool, "parameters" | "injected" | "input" | "fieldPlaces" | "inferred">;
+
+/** What becomes of one parameter. */
+type Plan = { slot: Slot } & (
+  | { kind: "whole"; value: Input | Injected }
+  | { kind: "flattened"; values: (Input | Injected)[] }
+  | { kind: "refused" }
+);
+
+const valuesOf = (plan: Plan) => (plan.kind === "whole" ? [plan.value] : plan.kind === "flattened" ? plan.values : []);
+
+function flatten(slot: Slot, name: string | undefined, docs: Docs[], fields: Field[], sources: Sources): Plan {
+  for (const tag of docs.flatMap((one) => [...one.constraints, ...(one.default?.apply ? [one.default] : [])])) {
+    const message = `@${"keyword" in tag ? tag.keyword : "default"} cannot apply to "${name ?? "this parameter"}", an object whose properties are the arguments.`;
+    sources.reader.report(
+      finding("misplaced-tag", { message, next: "Write it on one of the properties.", ...tag.place }),
+    );
+  }
+  return { slot, kind: "flattened", values: propertiesOf(slot, name, fields, sources) };
+}
+
+function planDestructured(slot: Slot, taken: string[], sources: Sources): Plan {
+  const { reader, types, notes } = sources;
+  const own = docsOfSlot(slot, undefined, sources);
+  const isMarked = own.some(({ injected }) => injected);
+  const isObject = slot.pattern && ts.isObjectBindingPattern(slot.pattern);
+  const fields = isObject && !isMarked ? types.fieldsOf(siteOf(slot, "", [])) : undefined;
+  taken.push(...(fields ?? []).map((field) => field.name));
+  const name = inventedName(notes, taken);
+  if (name !== undefined) taken.push(name);
+  const docs = docsOfSlot(slot, name, sources);
+  if (fields && !docs.some(({ injected }) => injected)) return flatten(slot, name, docs, fields, sources);
+
+  const known = name ?? own.find(({ injected }) => injected)?.injected?.from;
+  if (known !== undefined) return { slot, kind: "whole", value: parameterOf(slot, known, docs, sources) };
+  // A type that cannot be read at all is the better thing to report.
+  if (isMarked || types.read(siteOf(slot, "input", docs))) {
+    const why = isMarked ? "is injected" : "is no plain object, so it is one argument";
+    const next = isMarked
+      ? "Write `@injected from some.path`."
+      : "Name it with `@param name`, or destructure it in the body.";
+    const message = `This destructured parameter ${why}, but it has no name.`;
+    reader.report(finding("unnamed-parameter", { message, next, ...reader.placeOf(slot.at) }));
+  }
+  return { slot, kind: "refused" };
+}
+
+function planAll(slots: readonly Slot[], sources: Sources, schemaOf: (input: Input) => Schema | undefined): Plan[] {
+  const taken = slots.flatMap(({ name }) => name ?? []);
+  // Named parameters go first, as a note that could mean either one of them or a property means the parameter.
+  const named = slots.map((slot): Plan | undefined => {
+    if (slot.name === undefined) return undefined;
+    return { slot, kind: "whole", value: parameterOf(slot, slot.name, docsOfSlot(slot, slot.name, sources), sources) };
+  });
+  const plans = slots.map((slot, index) => named[index] ?? planDestructured(slot, taken, sources));
+  for (const plan of plans) settleRest(plan, sources.reader);
+
+  const inputs = plans.flatMap((plan) => valuesOf(plan).flatMap((value) => (isInjected(value) ? [] : { plan, value })));
+  const isWhole = ({ plan }: (typeof inputs)[number]) => plan.kind === "whole" && !plan.slot.rest;
+  // The model never sees an optional parameter that is left out, such as a callback.
+  const required = inputs.filter(({ value }) => !value.optional);
+  if (required.length > 1) return plans;
+  const fields = new Map(inputs.filter(isWhole).map(({ value }) => [value, sources.types.fieldsOf(value)]));
+  const [only, ...others] = inputs.filter(({ value }) => fields.get(value) || !value.optional || schemaOf(value));
+  const own = only && others.length === 0 ? fields.get(only.value) : undefined;
+  if (!only || !own) return plans;
+  return plans.with(plans.indexOf(only.plan), flatten(only.plan.slot, only.value.name, only.value.docs, own, sources));
+}
+
+/** A rest parameter may be left out, unless it is a tuple that needs items. */
+function settleRest(plan: Plan, reader: ToolReader): void {
+  if (plan.kind !== "whole" || !plan.slot.rest) return;
+  const { value } = plan;
+  if (isInjected(value)) {
+    const message = `"${value.name}" is a rest parameter, which cannot be injected.`;
+    reader.report(
+      finding("invalid-injection", { message, next: "Make it an array parameter.", ...reader.placeOf(value.at) }),
+    );
+    return;
+  }
+  const members = value.type.isUnion() ? value.type.types : [value.type];
+  value.optional = members.some(
+    (one) => !reader.checker.isTupleType(one) || (one as ts.TupleTypeReference).target.minLength === 0,
+  );
+}
+
+function reportCollisions(plans: readonly Plan[], reader: ToolReader): void {
+  const seen = new Map<string, Input | Injected>();
+  for (const plan of plans) {
+    for (const value of valuesOf(plan)) {
+      const first = seen.get(value.name);
+      seen.set(value.name, value);
+      if (!first || (isInjected(first) && isInjected(value) && first.injection.from === value.injection.from)) continue;
+      const message = `"${value.name}" names two things among this function's parameters and their flattened properties.`;
+      const facts = { message, next: "Rename one of them.", path: value.name };
+      reader.report(finding("argument-collision", { ...facts, ...reader.placeOf(plan.slot.at) }));
+    }
+  }
+}
+
+function parameterFor(plan: Plan, isSent: (value: Input) => boolean): Parameter {
+  if (plan.kind === "refused") return null;
+  if (plan.kind === "whole") {
+    const { value } = plan;
+    if (isInjected(value)) return value.injection;
+    return !isSent(value) ? null : plan.slot.rest ? { rest: value.name } : value.name;
+  }
+  const fields = plan.values.flatMap((value) => (!isInjected(value) && isSent(value) ? value.name : []));
+  const injected = plan.values.filter(isInjected).map(({ name, injection }) => [name, injection] as const);
+  return injected.length > 0 ? { fields, injected: Object.fromEntries(injected) } : { fields };
+}
+
+export function readArguments(slots: readonly Slot[], notes: Note[], reader: ToolReader, sink: TagSink): Arguments {
+  const types = createTypeReader(reader, "input");
+  const schemas = new Map<Input, Schema | undefined>();
+  const schemaOf = (input: Input) => {
+    if (!schemas.has(input)) schemas.set(input, readInput(input, types));
+    return schemas.get(input);
+  };
+  const plans = planAll(slots, { reader, types, notes }, schemaOf);
+  reportCollisions(plans, reader);
+
+  const properties: [string, Schema][] = [];
+  const required: string[] = [];
+  const places: [string, Place][] = [];
+  const injected: [string, string][] = [];
+  for (const plan of plans) {
+    for (const value of valuesOf(plan)) {
+      if (isInjected(value)) {
+        injected.push([value.name, value.injection.from]);
+        // Its type is never read, so what is said of its properties cannot be checked.
+        use(notes.filter(({ path, docs }) => path[0] === value.name && !docs.injected));
+        continue;
+      }
+      const schema = schemaOf(value);
+      if (!schema) continue;
+      properties.push([value.name, schema]);
+      if (!value.optional) required.push(value.name);
+      places.push([
+        value.name,
+        reader.placeOf(reader.isDependency(value.at.getSourceFile()) ? plan.slot.at : value.at),
+      ]);
+    }
+  }
+  const known = [...slots.flatMap(({ name }) => name ?? []), ...plans.flatMap(valuesOf).map(({ name }) => name)];
+  if (!plans.some(({ kind }) => kind === "refused")) reportUnused(notes, [...new Set(known)], sink);
+
+  const root: Schema = {
+    type: "object",
+    properties: Object.fromEntries(properties),
+    ...(required.length > 0 && { required }),
+    additionalProperties: false,
+  };
+  return {
+    parameters: plans.map((plan) => parameterFor(plan, (value) => schemaOf(value) !== undefined)),
+    injected: Object.fromEntries(injected),
+    input: types.finish(root),
+    fieldPlaces: Object.fromEntries(places),
+    inferred: types.inferred,
+  };
+}

@@ -1,0 +1,190 @@
+// The value of an initializer, where it is certain without running anything.
+import { ts } from "ts-morph";
+import { finding } from "../../diagnostics/finding.js";
+import type { Json } from "../../model/schema.js";
+import type { ToolReader } from "../reader.js";
+import { unwrap } from "./exports.js";
+
+type Value = Json | undefined;
+
+export const isRecord = (value: Value): value is Record<string, Json> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+const MUTATORS = new Set(["push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"]);
+/** Constants that name each other further than this are not followed, which also ends a cycle. */
+const MOST_STEPS = 1000;
+
+const FIXED = ts.ModifierFlags.Static | ts.ModifierFlags.Readonly;
+
+const isAccess = (node: ts.Node) => ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+
+/** The object that this node changes, if it is an assignment or the like. */
+function changedBy(node: ts.Node): ts.Expression | undefined {
+  const { FirstAssignment, LastAssignment, PlusPlusToken, MinusMinusToken } = ts.SyntaxKind;
+  let target: ts.Expression | undefined;
+  if (ts.isBinaryExpression(node)) {
+    if (node.operatorToken.kind >= FirstAssignment && node.operatorToken.kind <= LastAssignment) target = node.left;
+  } else if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) {
+    if (node.operator === PlusPlusToken || node.operator === MinusMinusToken) target = node.operand;
+  } else if (ts.isDeleteExpression(node)) {
+    target = node.expression;
+  } else if (ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)) {
+    const method = node.expression.name.text;
+    if (method === "assign") return node.arguments[0];
+    if (MUTATORS.has(method)) target = node.expression;
+  }
+  return target && isAccess(target) ? target.expression : undefined;
+}
+
+function rootName(expression: ts.Expression): string | undefined {
+  const inner = unwrap(expression);
+  return isAccess(inner) ? rootName(inner.expression) : ts.isIdentifier(inner) ? inner.text : undefined;
+}
+
+const changedNames = new WeakMap<ts.SourceFile, Set<string>>();
+
+/** The names through which a file changes an object, and the names that those were given their value from. */
+function changedIn(file: ts.SourceFile): Set<string> {
+  const known = changedNames.get(file);
+  if (known) return known;
+  const names = new Set<string>();
+  const sources = new Map<string, string[]>();
+  const visit = (node: ts.Node): void => {
+    const changed = changedBy(node);
+    if (changed) names.add(rootName(changed) ?? "");
+    if ((ts.isParameter(node) || ts.isVariableDeclaration(node) || ts.isBindingElement(node)) && node.initializer) {
+      const [name, source] = [ts.isIdentifier(node.name) && node.name.text, rootName(node.initializer)];
+      if (name && source) sources.set(name, [...(sources.get(name) ?? []), source]);
+    }
+    ts.forEachChild(node, visit);
+  };
+  visit(file);
+  for (const name of names) for (const source of sources.get(name) ?? []) names.add(source);
+  changedNames.set(file, names);
+  return names;
+}
+
+function calculate(left: Value, operator: ts.SyntaxKind, right: Value): Value {
+  const isText = (value: Value) => typeof value === "string" || typeof value === "number";
+  if (typeof left !== "number" || typeof right !== "number") {
+    return operator === ts.SyntaxKind.PlusToken && isText(left) && isText(right) ? `${left}${right}` : undefined;
+  }
+  const result = ARITHMETIC.get(operator)?.(left, right);
+  return Number.isFinite(result) ? result : undefined;
+}
+
+const ARITHMETIC = new Map<ts.SyntaxKind, (a: number, b: number) => number>([
+  [ts.SyntaxKind.PlusToken, (a, b) => a + b],
+  [ts.SyntaxKind.MinusToken, (a, b) => a - b],
+  [ts.SyntaxKind.AsteriskToken, (a, b) => a * b],
+  [ts.SyntaxKind.SlashToken, (a, b) => a / b],
+  [ts.SyntaxKind.AsteriskAsteriskToken, (a, b) => a ** b],
+]);
+
+/** The JSON form of a literal, or of a `const` or an enum member that holds one. Undefined for what is computed. */
+export function constantOf(initializer: ts.Expression, reader: ToolReader): Value {
+  const { checker } = reader;
+  let steps = 0;
+
+  function named(name: ts.Identifier | ts.PropertyAccessExpression, found: ts.Symbol | undefined): Value {
+    const symbol = found && found.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(found) : found;
+    if (!symbol || checker.isUnknownSymbol(symbol)) {
+      const message = `"${name.getText()}" cannot be resolved, so the default that it gives is unknown.`;
+      reader.report(finding("unresolved-type", { message, next: "Check its import.", ...reader.placeOf(initializer) }));
+      return undefined;
+    }
+    const declaration = symbol.valueDeclaration;
+    if (!declaration || ++steps > MOST_STEPS) return undefined;
+    if (ts.isEnumMember(declaration)) return checker.getConstantValue(declaration);
+    if (ts.isExportAssignment(declaration)) return evaluate(declaration.expression);
+    const { Const } = ts.NodeFlags;
+    const isConst = ts.isVariableDeclaration(declaration) && (ts.getCombinedNodeFlags(declaration) & Const) !== 0;
+    const isFixed =
+      ts.isPropertyDeclaration(declaration) && (ts.getCombinedModifierFlags(declaration) & FIXED) === FIXED;
+    if (!isConst && !isFixed) return undefined;
+    if (!declaration.initializer) {
+      const type = checker.getTypeOfSymbol(symbol);
+      return type.isStringLiteral() || type.isNumberLiteral() ? type.value : undefined;
+    }
+    const value = evaluate(declaration.initializer);
+    if (typeof value !== "object" || value === null) return value;
+    const isChanged =
+      changedIn(declaration.getSourceFile()).has(symbol.name) ||
+      changedIn(name.getSourceFile()).has(rootName(name) ?? "");
+    return isChanged ? undefined : value;
+  }
+
+  function member(node: ts.PropertyAccessExpression | ts.ElementAccessExpression): Value {
+    const key = ts.isPropertyAccessExpression(node) ? node.name.text : evaluate(node.argumentExpression);
+    const holder = evaluate(node.expression);
+    if (typeof holder === "object" && holder !== null && (typeof key === "string" || typeof key === "number")) {
+      return Object.hasOwn(holder, key) ? (holder as Record<string, Json>)[key] : undefined;
+    }
+    if (ts.isElementAccessExpression(node)) return checker.getConstantValue(node);
+    // A member of an enum, a namespace or a class.
+    const symbol = checker.getSymbolAtLocation(node);
+    return symbol && named(node, symbol);
+  }
+
+  function object(node: ts.ObjectLiteralExpression): Value {
+    const entries: [string, Value][] = [];
+    for (const property of node.properties) {
+      if (ts.isSpreadAssignment(property)) {
+        const spread = evaluate(property.expression);
+        if (!isRecord(spread)) return undefined;
+        entries.push(...Object.entries(spread));
+      } else if (ts.isShorthandPropertyAssignment(property)) {
+        entries.push([property.name.text, named(property.name, checker.getShorthandAssignmentValueSymbol(property))]);
+      } else {
+        const key = ts.isComputedPropertyName(property.name) ? evaluate(property.name.expression) : property.name.text;
+        if (!ts.isPropertyAssignment(property) || key === undefined || key === "__proto__") return undefined;
+        entries.push([String(key), evaluate(property.initializer)]);
+      }
+    }
+    return entries.some(([, value]) => value === undefined) ? undefined : (Object.fromEntries(entries) as Json);
+  }
+
+  function evaluate(expression: ts.Expression): Value {
+    const node = unwrap(expression);
+    if (ts.isStringLiteralLike(node)) return node.text;
+    if (ts.isNumericLiteral(node)) return calculate(Number(node.text), ts.SyntaxKind.PlusToken, 0);
+    if (node.kind === ts.SyntaxKind.TrueKeyword) return true;
+    if (node.kind === ts.SyntaxKind.FalseKeyword) return false;
+    if (node.kind === ts.SyntaxKind.NullKeyword) return null;
+    if (ts.isIdentifier(node))
+      return node.text === "undefined" ? undefined : named(node, checker.getSymbolAtLocation(node));
+    if (isAccess(node)) return member(node);
+    if (ts.isObjectLiteralExpression(node)) return object(node);
+    if (ts.isArrayLiteralExpression(node)) {
+      const items = node.elements.flatMap((item): Value[] => {
+        const value = evaluate(ts.isSpreadElement(item) ? item.expression : item);
+        return !ts.isSpreadElement(item) ? [value] : Array.isArray(value) ? value : [undefined];
+      });
+      return items.includes(undefined) ? undefined : (items as Json[]);
+    }
+    if (ts.isBigIntLiteral(node)) return String(BigInt(node.text.slice(0, -1)));
+    if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.MinusToken) {
+      const value = evaluate(node.operand);
+      return ts.isBigIntLiteral(node.operand) ? `-${value}` : calculate(0, node.operator, value);
+    }
+    if (ts.isBinaryExpression(node) && ARITHMETIC.has(node.operatorToken.kind)) {
+      const value = calculate(evaluate(node.left), node.operatorToken.kind, evaluate(node.right));
+      // A bigint is digits in a string here, so a sum of two would look like joined text.
+      return typeof value === "string" && checker.getTypeAtLocation(node).flags & ts.TypeFlags.BigIntLike
+        ? undefined
+        : value;
+    }
+    if (ts.isTemplateExpression(node)) {
+      const join = (left: Value, right: Value) => calculate(left, ts.SyntaxKind.PlusToken, right);
+      return node.templateSpans.reduce<Value>(
+        (text, span) => join(join(text, evaluate(span.expression)), span.literal.text),
+        node.head.text,
+      );
+    }
+    const frozen =
+      ts.isCallExpression(node) && node.expression.getText() === "Object.freeze" ? node.arguments[0] : undefined;
+    return frozen && evaluate(frozen);
+  }
+
+  return evaluate(initializer);
+}

@@ -1,0 +1,57 @@
+// What a file exports, from its syntax alone.
+import { ts } from "ts-morph";
+
+export const hasModifier = (node: ts.Node, kind: ts.ModifierSyntaxKind): boolean =>
+  ts.canHaveModifiers(node) && (node.modifiers?.some((modifier) => modifier.kind === kind) ?? false);
+
+/** The expression without the parentheses and type assertions around it. */
+export function unwrap(expression: ts.Expression): ts.Expression {
+  let inner = expression;
+  while (
+    ts.isParenthesizedExpression(inner) ||
+    ts.isAssertionExpression(inner) ||
+    ts.isSatisfiesExpression(inner) ||
+    ts.isNonNullExpression(inner)
+  ) {
+    inner = inner.expression;
+  }
+  return inner;
+}
+
+/** The values in an `export { … }` statement. */
+export function specifiersOf(statement: ts.Statement): ts.ExportSpecifier[] {
+  if (!ts.isExportDeclaration(statement) || statement.isTypeOnly) return [];
+  const clause = statement.exportClause;
+  return clause && ts.isNamedExports(clause) ? clause.elements.filter((specifier) => !specifier.isTypeOnly) : [];
+}
+
+/** The statements that export a local name after its declaration, with the name that each gives it. */
+export function laterExportsOf(file: ts.SourceFile): Map<string, { name: string; node: ts.Node }[]> {
+  const exports = new Map<string, { name: string; node: ts.Node }[]>();
+  const add = (local: string, name: string, node: ts.Node) =>
+    exports.set(local, [...(exports.get(local) ?? []), { name, node }]);
+  for (const statement of file.statements) {
+    if (ts.isExportAssignment(statement) && !statement.isExportEquals) {
+      const exported = unwrap(statement.expression);
+      if (ts.isIdentifier(exported)) add(exported.text, "default", statement);
+    } else if (ts.isExportDeclaration(statement) && !statement.moduleSpecifier) {
+      const specifiers = specifiersOf(statement);
+      for (const one of specifiers) {
+        add((one.propertyName ?? one.name).text, one.name.text, specifiers.length === 1 ? statement : one);
+      }
+    }
+  }
+  return exports;
+}
+
+/** Of the names that a top-level declaration is exported by, its own, or else the first, with `default` last. */
+export function exportNameOf(
+  statement: ts.Node,
+  local: string | undefined,
+  later: ReturnType<typeof laterExportsOf>,
+): string | undefined {
+  const names = (local === undefined ? undefined : later.get(local))?.map(({ name }) => name) ?? [];
+  if (hasModifier(statement, ts.SyntaxKind.DefaultKeyword)) names.push("default");
+  else if (hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return local;
+  return names.find((name) => name === local) ?? names.find((name) => name !== "default") ?? names[0];
+}

@@ -1,0 +1,152 @@
+// Each parameter and each flattened property, with all that comments and initializers say about it.
+import { ts } from "ts-morph";
+import { nearest } from "../../../templates/runtime/nearest.js";
+import type { Injection } from "../../model/tool.js";
+import type { Docs } from "../comments/docs.js";
+import { docsOf } from "../comments/index.js";
+import type { ToolReader } from "../reader.js";
+import { isBuiltInType } from "../types/index.js";
+import type { Field, Site, TypeReader } from "../types/type-reader.js";
+import { constantOf, isRecord } from "./constants.js";
+import { isAt, type Note, use } from "./notes.js";
+import type { Slot } from "./signature.js";
+
+/** A value that the model sends. */
+export interface Input extends Field {
+  /** The notes on the properties inside it, with paths from here. */
+  inner: { note: Note; path: string[] }[];
+  /** Its initializer is computed, so no `@default` holds. */
+  computed: boolean;
+}
+
+/** A value that the context supplies. */
+export interface Injected {
+  name: string;
+  injection: Injection;
+  at: ts.Node;
+}
+
+export interface Sources {
+  reader: ToolReader;
+  types: TypeReader;
+  notes: Note[];
+}
+
+export const isInjected = (value: Input | Injected): value is Injected => "injection" in value;
+
+/** The same without `injected`, where a tag has been dealt with. */
+const withoutInjection = ({ injected, ...docs }: Docs): Docs => docs;
+
+/** How these comments inject the value, if they do. A path wins over none. */
+function injectionBy(docs: readonly Docs[], name: string, optional: boolean): Injection | undefined {
+  if (!docs.some(({ injected }) => injected)) return undefined;
+  const from = docs.findLast(({ injected }) => injected?.from)?.injected?.from ?? name;
+  return optional ? { from, optional } : { from };
+}
+
+function signalBy(site: Site, reader: ToolReader): Injection | undefined {
+  const isSignal = isBuiltInType(reader, reader.checker.getNonNullableType(site.type), "AbortSignal");
+  return isSignal ? { from: "signal", ...(site.optional && { optional: true }) } : undefined;
+}
+
+/** An initializer wins over any `@default`, and JavaScript applies it, so it is only shown. */
+function initialize(input: Input, initializer: ts.Expression, reader: ToolReader): void {
+  const value = constantOf(initializer, reader);
+  input.optional = true;
+  input.computed = value === undefined;
+  input.docs = input.docs.map(({ default: _, ...docs }) => docs);
+  if (value === undefined) return;
+  const shown = { readings: [value], apply: false, place: reader.placeOf(initializer) };
+  input.docs.push({ constraints: [], lenient: false, default: shown });
+}
+
+function notesBelow(notes: readonly Note[], ...prefixes: (string | undefined)[][]): Input["inner"] {
+  return notes.flatMap((note) => {
+    const prefix = prefixes.find(
+      (one) => note.path.length > one.length && one.every((part, index) => part === note.path[index]),
+    );
+    return prefix && !note.used ? { note, path: note.path.slice(prefix.length) } : [];
+  });
+}
+
+const writesUndefined = (node: ts.TypeNode | undefined) =>
+  node !== undefined &&
+  ts.isUnionTypeNode(node) &&
+  node.types.some(({ kind }) => kind === ts.SyntaxKind.UndefinedKeyword);
+
+/** The comments on a parameter itself and the notes that name it. */
+export function docsOfSlot(slot: Slot, name: string | undefined, { reader, notes }: Sources): Docs[] {
+  const own = slot.declarations.flatMap((declaration) => docsOf(declaration, reader) ?? []);
+  return [...own, ...use(notes.filter((note) => isAt(note, name)))];
+}
+
+export function siteOf(slot: Slot, path: string, docs: Docs[]): Site {
+  const type = slot.typeOf();
+  const mayBeUndefined = type.isUnion() && type.types.some(({ flags }) => flags & ts.TypeFlags.Undefined);
+  return { type, node: slot.node, at: slot.at, path, optional: slot.optional || mayBeUndefined, docs };
+}
+
+/** A whole parameter. The type of an injected one is never asked for. */
+export function parameterOf(slot: Slot, name: string, docs: Docs[], sources: Sources): Input | Injected {
+  const { reader, notes } = sources;
+  const marked = injectionBy(docs, name, slot.optional || writesUndefined(slot.node));
+  if (marked) return { name, injection: marked, at: slot.at };
+  const site = siteOf(slot, name, docs);
+  const signal = signalBy(site, reader);
+  if (signal) return { name, injection: signal, at: slot.at };
+  const input: Input = { ...site, name, inner: notesBelow(notes, [name]), computed: false };
+  if (slot.initializer) initialize(input, slot.initializer, reader);
+  return input;
+}
+
+function keyOf({ propertyName, name, dotDotDotToken }: ts.BindingElement): string | undefined {
+  const key = propertyName ?? name;
+  const written = ts.isComputedPropertyName(key) ? key.expression : key;
+  const isPlain = ts.isLiteralExpression(written) || (ts.isIdentifier(written) && written === key);
+  return isPlain && !dotDotDotToken ? written.text : undefined;
+}
+
+/** The properties of a flattened parameter. A note may name one with or without the parameter's own name. */
+export function propertiesOf(
+  slot: Slot,
+  name: string | undefined,
+  fields: Field[],
+  sources: Sources,
+): (Input | Injected)[] {
+  const { reader, notes } = sources;
+  const elements = slot.pattern && ts.isObjectBindingPattern(slot.pattern) ? slot.pattern.elements : [];
+  const whole = slot.initializer && constantOf(slot.initializer, reader);
+  return fields.map((field) => {
+    const element = elements.find((one) => keyOf(one) === field.name);
+    const names = (note: Note) => isAt(note, name, field.name) || (!note.used && isAt(note, ...field.name.split(".")));
+    const commented = element && docsOf(element, reader);
+    const docs = [...field.docs, ...(commented ? [commented] : []), ...use(notes.filter(names))];
+    const optional = field.optional || element?.initializer !== undefined;
+    const injection = injectionBy(docs, field.name, optional) ?? signalBy({ ...field, optional }, reader);
+    if (injection) return { name: field.name, injection, at: field.at };
+
+    const inner = notesBelow(notes, [name, field.name], [field.name]);
+    const input: Input = { ...field, docs: docs.map(withoutInjection), inner, computed: false };
+    if (element?.initializer) {
+      initialize(input, element.initializer, reader);
+    } else if (slot.initializer && isRecord(whole) && Object.hasOwn(whole, field.name)) {
+      // The function always gets an object, so its own initializer never runs and the runtime must stand in for it.
+      const applied = { readings: [whole[field.name] ?? null], apply: true, place: reader.placeOf(slot.initializer) };
+      input.docs.push({ constraints: [], lenient: false, default: applied });
+      input.optional = true;
+    }
+    return input;
+  });
+}
+
+/**
+ * A destructured parameter has no name, so JSDoc makes one up. It is the first that names nothing else,
+ * unless it looks like a slip for something that does.
+ */
+export function inventedName(notes: readonly Note[], taken: readonly string[]): string | undefined {
+  const free = notes.filter(({ path: [first = ""], used }) => !used && !taken.includes(first));
+  const isInvented = ({ path, tag }: Note) =>
+    tag.name === "param" && (path.length > 1 || nearest(path[0] ?? "", taken).length === 0);
+  const roots = new Set(free.flatMap(({ path }) => (path.length > 1 ? path[0] : [])));
+  return free.find((note) => roots.has(note.path[0]) || isInvented(note))?.path[0];
+}

@@ -1,0 +1,80 @@
+// What a tool's own comment says about its parameters.
+import { nearest } from "../../../templates/runtime/nearest.js";
+import type { Docs } from "../comments/docs.js";
+import { docsFrom, refuse, type TagSink } from "../comments/interpret.js";
+import type { Tag } from "../comments/scan.js";
+import { TAGS } from "../comments/tags.js";
+import { isRefusal, malformed, readInjection } from "../comments/values.js";
+
+/** A `@param`, or an `@injected` that names its subject. */
+export interface Note {
+  /** `["input", "city"]` for `input.city`. */
+  path: string[];
+  docs: Docs;
+  tag: Tag;
+  /** It has been matched to a parameter or a property. */
+  used: boolean;
+}
+
+function pathOf(subject: string): string[] {
+  return subject
+    .replace(/\[(?:"([^"]*)"|'([^']*)')?\]/g, (_, double, single) => `.${double ?? single ?? ""}`)
+    .split(/\??\./)
+    .filter(Boolean);
+}
+
+function injectionNote(tag: Tag, sink: TagSink): Note | undefined {
+  const injection = readInjection(tag);
+  if (isRefusal(injection)) return void refuse(sink, tag, injection);
+  // On a line of its own it may be meant for any parameter, not only the last one described.
+  const name = injection.name ?? (tag.startsLine ? undefined : tag.within?.subject);
+  if (!name) return void refuse(sink, tag, malformed(tag, "the name of a parameter or a property", "userId"));
+  const injected = { ...(injection.from && { from: injection.from }), place: sink.placeOf(tag) };
+  return { path: pathOf(name), docs: { constraints: [], lenient: false, injected }, tag, used: false };
+}
+
+/** The notes among these sound tags. Reports each constraint that belongs to no `@param`. */
+export function notesOf(tags: readonly Tag[], sink: TagSink): Note[] {
+  return tags.flatMap((tag): Note | Note[] => {
+    if (tag.name === "injected") return injectionNote(tag, sink) ?? [];
+    if (tag.name && TAGS[tag.name].about === "value" && tag.within?.name !== "param") {
+      refuse(sink, tag, {
+        code: "misplaced-tag",
+        message: `@${tag.written} belongs to no parameter here.`,
+        next: `Write it in a @param's text, like \`@param name - Text. {@${`${tag.written} ${tag.value}`.trim()}}\`, or in backticks if it is only prose.`,
+      });
+    }
+    if (tag.name !== "param") return [];
+    const path = pathOf(tag.subject ?? "");
+    if (path.length === 0) {
+      refuse(sink, tag, { ...malformed(tag, "a name", "name - Text."), message: "@param names no parameter." });
+      return [];
+    }
+    const own = tags.filter((other) => other.within === tag && other.name !== "injected");
+    return { path, docs: docsFrom(tag.value, own, path.at(-1), sink), tag, used: false };
+  });
+}
+
+export const isAt = (note: Note, ...path: (string | undefined)[]): boolean =>
+  note.path.length === path.length && note.path.every((part, index) => part === path[index]);
+
+/** Marks these notes as matched, and gives what they say. */
+export function use(notes: readonly Note[]): Docs[] {
+  for (const note of notes) note.used = true;
+  return notes.map(({ docs }) => docs);
+}
+
+/** Reports each note that matched none of the `known` names. */
+export function reportUnused(notes: readonly Note[], known: readonly string[], sink: TagSink): void {
+  for (const { path, tag } of notes.filter(({ used }) => !used)) {
+    const name = path.join(".");
+    const [meant] = nearest(path.at(-1) ?? "", known);
+    const what = tag.name === "injected" ? "no parameter and no flattened property" : "no parameter or property";
+    const hint = meant && meant !== path.at(-1) ? ` Did you mean "${meant}"?` : "";
+    refuse(sink, tag, {
+      code: "unknown-parameter",
+      message: `@${tag.written} names "${name}", which is ${what} of this function.${hint}`,
+      next: known.length > 0 ? `Name one of ${known.join(", ")}, or remove the tag.` : "Remove the tag.",
+    });
+  }
+}

@@ -1,0 +1,81 @@
+import { ts } from "ts-morph";
+import type { Code } from "../../diagnostics/catalogue.js";
+import { finding } from "../../diagnostics/finding.js";
+import { type Origin, SUPPLIED } from "../../model/tool.js";
+import type { ToolReader } from "../reader.js";
+import type { Candidate } from "./candidates.js";
+import { hasModifier } from "./exports.js";
+import { functionNameOf, lowerCamelCase } from "./names.js";
+import { isThis, type Signature } from "./signature.js";
+
+const { AbstractKeyword, DeclareKeyword, PrivateKeyword, ProtectedKeyword, StaticKeyword } = ts.SyntaxKind;
+const UNUSED_THIS = [ts.SyntaxKind.VoidKeyword, ts.SyntaxKind.UnknownKeyword, ts.SyntaxKind.UndefinedKeyword];
+/** The context's own members, which an instance cannot share a key with. */
+const RESERVED_KEYS = [...SUPPLIED, "approve", "passThrough"];
+
+/** How the output reaches the function. Reports whatever would keep the output from calling it. */
+export function originOf(candidate: Candidate, { written }: Signature, toolName: string, reader: ToolReader): Origin {
+  const { declaration, owner, overloads, implementation, exportName, at } = candidate;
+  const functionName = functionNameOf(candidate) ?? toolName;
+  const refuse = (code: Code, problem: string, next: string) =>
+    reader.report(finding(code, { message: `"${functionName}" ${problem}.`, next, ...reader.placeOf(at) }));
+  const origin: Origin = {
+    file: reader.pathOf(candidate.exportedFrom ?? declaration.getSourceFile()),
+    exportName: exportName ?? "",
+    functionName,
+  };
+
+  if (exportName === undefined) {
+    const what = owner ? `its class, ${owner.name}, is not exported` : "it is not exported";
+    refuse(
+      "not-exported",
+      `is tagged @tool, but ${what}`,
+      `Add \`export\` before the ${owner ? "class" : "function"}.`,
+    );
+  }
+  const code = implementation ?? written;
+  if (code && "asteriskToken" in code && code.asteriskToken) {
+    const problem = "is a generator, but a call has one result. To report on the way, take `progress` with @injected";
+    refuse("generator-tool", problem, "Return the whole result, and call `progress({ progress, total })` as you go.");
+  }
+  const isAmbient = ts.findAncestor(declaration, (node) => hasModifier(node, DeclareKeyword)) !== undefined;
+  if (isAmbient || hasModifier(declaration, AbstractKeyword) || (ts.isFunctionLike(declaration) && !implementation)) {
+    refuse("not-a-tool", "is only declared, so there is no code to run", "Put @tool on the implementation.");
+  }
+  if (overloads.length > 0 && declaration === implementation) {
+    const problem = "has @tool on the implementation of its overloads, whose signature nobody can call";
+    refuse("not-a-tool", problem, "Move the comment to the overload that the model should call.");
+  } else if (overloads.length > 1) {
+    origin.overload = { index: (overloads as ts.Node[]).indexOf(declaration), count: overloads.length };
+  }
+
+  if (!owner) {
+    const receiver = written?.parameters.find(isThis)?.type;
+    if (receiver && !UNUSED_THIS.includes(receiver.kind)) {
+      refuse("not-a-tool", "needs a `this`, which a call cannot supply", "Make it a parameter and mark it @injected.");
+    }
+    return origin;
+  }
+
+  if (
+    hasModifier(declaration, PrivateKeyword) ||
+    hasModifier(declaration, ProtectedKeyword) ||
+    ts.isPrivateIdentifier(at)
+  ) {
+    refuse("not-a-tool", "is private or protected, so the output cannot call it", "Make the method public.");
+  } else if (candidate.localName === undefined) {
+    refuse("not-a-tool", "is a method with a computed name", "Give the method a plain name.");
+  }
+  if (hasModifier(declaration, StaticKeyword)) return { ...origin, method: {} };
+  const className = exportName === undefined || exportName === "default" ? owner.name : exportName;
+  const instanceKey = lowerCamelCase(className ?? "");
+  if (className === undefined || RESERVED_KEYS.includes(instanceKey)) {
+    const why = className === undefined ? "its class has no name" : `context.${instanceKey} has a meaning of its own`;
+    refuse(
+      "not-a-tool",
+      `takes its instance from the context by its class's name, but ${why}`,
+      "Give the class another name.",
+    );
+  }
+  return { ...origin, method: { instanceKey } };
+}

@@ -1,0 +1,206 @@
+// What a candidate takes and gives, however it is declared.
+import { ts } from "ts-morph";
+import { finding } from "../../diagnostics/finding.js";
+import type { ToolReader } from "../reader.js";
+import { type Callable, type Candidate, initializerOf, inlineFunction } from "./candidates.js";
+import { unwrap } from "./exports.js";
+
+/** One parameter, as a caller sees it. */
+export interface Slot {
+  /** Undefined when it is destructured. */
+  name: string | undefined;
+  pattern: ts.BindingPattern | undefined;
+  /** Asked for only when needed, as an injected parameter's type is never loaded. */
+  typeOf(): ts.Type;
+  node: ts.TypeNode | undefined;
+  at: ts.Node;
+  /** Where its comments may stand, weakest first. */
+  declarations: ts.Node[];
+  initializer: ts.Expression | undefined;
+  optional: boolean;
+  rest: boolean;
+}
+
+export interface Signature {
+  slots: Slot[];
+  /** Only when a return type is written. */
+  result: { type: ts.Type; node: ts.TypeNode } | undefined;
+  /** The function whose `this` and `*` matter. */
+  written: ts.SignatureDeclaration | undefined;
+}
+
+const isJavaScript = (node: ts.Node) => (node.flags & ts.NodeFlags.JavaScriptFile) !== 0;
+
+export const isThis = ({ name }: ts.ParameterDeclaration): boolean => ts.isIdentifier(name) && name.text === "this";
+
+/** The written type of a parameter or a variable, in TypeScript or in JSDoc. */
+export const typeNodeOf = (node: ts.Node & { type?: ts.TypeNode | undefined }): ts.TypeNode | undefined =>
+  node.type ?? (isJavaScript(node) ? ts.getJSDocType(node) : undefined);
+
+export const returnNodeOf = (node: ts.SignatureDeclaration): ts.TypeNode | undefined =>
+  node.type ?? (isJavaScript(node) ? ts.getJSDocReturnType(node) : undefined);
+
+/** The function itself, when nothing else has a say in its type. */
+export function plainFunction({ declaration }: Candidate): Callable | undefined {
+  const isAnnotated = isJavaScript(declaration) && ts.getJSDocTypeTag(declaration) !== undefined;
+  if (ts.isFunctionLike(declaration)) return isAnnotated ? undefined : declaration;
+  if (isAnnotated || (!ts.isExportAssignment(declaration) && declaration.type)) return undefined;
+  let inner = initializerOf(declaration);
+  while (inner && ts.isParenthesizedExpression(inner)) inner = inner.expression;
+  return inner && (ts.isArrowFunction(inner) || ts.isFunctionExpression(inner)) ? inner : undefined;
+}
+
+function isMarkedOptional(parameter: ts.ParameterDeclaration): boolean {
+  if (parameter.questionToken || parameter.initializer) return true;
+  const tags = isJavaScript(parameter) ? ts.getJSDocParameterTags(parameter) : [];
+  return tags.some((tag) => tag.isBracketed || (tag.typeExpression && ts.isJSDocOptionalType(tag.typeExpression.type)));
+}
+
+function slotOf(parameter: ts.ParameterDeclaration, typeOf: () => ts.Type): Slot {
+  const { name } = parameter;
+  return {
+    name: ts.isIdentifier(name) ? name.text : undefined,
+    pattern: ts.isIdentifier(name) ? undefined : name,
+    typeOf,
+    node: typeNodeOf(parameter),
+    at: parameter,
+    declarations: [parameter],
+    initializer: parameter.initializer,
+    optional: isMarkedOptional(parameter),
+    rest: parameter.dotDotDotToken !== undefined,
+  };
+}
+
+/** `...args: Parameters<typeof f>`, and a wrapper's `...args: A`, stand for the parameters of another function. */
+function spread(slot: Slot, checker: ts.TypeChecker): Slot[] {
+  const type = slot.rest ? slot.typeOf() : undefined;
+  if (!type || !checker.isTupleType(type)) return [slot];
+  const tuple = type as ts.TupleTypeReference;
+  const labels = tuple.target.labeledElementDeclarations ?? [];
+  const types = checker.getTypeArguments(tuple);
+  const slots = types.flatMap((item, index) => {
+    const label = labels[index];
+    if (!label || !ts.isParameter(label)) return [];
+    return slotOf(label, () => (label.dotDotDotToken ? checker.getTypeAtLocation(label) : item));
+  });
+  return slots.length === types.length ? slots : [slot];
+}
+
+/** Adds what the function's own parameter knows and the type that it is given does not: its name and initializer. */
+function withOwn(slot: Slot, own: ts.ParameterDeclaration | undefined, checker: ts.TypeChecker): Slot {
+  if (!own || slot.declarations.includes(own) || slot.rest !== (own.dotDotDotToken !== undefined)) return slot;
+  const written = slotOf(own, slot.typeOf);
+  const bare = (type: ts.Type) => checker.getNonNullableType(type);
+  const isSameType = written.node && bare(checker.getTypeAtLocation(own)) === bare(slot.typeOf());
+  return {
+    ...written,
+    name: written.pattern && ts.isArrayBindingPattern(written.pattern) ? slot.name : written.name,
+    node: isSameType ? written.node : slot.node,
+    declarations: [...slot.declarations, own],
+    optional: slot.optional || written.optional,
+  };
+}
+
+/** The function inside `wrap(wrap(f))`, which holds the names, initializers and comments. */
+function wrappedFunction(expression: ts.Expression | undefined, checker: ts.TypeChecker): Callable | undefined {
+  const inner = expression && unwrap(expression);
+  if (!inner || !ts.isCallExpression(inner)) return inlineFunction(inner);
+  const functions = inner.arguments.flatMap((argument) => {
+    const declared = ts.isIdentifier(argument)
+      ? checker.getTypeAtLocation(argument).symbol?.valueDeclaration
+      : undefined;
+    if (!declared) return wrappedFunction(argument, checker) ?? [];
+    return ts.isFunctionDeclaration(declared) || ts.isArrowFunction(declared) || ts.isFunctionExpression(declared)
+      ? declared
+      : [];
+  });
+  return functions.length === 1 ? functions[0] : undefined;
+}
+
+function mentionsTypeParameter(node: ts.Node, checker: ts.TypeChecker): boolean {
+  const symbol = ts.isTypeReferenceNode(node) ? checker.getSymbolAtLocation(node.typeName) : undefined;
+  if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return true;
+  return ts.forEachChild(node, (child) => mentionsTypeParameter(child, checker)) ?? false;
+}
+
+function signatureOfValue(candidate: Candidate, reader: ToolReader): Signature | undefined {
+  const { checker } = reader;
+  const { declaration, at, implementation } = candidate;
+  const type = checker.getTypeAtLocation(ts.isExportAssignment(declaration) ? declaration.expression : declaration);
+  const name = `"${candidate.localName ?? "default"}"`;
+  const refuse = (code: "not-a-tool" | "unresolved-type", message: string, next: string) =>
+    void reader.report(finding(code, { message, next, ...reader.placeOf(at) }));
+  if (type.flags & ts.TypeFlags.Any && type !== checker.getAnyType()) {
+    return refuse("unresolved-type", `The type of ${name} cannot be resolved.`, "Check the imports that it relies on.");
+  }
+  const [signature, ...others] = type.getCallSignatures();
+  if (!signature) {
+    if (!candidate.tagged) return undefined;
+    const message = `@tool marks ${name}, which is not a function: its type is ${checker.typeToString(type)}.`;
+    return refuse("not-a-tool", message, "Put the tag on a function whose parameters have types.");
+  }
+  if (others.length > 0) {
+    const message = `${name} has ${others.length + 1} signatures, and its comment cannot say which is the tool.`;
+    return refuse(
+      "not-a-tool",
+      message,
+      "Declare it with `function` and tag one overload, or give it a type with one signature.",
+    );
+  }
+
+  let slots = signature.parameters.flatMap((symbol): Slot[] => {
+    const parameter = symbol.valueDeclaration;
+    const typeOf = () => checker.getTypeOfSymbol(symbol);
+    if (parameter && ts.isParameter(parameter)) return spread(slotOf(parameter, typeOf), checker);
+    // A `@callback` declares its parameters in tags.
+    const tag = parameter && ts.isJSDocParameterTag(parameter) ? parameter : undefined;
+    const known = { name: symbol.name, typeOf, node: tag?.typeExpression?.type, declarations: tag ? [tag] : [] };
+    return [
+      { ...known, at, pattern: undefined, initializer: undefined, optional: tag?.isBracketed ?? false, rest: false },
+    ];
+  });
+  const inner = implementation ?? wrappedFunction(initializerOf(declaration), checker);
+  const own = inner?.parameters.filter((parameter) => !isThis(parameter)) ?? [];
+  // A wrapper may pass its function other arguments than it takes itself.
+  const isPassedOn = (slot: Slot, parameter: ts.ParameterDeclaration | undefined) =>
+    implementation ||
+    (parameter && checker.getTypeAtLocation(parameter) === slot.typeOf() && own.length === slots.length);
+  slots = slots.map((slot, index) => (isPassedOn(slot, own[index]) ? withOwn(slot, own[index], checker) : slot));
+
+  const declared = signature.declaration;
+  const written = declared && !ts.isJSDocSignature(declared) ? declared : undefined;
+  const outerNode = written
+    ? returnNodeOf(written)
+    : declared?.type && ts.isJSDocReturnTag(declared.type)
+      ? declared.type.typeExpression?.type
+      : undefined;
+  const innerNode = inner && returnNodeOf(inner);
+  const isAnnotated = !ts.isExportAssignment(declaration) && typeNodeOf(declaration) !== undefined;
+  const isInferred = !outerNode || (!isAnnotated && mentionsTypeParameter(outerNode, checker));
+  const resultType = isInferred && !innerNode ? undefined : signature.getReturnType();
+  const awaited = (one: ts.Type) => checker.getAwaitedType(one);
+  const isInnerType =
+    resultType && innerNode && awaited(checker.getTypeFromTypeNode(innerNode)) === awaited(resultType);
+  const node = isInnerType ? innerNode : (outerNode ?? innerNode);
+  return { slots, result: resultType && node && { type: resultType, node }, written: implementation ?? written };
+}
+
+/** Undefined for what is no function, with a finding unless only `--all` brought it here. */
+export function signatureOf(candidate: Candidate, reader: ToolReader): Signature | undefined {
+  const { checker } = reader;
+  const written = plainFunction(candidate);
+  if (!written) return signatureOfValue(candidate, reader);
+  const { implementation } = candidate;
+  const slots = written.parameters.flatMap((parameter, index) => {
+    if (isThis(parameter)) return [];
+    const slot = slotOf(parameter, () => checker.getTypeAtLocation(parameter));
+    // An overload cannot hold an initializer, so it is taken from the same parameter of the implementation.
+    const twin = implementation?.parameters[index];
+    if (slot.optional && twin && ts.isIdentifier(twin.name) && twin.name.text === slot.name)
+      slot.initializer = twin.initializer;
+    return spread(slot, checker);
+  });
+  const node = returnNodeOf(written);
+  const type = node && checker.getSignatureFromDeclaration(written)?.getReturnType();
+  return { slots, result: type && node && { type, node }, written };
+}

@@ -1,0 +1,73 @@
+import { type Finding, finding, hasError } from "../../diagnostics/finding.js";
+import type { Schema } from "../../model/schema.js";
+import type { Tool } from "../../model/tool.js";
+import { describe, sinkFor, soundTags } from "../comments/interpret.js";
+import type { Tag } from "../comments/scan.js";
+import type { Reader, ToolReader } from "../reader.js";
+import { createTypeReader } from "../types/index.js";
+import { readArguments } from "./arguments.js";
+import type { Candidate } from "./candidates.js";
+import { examplesOf } from "./examples.js";
+import { exposesOf } from "./exposes.js";
+import { checkName, toolNameOf } from "./names.js";
+import { notesOf } from "./notes.js";
+import { originOf } from "./origin.js";
+import { type Signature, signatureOf } from "./signature.js";
+import { reportStrayGuards } from "./strays.js";
+import { silencedBy, traitsOf } from "./traits.js";
+
+function outputOf({ result }: Signature, tags: readonly Tag[], reader: ToolReader): Schema | undefined {
+  if (!result) return undefined;
+  const description = tags.flatMap((tag) => (tag.name === "returns" && tag.value) || []).join("\n");
+  const docs = description ? [{ description, constraints: [], lenient: false }] : [];
+  const types = createTypeReader(reader, "output");
+  const schema = types.read({ ...result, at: result.node, path: "result", optional: false, docs });
+  return schema && types.finish(schema);
+}
+
+function read(candidate: Candidate, name: string, reader: ToolReader, failed: () => boolean): Tool | undefined {
+  const signature = signatureOf(candidate, reader);
+  if (!signature) return undefined;
+  const file = candidate.declaration.getSourceFile();
+  const sink = sinkFor(file, reader, reader.report);
+  const tags = soundTags(candidate.comment.tags, sink);
+  const place = reader.placeOf(candidate.at);
+
+  checkName(candidate, tags, reader, sink);
+  const origin = originOf(candidate, signature, name, reader);
+  reportStrayGuards(candidate, sink);
+  if (!candidate.comment.prose && !tags.some((tag) => tag.name === "remarks" && tag.value)) {
+    const message = `"${name}" has no description, so a model cannot tell when to call it.`;
+    const next = `Say what it does and when to use it in its doc comment${candidate.tagged ? "" : ", or mark it @internal"}.`;
+    reader.report(finding("missing-description", { message, next, ...place }));
+  }
+  const taken = readArguments(signature.slots, notesOf(tags, sink), reader, sink);
+  const examples = examplesOf(tags, failed() ? undefined : taken.input, sink);
+  const output = outputOf(signature, tags, reader);
+  return {
+    name,
+    description: describe(candidate.comment),
+    origin,
+    ...taken,
+    ...(output && { output }),
+    hasWrittenResult: signature.result !== undefined,
+    examples,
+    exposes: exposesOf(tags, file, reader, sink),
+    traits: traitsOf(tags, sink),
+    place,
+    silenced: silencedBy(tags, sink),
+  };
+}
+
+/** The tool, unless it has an error or is no function, and every finding about it. */
+export function readTool(candidate: Candidate, reader: Reader): { tool: Tool | undefined; findings: Finding[] } {
+  const name = toolNameOf(candidate, reader) ?? "default";
+  const found = new Map<string, Finding>();
+  const report = (one: Finding) => {
+    const key = JSON.stringify([one.code, one.message, one.file, one.line, one.column]);
+    found.set(key, { ...(one.file === undefined && reader.placeOf(candidate.at)), ...one, tool: name });
+  };
+  const failed = () => hasError([...found.values()]);
+  const tool = read(candidate, name, { ...reader, report }, failed);
+  return { tool: failed() ? undefined : tool, findings: [...found.values()] };
+}
