@@ -31,7 +31,10 @@ let edits = 0;
 /** Adds a property to one tool's type, which changes its schema and its validator. */
 export function editOneTool({ dir }) {
   const [file, property] = ["src/tools/part0.ts", `edit${edits++}`];
-  writeFileSync(join(dir, file), text(dir, file).replace("Input {\n", `$&  /** A new one. */\n  ${property}?: number;\n`));
+  writeFileSync(
+    join(dir, file),
+    text(dir, file).replace("Input {\n", `$&  /** A new one. */\n  ${property}?: number;\n`),
+  );
   return property;
 }
 
@@ -57,7 +60,12 @@ export async function builds(seeds) {
   const [coldMs, editedMs, peerMs] = await medians(large, 2, cold, edited, peer);
   faster("Cold run, 1,000 tools", "ms", [coldMs, peerMs], 3);
   faster("One tool file edited, 1,000 tools", "ms", [editedMs, peerMs], 8);
-  within("Nothing changed, 1,000 tools (`node -e 0`)", "ms", await medians(large, 7, unchanged, ({ dir }) => node(dir, ["-e", "0"]).ms), 3);
+  within(
+    "Nothing changed, 1,000 tools (`node -e 0`)",
+    "ms",
+    await medians(large, 7, unchanged, ({ dir }) => node(dir, ["-e", "0"]).ms),
+    3,
+  );
 
   const apps = projects(50, true);
   faster("Cold run, 50 tools in an app", "ms", await medians(apps, 2, cold, peer), 6);

@@ -9,7 +9,14 @@ import { writeWorkload } from "./workload.js";
 /** Bundles and minifies this module text, and gives the file's path. */
 export function bundle(dir, name, contents) {
   const outfile = join(dir, `bundles/${name}.mjs`);
-  buildSync({ stdin: { contents, resolveDir: dir }, outfile, bundle: true, minify: true, format: "esm", platform: "node" });
+  buildSync({
+    stdin: { contents, resolveDir: dir },
+    outfile,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    platform: "node",
+  });
   return outfile;
 }
 
@@ -28,10 +35,23 @@ export async function bundles(seeds) {
     node(dir, [TOOLCAST]);
     bundle(dir, "ours", `import { registry } from "./${OUT}/index.js"; export const { tools } = registry;`);
     bundle(dir, "zod", 'export { tools } from "./zod/tools.js";');
-    return names.slice(0, 5).map((name) => statSync(bundle(dir, name, `export { ${name}Tool } from "./${OUT}/index.js";`)).size);
+    return names
+      .slice(0, 5)
+      .map((name) => statSync(bundle(dir, name, `export { ${name}Tool } from "./${OUT}/index.js";`)).size);
   });
-  const times = await medians(projects, 3, (one) => importMs(one, "ours"), (one) => importMs(one, "zod"));
+  const times = await medians(
+    projects,
+    3,
+    (one) => importMs(one, "ours"),
+    (one) => importMs(one, "zod"),
+  );
   faster("Importing 1,000 tools, bundled (zod and LangChain)", "ms", times, 3);
   const largest = Math.max(...sizes) / 1000;
-  row(`One tool out of 1,000, bundled: the largest of ${sizes.length}`, figure(largest, "KB"), "", "", `at most 24 KB: ${verdict(largest <= 24)}`);
+  row(
+    `One tool out of 1,000, bundled: the largest of ${sizes.length}`,
+    figure(largest, "KB"),
+    "",
+    "",
+    `at most 24 KB: ${verdict(largest <= 24)}`,
+  );
 }

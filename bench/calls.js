@@ -93,7 +93,11 @@ export async function calls() {
       const result = await contender();
       assert.equal(String(result.content ?? result), content);
     }
-    const [ours, langchain, bare] = await medians([0], 15, ...contenders.map((contender) => () => microseconds(contender)));
+    const [ours, langchain, bare] = await medians(
+      [0],
+      15,
+      ...contenders.map((contender) => () => microseconds(contender)),
+    );
     faster(`\`execute\`, ${title} (LangChain with zod)`, "µs", [ours, langchain], target);
     within("The same (`JSON.parse`, ajv and the function)", "µs", [ours, bare], 2);
   }

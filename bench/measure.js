@@ -59,10 +59,22 @@ export const verdict = (met) => (met ? "met" : "MISSED");
 
 export function faster(work, unit, [ours, theirs], target) {
   const ratio = theirs / ours;
-  row(work, figure(ours, unit), figure(theirs, unit), `${ratio.toFixed(1)}x better`, `${target}x: ${verdict(ratio >= target)}`);
+  row(
+    work,
+    figure(ours, unit),
+    figure(theirs, unit),
+    `${ratio.toFixed(1)}x better`,
+    `${target}x: ${verdict(ratio >= target)}`,
+  );
 }
 
 export function within(work, unit, [ours, base], target) {
   const ratio = ours / base;
-  row(work, figure(ours, unit), figure(base, unit), `${ratio.toFixed(1)}x its time`, `at most ${target}x: ${verdict(ratio <= target)}`);
+  row(
+    work,
+    figure(ours, unit),
+    figure(base, unit),
+    `${ratio.toFixed(1)}x its time`,
+    `at most ${target}x: ${verdict(ratio <= target)}`,
+  );
 }

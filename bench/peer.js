@@ -9,7 +9,9 @@ const { Ajv } = require("ajv");
 const standaloneCode = require("ajv/dist/standalone").default;
 const addFormats = require("ajv-formats");
 
-const schema = createGenerator({ path: "src/tools/*.ts", tsconfig: "tsconfig.json", skipTypeCheck: true }).createSchema("*");
+const schema = createGenerator({ path: "src/tools/*.ts", tsconfig: "tsconfig.json", skipTypeCheck: true }).createSchema(
+  "*",
+);
 const names = Object.keys(schema.definitions).filter((name) => name.endsWith("Input"));
 const ajv = addFormats(new Ajv({ code: { source: true, esm: true } }));
 ajv.addSchema(schema, "all");

@@ -8,10 +8,16 @@ import { table } from "./measure.js";
 
 const COMPARED = { builds, calls, bundles };
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { seeds: { type: "string", default: "1,2,3" } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { seeds: { type: "string", default: "1,2,3" } },
+});
 const seeds = values.seeds.split(",").map(Number);
-const chosen = (suites) => Object.entries(suites).filter(([name]) => positionals.length === 0 || positionals.includes(name));
+const chosen = (suites) =>
+  Object.entries(suites).filter(([name]) => positionals.length === 0 || positionals.includes(name));
 
-console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, seeds ${seeds}`);
+console.log(
+  `Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, seeds ${seeds}`,
+);
 if (chosen(COMPARED).length > 0) table("Work", "toolcast", "Compared with", "Ratio", "Target");
 for (const [, suite] of chosen(COMPARED)) await suite(seeds);

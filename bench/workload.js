@@ -7,7 +7,20 @@ export const TOOLS_PER_FILE = 10;
 const SERVICES = 300;
 const ACTIONS = ["open", "amend", "find", "close", "publish", "transfer", "approve", "copy"];
 const THINGS = ["booking", "claim", "parcel", "member", "contract", "asset", "course", "visit", "quote", "lease"];
-const ASPECTS = ["name", "memo", "phase", "agent", "zone", "total", "quota", "topic", "origin", "span", "tier", "route"];
+const ASPECTS = [
+  "name",
+  "memo",
+  "phase",
+  "agent",
+  "zone",
+  "total",
+  "quota",
+  "topic",
+  "origin",
+  "span",
+  "tier",
+  "route",
+];
 
 const DOMAIN = `export type Urgency = "none" | "soon" | "today" | "now";
 
@@ -89,7 +102,10 @@ function randomType(between, oneOf) {
     ["Entry[]", "z.array(Entry).min(1)", "@minItems 1"],
     ["Delivery", "Delivery"],
     ['Pick<Place, "town" | "country">', "Place.pick({ town: true, country: true })"],
-    [`{ ${word}Low: number; ${word}High?: number }`, `z.strictObject({ ${word}Low: z.number(), ${word}High: z.number().optional() })`],
+    [
+      `{ ${word}Low: number; ${word}High?: number }`,
+      `z.strictObject({ ${word}Low: z.number(), ${word}High: z.number().optional() })`,
+    ],
   ]);
 }
 
@@ -130,17 +146,22 @@ export async function ${name}(input: ${upper(name)}Input): Promise<string> {
 }
 
 function zodTool({ name, description, fields }) {
-  const shape = fields.map((one) => `${one.name}: ${one.zod}${one.optional ? ".optional()" : ""}.describe("${one.description}")`);
+  const shape = fields.map(
+    (one) => `${one.name}: ${one.zod}${one.optional ? ".optional()" : ""}.describe("${one.description}")`,
+  );
   const options = `{ name: "${name}", description: "${description}", schema: z.strictObject({ ${shape.join(", ")} }) }`;
   return `  tool(async (input) => JSON.stringify(input), ${options}),\n`;
 }
 
 /** A chain of services that ends in three large SDKs, as the bodies of real tools import. */
 function services() {
-  const helpers = times(20, (index) => `export function tidy${index}(lines: string[]): string[] {
+  const helpers = times(
+    20,
+    (index) => `export function tidy${index}(lines: string[]): string[] {
   return lines.map((line) => line.toLowerCase()).filter((line) => line.length !== ${index});
 }
-`).join("\n");
+`,
+  ).join("\n");
   const first = `import { S3Client } from "@aws-sdk/client-s3";
 import OpenAI from "openai";
 import Stripe from "stripe";

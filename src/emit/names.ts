@@ -5,7 +5,7 @@ export const WRAPPERS_FOLDER = "wrappers";
 const MAX_FILE_NAME = 80;
 
 /** Names that the index exports for itself. */
-const RESERVED = ["defineTool", "createTool", "AnyTool", "Tool"];
+const RESERVED = ["defineTool", "createLeanTool", "AnyTool", "Tool"];
 
 /** Gives each item the first of its names that no other item has at that rank. Its last must be its own. */
 function distinct(choices: string[][], reserved: string[] = []): string[] {

@@ -3,10 +3,11 @@ import { absolutePath } from "../config/paths.js";
 import type { ManifestTool } from "../model/manifest.js";
 import type { Export, Origin, Tool } from "../model/tool.js";
 import { shapeName } from "../validators/names.js";
+import { featuresOf } from "./features.js";
 import { header } from "./header.js";
 import { importPath, withExtension } from "./imports.js";
 import { WRAPPERS_FOLDER } from "./names.js";
-import { Code, docComment, literal, member, quote } from "./text.js";
+import { block, Code, docComment, literal, member, quote } from "./text.js";
 import { functionOf, SOURCE, toolType } from "./tool-type.js";
 
 /** Where the output goes, and how it spells imports. */
@@ -43,18 +44,23 @@ export function wrapperFile(file: string, tools: WrappedTool[], layout: Layout):
   }
 
   const helpers = new Set<string>();
+  const features = new Set<string>();
   const declarations = tools.map((wrapped) => {
     const { type, helpers: used } = toolType(wrapped.tool);
     for (const helper of used) helpers.add(helper);
-    const value = `/* @__PURE__ */ createTool(${literal(specOf(wrapped, reference))})`;
+    const uses = featuresOf(wrapped.tool);
+    for (const feature of uses) features.add(feature);
+    const spec = { ...specOf(wrapped, reference), uses: new Code(block("{", uses, "}")) };
+    const value = `/* @__PURE__ */ createLeanTool(${literal(spec)})`;
     return `\n${docComment(wrapped.tool.description)}export const ${wrapped.constant}: ${type} = ${value};\n`;
   });
 
   const from = (names: string, specifier: string) => `import ${names} from ${quote(specifier)};\n`;
   return [
     header(file),
+    features.size > 0 ? from(block("{", [...features].sort(), "}"), ownModule("runtime/features")) : "",
     helpers.size > 0 ? from(`type { ${[...helpers].sort().join(", ")} }`, ownModule("runtime/signature")) : "",
-    from("{ createTool }", ownModule("runtime/tool")),
+    from("{ createLeanTool }", ownModule("runtime/tool")),
     from("type { Tool }", ownModule("runtime/types")),
     ...[...namespaces].map(([specifier, namespace]) => from(`* as ${namespace}`, specifier)),
     ...declarations,

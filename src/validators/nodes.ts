@@ -61,13 +61,14 @@ function ownKeywords({ description, $defs, applyDefault, default: value, ...keyw
 
 const withoutProse = (schema: Schema): unknown => mapChildren(ownKeywords(schema), withoutProse);
 
-const needsDecoding = (schema: Schema) => schema.native !== undefined || schema.applyDefault === true;
+export const needsDecoding = (schema: Schema): boolean => schema.native !== undefined || schema.applyDefault === true;
 
 function isAmbiguous({ anyOf = [] }: Schema): boolean {
   return anyOf.filter(({ type, $ref }) => $ref || type === "object" || type === "array").length > 1;
 }
 
-function reaches(start: Schema, root: Schema, test: (schema: Schema) => boolean): boolean {
+/** Whether `start`, or any schema that it leads to, passes the test. */
+export function reaches(start: Schema, root: Schema, test: (schema: Schema) => boolean): boolean {
   const found = new Set([start]);
   for (const schema of found) {
     if (test(schema)) return true;

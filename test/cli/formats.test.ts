@@ -7,29 +7,39 @@ import { plainText } from "../../src/diagnostics/plain.js";
 import { awkwardText } from "../support/awkward.js";
 import { createProject, tool } from "../support/project.js";
 
-const broken = () => createProject({ "src/tools.ts": tool("export function f(\tdone: () => void): void {}"), "../.git": "" });
+const broken = () =>
+  createProject({ "src/tools.ts": tool("export function f(\tdone: () => void): void {}"), "../.git": "" });
 
 test("text shows the place, the line and the next step", async () => {
   const { stdout } = await broken().cli([], 1);
-  expect(stdout).toMatch(/^src\/tools\.ts:6:20 error [\w-]+ \(f: done\)\n.*\n {2}6 \| export function f\(\tdone.*\n {4}\| {19}\t\^\n {2}\S/);
+  expect(stdout).toMatch(
+    /^src\/tools\.ts:6:20 error [\w-]+ \(f: done\)\n.*\n {2}6 \| export function f\(\tdone.*\n {4}\| {19}\t\^\n {2}\S/,
+  );
   expect(stdout).toMatch(/1 error\.\nNothing was written\.\n$/);
 });
 
 test("JSON is all that stdout holds, also when all is well", async () => {
   const { findings } = JSON.parse((await broken().cli(["--format", "json"], 1)).stdout);
-  expect(findings).toMatchObject([{ severity: "error", tool: "f", path: "done", file: "src/tools.ts", line: 6, column: 20 }]);
+  expect(findings).toMatchObject([
+    { severity: "error", tool: "f", path: "done", file: "src/tools.ts", line: 6, column: 20 },
+  ]);
   const fine = createProject(tool("export function f(): void {}"));
   expect(JSON.parse((await fine.cli(["--format", "json"])).stdout)).toEqual({ findings: [] });
 });
 
 test("an annotation's path starts at the top of the repository", async () => {
-  expect((await broken().cli(["--format", "github"], 1)).stdout).toMatch(/^::error file=project\/src\/tools\.ts,line=6,col=20,/);
+  expect((await broken().cli(["--format", "github"], 1)).stdout).toMatch(
+    /^::error file=project\/src\/tools\.ts,line=6,col=20,/,
+  );
 });
 
-test.each([[["--frobnicate"]], [["--format", "xml"]], [["--target", "gpt"]], [["lnit"]], [["lint", "--max-warnings", "x"]]])(
-  "%j cannot run",
-  async (args) => expect((await broken().cli(args, 2)).stderr).toContain(args.at(-1)),
-);
+test.each([
+  [["--frobnicate"]],
+  [["--format", "xml"]],
+  [["--target", "gpt"]],
+  [["lnit"]],
+  [["lint", "--max-warnings", "x"]],
+])("%j cannot run", async (args) => expect((await broken().cli(args, 2)).stderr).toContain(args.at(-1)));
 
 test("no text breaks out of an annotation", () => {
   const property = fc.property(awkwardText, (text) => {

@@ -20,7 +20,10 @@ test("--watch follows tools, types and the config, and outlives errors", async (
   await after(() => {}, "Watching");
   await after(() => project.write("src/new/more.ts", tool("export function more(): void {}")), "added: more");
   await after(() => project.write("../shared/size.ts", 'export type Size = "xl";'), "changed: fitOne");
-  await after(() => project.write("src/new/more.ts", "/** @tool */\nexport function more(): void {}"), "Nothing was written");
+  await after(
+    () => project.write("src/new/more.ts", "/** @tool */\nexport function more(): void {}"),
+    "Nothing was written",
+  );
   await after(() => project.remove("src/new"), "dropped: more");
   await after(() => project.write("toolcast.config.json", "{ naming"), "not valid JSON");
   await after(() => project.write("toolcast.config.json", '{ "naming": "snake_case" }'), "added: fit_one");

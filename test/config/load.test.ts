@@ -20,7 +20,8 @@ test("flags win over the file", () => {
 });
 
 test("a file as people type it means the same as a clean one", () => {
-  const typed = '\uFEFF// ours\r\n{\r\n  "Out": ".\\\\src\\\\llm\\\\",\r\n\r\n  "targets": ["Anthropic",], /* more */\r\n}\r\n';
+  const typed =
+    '\uFEFF// ours\r\n{\r\n  "Out": ".\\\\src\\\\llm\\\\",\r\n\r\n  "targets": ["Anthropic",], /* more */\r\n}\r\n';
   const { root, file, ...clean } = load('{ "out": "src/llm", "targets": ["anthropic"] }');
   expect(load(typed)).toMatchObject(clean);
   expect(load(Buffer.from(typed, "utf16le"))).toMatchObject(clean);
@@ -64,6 +65,8 @@ describe("the shipped schema", () => {
   });
 
   test("accepts a config with every key", () => {
-    expect(new Ajv().validate(schema, JSON.parse(readFileSync("fixtures/format-1/toolcast.config.json", "utf8")))).toBe(true);
+    expect(new Ajv().validate(schema, JSON.parse(readFileSync("fixtures/format-1/toolcast.config.json", "utf8")))).toBe(
+      true,
+    );
   });
 });

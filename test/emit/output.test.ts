@@ -53,15 +53,23 @@ test("wrappers take their types from every kind of signature", async () => {
   const project = createProject({ "src/tools.ts": SIGNATURES, "src/uses.ts": USES, "tsconfig.json": strictest });
   await project.generate();
   await project.compile();
-  expect(await (await project.load("src/uses.ts")).fine()).toMatchObject({ 0: 1, 1: 1, 2: "a", 3: ["a", 1, [true]], 5: "EUR" });
+  expect(await (await project.load("src/uses.ts")).fine()).toMatchObject({
+    0: 1,
+    1: 1,
+    2: "a",
+    3: ["a", 1, [true]],
+    5: "EUR",
+  });
 });
 
 test("names that would collide fall back to the tool's own", async () => {
   const named = (name, code) => `/**\n * Does it.\n * @tool ${name}\n */\n${code}\n`;
   const project = createProject({
     "src/a/find.ts": named("findUser", "export function find(): void {}"),
-    "src/a-find.ts": named("findOrder", "export function find(): void {}") + named("make", "export function create(): void {}"),
-    "src/Define.ts": named("define", "export function define(): void {}") + named("size", "export function größe(): void {}"),
+    "src/a-find.ts":
+      named("findOrder", "export function find(): void {}") + named("make", "export function Any(): void {}"),
+    "src/Define.ts":
+      named("define", "export function define(): void {}") + named("size", "export function größe(): void {}"),
   });
   await project.generate();
   await project.compile();
@@ -99,7 +107,8 @@ test("awkward names, literals and defaults compile and come back the same", asyn
 });
 
 test("equal subschemas share one validator, whatever their descriptions", async () => {
-  const of = (name) => tool(`export function ${name}(code: string): void {}`, `@param code - The ${name} one. {@pattern ^only-once$}`);
+  const of = (name) =>
+    tool(`export function ${name}(code: string): void {}`, `@param code - The ${name} one. {@pattern ^only-once$}`);
   const { files } = await createProject({ "src/a.ts": of("a"), "src/b.ts": of("b") }).generate();
   expect(files.get("validators.ts").match(/new RegExp\("\^only-once/g)).toHaveLength(1);
 });
@@ -107,8 +116,10 @@ test("equal subschemas share one validator, whatever their descriptions", async 
 test("a bundle of one tool holds no other tool, and the output needs no package and no eval", async () => {
   const project = createProject({
     "src/tools.ts":
-      tool("export function kept(id: string): string { return id; }", "@param id - Its id. {@format uuid} {@maxLength 40}") +
-      tool("export function unused(marker: 'unusedMarker', at: Date): void {}"),
+      tool(
+        "export function kept(id: string): string { return id; }",
+        "@param id - Its id. {@format uuid} {@maxLength 40}",
+      ) + tool("export function unused(marker: 'unusedMarker', at: Date): void {}"),
     "main.ts": `import { keptTool } from "./${OUT}/index.js";\nconsole.log(keptTool.validate({ id: "x" }).ok);`,
   });
   await project.generate();

@@ -8,21 +8,65 @@ test.each([
   [{ type: "number", multipleOf: 0.01 }, [0.07, 19.99, 1234567.11, -0.3, 1e21, 0], [0.075, 1e-7]],
   [{ type: "integer" }, [1, -(2 ** 53) + 1], [1.5, 2 ** 53, Infinity]],
   [{ type: "string", minLength: 2, maxLength: 2 }, ["🎉🎉", "\ud800a"], ["🎉", "abc"]],
-  [{ type: "array", items: {}, uniqueItems: true }, [[1, "1", [1], { a: 1 }]], [[{ a: 1, b: 2 }, { b: 2, a: 1 }]]],
+  [
+    { type: "array", items: {}, uniqueItems: true },
+    [[1, "1", [1], { a: 1 }]],
+    [
+      [
+        { a: 1, b: 2 },
+        { b: 2, a: 1 },
+      ],
+    ],
+  ],
   [{ type: "string", enum: Array.from({ length: 99 }, (_, n) => `v${n}`) }, ["v98"], ["v99"]],
-  [object({ toString: { type: "string" }, valueOf: {} }, ["valueOf"]), [{ valueOf: 1 }], [{}, { valueOf: 1, toString: 1 }]],
+  [
+    object({ toString: { type: "string" }, valueOf: {} }, ["valueOf"]),
+    [{ valueOf: 1 }],
+    [{}, { valueOf: 1, toString: 1 }],
+  ],
   [object({ "": {} }, [""]), [{ "": 1 }], [{}]],
   [{ type: "string", format: "date-time", native: "Date" }, ["2027-01-02 10:00:00+01"], ["2016-12-31T23:59:60Z"]],
   [{ type: "string", native: "Uint8Array" }, ["", "AQ==", "AQ"], ["A", "AQ="]],
   [{ type: "string", native: "bigint" }, ["9".repeat(4096)], ["9".repeat(4097)]],
-  [{ type: "array", items: {}, native: "Map" }, [[[1, 1], [2, 1]]], [[[1, 1], [1, 2]]]],
+  [
+    { type: "array", items: {}, native: "Map" },
+    [
+      [
+        [1, 1],
+        [2, 1],
+      ],
+    ],
+    [
+      [
+        [1, 1],
+        [1, 2],
+      ],
+    ],
+  ],
 ])("%j", (schema, accepted, refused) => {
   const { check } = shapeOf(schema);
   expect(accepted.filter((value) => !check(value))).toEqual([]);
   expect(refused.filter((value) => check(value))).toEqual([]);
 });
 
-const SAMPLES = ["", "a", "2027-01-02", "10:00:00Z", "2027-01-02T10:00:00Z", "P1D", "https://a.test/b", "a@b.test", "1.2.3.4", "::1", "(", "/a", "#/a", "0/a", "AQ==", "123e4567-e89b-12d3-a456-426614174000"];
+const SAMPLES = [
+  "",
+  "a",
+  "2027-01-02",
+  "10:00:00Z",
+  "2027-01-02T10:00:00Z",
+  "P1D",
+  "https://a.test/b",
+  "a@b.test",
+  "1.2.3.4",
+  "::1",
+  "(",
+  "/a",
+  "#/a",
+  "0/a",
+  "AQ==",
+  "123e4567-e89b-12d3-a456-426614174000",
+];
 
 test.each(Object.entries(fullFormats).filter(([, format]) => format.type !== "number"))(
   "the format %s agrees with ajv-formats",
@@ -35,10 +79,15 @@ test.each(Object.entries(fullFormats).filter(([, format]) => format.type !== "nu
 );
 
 test("a recursive union reads each level a bounded number of times", () => {
-  const member = (mark) => object({ next: { $ref: "#/$defs/Chain" }, mark: { type: "number", enum: [mark] } }, ["next"]);
-  const { check } = shapeOf({ $ref: "#/$defs/Chain", $defs: { Chain: { anyOf: [member(1), member(2), member(3), { type: "null" }] } } });
+  const member = (mark) =>
+    object({ next: { $ref: "#/$defs/Chain" }, mark: { type: "number", enum: [mark] } }, ["next"]);
+  const { check } = shapeOf({
+    $ref: "#/$defs/Chain",
+    $defs: { Chain: { anyOf: [member(1), member(2), member(3), { type: "null" }] } },
+  });
   let reads = 0;
-  const link = (next) => Object.defineProperty({ mark: 3 }, "next", { enumerable: true, get: () => reads++ >= 0 && next });
+  const link = (next) =>
+    Object.defineProperty({ mark: 3 }, "next", { enumerable: true, get: () => reads++ >= 0 && next });
   expect([null, "bad"].map((end) => check(Array(12).fill().reduce(link, end)))).toEqual([true, false]);
   expect(reads).toBeLessThan(300);
 });

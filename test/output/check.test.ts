@@ -4,7 +4,9 @@ import { check, generate } from "../../src/index.js";
 import { createProject, OUT, tool } from "../support/project.js";
 
 async function generated(options = {}) {
-  const project = createProject(tool('export function ship(to: { zone: "a" | "b" }, n: number): string { return to.zone + n; }'));
+  const project = createProject(
+    tool('export function ship(to: { zone: "a" | "b" }, n: number): string { return to.zone + n; }'),
+  );
   await project.generate(options);
   return { ...project, findings: async () => (await check({ cwd: project.dir })).findings };
 }
@@ -13,7 +15,13 @@ test("a changed type is named by tool and field, at its source, with the manifes
   const project = await generated();
   project.edit("src/tools.ts", '"b"', '"b" | "c"');
   const findings = await project.findings();
-  expect(findings[0]).toMatchObject({ code: "stale-tool", tool: "ship", path: "to.zone", file: "src/tools.ts", line: 6 });
+  expect(findings[0]).toMatchObject({
+    code: "stale-tool",
+    tool: "ship",
+    path: "to.zone",
+    file: "src/tools.ts",
+    line: 6,
+  });
   expect(findings.find(({ file }) => file.endsWith("tools.json")).detail).toMatch(/^\+ +"c"$/m);
 });
 
@@ -23,7 +31,10 @@ test.each([
   ["stale-output", (p) => p.edit(`${OUT}/index.ts`, "export type Tools", "export type Mine")],
   ["stale-output", (p) => p.edit(`${OUT}/tools.json`, "{", "<<<<<<< HEAD\n{")],
   ["outdated-runtime", (p) => p.edit(`${OUT}/runtime/checks.ts`, "===", "!==")],
-  ["reformatted-output", (p) => p.write(`${OUT}/index.ts`, p.text(`${OUT}/index.ts`).replaceAll('"', "'").replaceAll(";", ""))],
+  [
+    "reformatted-output",
+    (p) => p.write(`${OUT}/index.ts`, p.text(`${OUT}/index.ts`).replaceAll('"', "'").replaceAll(";", "")),
+  ],
   ["reformatted-output", (p) => p.write(`${OUT}/tools.json`, JSON.stringify(p.manifest(), null, "\t"))],
   ["leftover-output", (p) => p.write(`${OUT}/wrappers/old.ts`, p.text(`${OUT}/wrappers/tools.ts`))],
 ])("%s fails the check, and generating mends it", async (code, damage) => {
@@ -36,7 +47,8 @@ test.each([
 
 test("line ends and byte-order marks are no change, in the source or the output", async () => {
   const project = await generated({ target: ["ollama"] });
-  for (const [path, text] of Object.entries(project.snapshot("."))) project.write(path, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+  for (const [path, text] of Object.entries(project.snapshot(".")))
+    project.write(path, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
   expect(await project.findings()).toEqual([]);
   expect((await generate({ cwd: project.dir, target: ["ollama"] })).written).toEqual([]);
 });
@@ -44,7 +56,8 @@ test("line ends and byte-order marks are no change, in the source or the output"
 test("a manifest from a newer format is refused, and kept", async () => {
   const project = await generated();
   project.edit(`${OUT}/tools.json`, '"formatVersion": 1', '"formatVersion": 2');
-  for (const args of [[], ["check"]]) expect((await project.cli(args, 2)).stderr).toMatch(/format version 2.*upgrade toolcast/);
+  for (const args of [[], ["check"]])
+    expect((await project.cli(args, 2)).stderr).toMatch(/format version 2.*upgrade toolcast/);
   expect(project.manifest().formatVersion).toBe(2);
 });
 

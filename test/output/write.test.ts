@@ -8,14 +8,23 @@ const second = tool("export function second(b: number): number { return b; }");
 const generateIn = (project, options = {}) => generate({ cwd: project.dir, cache: false, ...options });
 
 test("a run names what it added, changed and dropped, and touches no other file", async () => {
-  const project = createProject({ "src/a.ts": first, "src/b.ts": second, "src/c.ts": tool("export function same(): void {}") });
+  const project = createProject({
+    "src/a.ts": first,
+    "src/b.ts": second,
+    "src/c.ts": tool("export function same(): void {}"),
+  });
   await generateIn(project);
   const modified = () => statSync(project.path(`${OUT}/wrappers/c.ts`)).mtimeMs;
   const before = modified();
   project.write("src/a.ts", first.replace("a: string", "a: string, n = 1") + tool("export function third(): void {}"));
   project.remove("src/b.ts");
   const result = await generateIn(project);
-  expect(result).toMatchObject({ added: ["third"], changed: ["first"], dropped: ["second"], deleted: ["wrappers/b.ts"] });
+  expect(result).toMatchObject({
+    added: ["third"],
+    changed: ["first"],
+    dropped: ["second"],
+    deleted: ["wrappers/b.ts"],
+  });
   expect(modified()).toBe(before);
 });
 
@@ -69,7 +78,8 @@ let calls = 0;
 fs.${name} = (...args) => { if (++calls === ${nth}) { ${fault} } return real(...args); };
 require("node:module").syncBuiltinESMExports();`;
 const KILL = 'process.kill(process.pid, "SIGKILL");';
-const FULL = 'real(args[0], "half"); throw Object.assign(new Error("ENOSPC: no space left on device"), { syscall: "write" });';
+const FULL =
+  'real(args[0], "half"); throw Object.assign(new Error("ENOSPC: no space left on device"), { syscall: "write" });';
 const FAULTY = { env: { NODE_OPTIONS: "--require ./fault.cjs" } };
 
 test("a write that fails part-way leaves the last output whole", async () => {

@@ -2,7 +2,8 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createProject, OUT, tool, tsconfig } from "../support/project.js";
 
-const taking = (type, preamble = "") => `${preamble}\n${tool(`export function f(label: string, value: ${type}): void {}`)}`;
+const taking = (type, preamble = "") =>
+  `${preamble}\n${tool(`export function f(label: string, value: ${type}): void {}`)}`;
 
 async function schemaOf(project) {
   const { tools, findings } = await project.read();
@@ -31,12 +32,28 @@ test.each([
   ["a renamed export", 'import type { B } from "./a.js";', "B", 'export type { Size as B } from "./size.js";'],
   ["a barrel", 'import type { Size } from "./a.js";', "Size", 'export * from "./size.js";'],
   ["a namespace", 'import type * as a from "./a.js";', "a.inner.Size", 'export * as inner from "./size.js";'],
-  ["a default export", 'import type S from "./a.js";', "S", 'import type { Size } from "./size.js";\nexport type { Size as default };'],
+  [
+    "a default export",
+    'import type S from "./a.js";',
+    "S",
+    'import type { Size } from "./size.js";\nexport type { Size as default };',
+  ],
   ["an import type", "", 'import("./a.js").A', 'export type A = import("./size.js").Size;'],
-  ["a constant", 'import { all } from "./a.js";', "(typeof all.SIZES)[number]", 'import { SIZES } from "./size.js";\nexport const all = { SIZES };'],
-  ["an inferred result", 'import { g } from "./a.js";', "ReturnType<typeof g>", 'import { pick } from "./size.js";\nexport function g() { return pick(); }'],
+  [
+    "a constant",
+    'import { all } from "./a.js";',
+    "(typeof all.SIZES)[number]",
+    'import { SIZES } from "./size.js";\nexport const all = { SIZES };',
+  ],
+  [
+    "an inferred result",
+    'import { g } from "./a.js";',
+    "ReturnType<typeof g>",
+    'import { pick } from "./size.js";\nexport function g() { return pick(); }',
+  ],
 ])("a type is found through %s", async (_name, preamble, type, a) => {
-  const size = 'export const SIZES = ["m", "s"] as const;\nexport type Size = "m" | "s";\nexport declare function pick(): Size;';
+  const size =
+    'export const SIZES = ["m", "s"] as const;\nexport type Size = "m" | "s";\nexport declare function pick(): Size;';
   const project = createProject({ "src/tools.ts": taking(type, preamble), "src/a.ts": a, "src/size.ts": size });
   expect((await schemaOf(project)).enum).toEqual(["m", "s"]);
 });
@@ -54,8 +71,22 @@ test("an augmentation in a file that nothing imports is seen", async () => {
 test.each([
   ["the DOM", "ScrollBehavior", {}],
   ["a script", "Mode", { "src/globals.ts": 'type Mode = "auto" | "smooth";' }],
-  ["@types", "Mode", { "tsconfig.json": tsconfig({ types: undefined }), "node_modules/@types/m/index.d.ts": 'type Mode = "auto" | "smooth";' }],
-  ["a package that only another file imports", "Mode", { "src/main.ts": 'import "m";', "node_modules/m/index.d.ts": 'export {};\ndeclare global { type Mode = "auto" | "smooth" }' }],
+  [
+    "@types",
+    "Mode",
+    {
+      "tsconfig.json": tsconfig({ types: undefined }),
+      "node_modules/@types/m/index.d.ts": 'type Mode = "auto" | "smooth";',
+    },
+  ],
+  [
+    "a package that only another file imports",
+    "Mode",
+    {
+      "src/main.ts": 'import "m";',
+      "node_modules/m/index.d.ts": 'export {};\ndeclare global { type Mode = "auto" | "smooth" }',
+    },
+  ],
 ])("a global from %s is found", async (_name, type, files) => {
   expect((await schemaOf(createProject({ "src/tools.ts": taking(type), ...files }))).enum).toContain("smooth");
 });
@@ -84,7 +115,9 @@ test("a syntax error is reported in a file that a signature reaches, and not in 
     "src/a.ts": "export interface A {\n  n: ;\n}",
     "src/b.ts": "export const = ;",
   });
-  expect((await project.read()).findings).toMatchObject([{ code: "syntax-error", file: "src/a.ts", line: 2, column: 6 }]);
+  expect((await project.read()).findings).toMatchObject([
+    { code: "syntax-error", file: "src/a.ts", line: 2, column: 6 },
+  ]);
 });
 
 test("each referenced project is read under its own options", async () => {
