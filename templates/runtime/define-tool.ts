@@ -1,5 +1,7 @@
 import { normalise, outline } from "./foreign-schema.js";
 import { safely } from "./messages.js";
+import type { ObjectSchema } from "./schema.js";
+import type { InputShape } from "./shape.js";
 import type { ToolSpec } from "./spec.js";
 import { createTool } from "./tool.js";
 import type { Issue, Tool } from "./types.js";
@@ -55,22 +57,25 @@ export function defineTool<Name extends string, Input, Output, Result>(
   if (timeout !== undefined && !(timeout >= 1)) refuse("its timeout must be at least 1 millisecond");
   const standard = schema?.["~standard"];
   if (!standard?.jsonSchema) refuse("its schema must be a Standard Schema that can give JSON Schema, such as zod 4's");
-  const inputSchema = normalise(standard.jsonSchema.input({ target: "draft-2020-12" }));
+  const jsonSchema = standard.jsonSchema.input({ target: "draft-2020-12" });
+  const shape = (schema as { "~shape"?: InputShape })["~shape"];
+  const inputSchema = shape ? (jsonSchema as unknown as ObjectSchema) : normalise(jsonSchema);
   if (!inputSchema) refuse("its schema must describe an object");
+
+  function parse(json: unknown, mustBeSync?: true): unknown {
+    const result = standard.validate(json);
+    if (!isThenable(result)) return unwrap(result);
+    if (!mustBeSync) return result.then(unwrap);
+    safely(() => result);
+    throw new TypeError(`The schema of ${name} is asynchronous, so use invoke or execute rather than validate.`);
+  }
 
   const spec = {
     ...definition,
     inputSchema,
-    input: outline(inputSchema),
-    parameters: [],
+    parameters: [{ fields: Object.keys(inputSchema.properties ?? {}) }],
     func: () => func,
-    parse(json: unknown, mustBeSync?: true) {
-      const result = standard.validate(json);
-      if (!isThenable(result)) return unwrap(result);
-      if (!mustBeSync) return result.then(unwrap);
-      safely(() => result);
-      throw new TypeError(`The schema of ${name} is asynchronous, so use invoke or execute rather than validate.`);
-    },
+    ...(shape ? { input: shape } : { input: outline(inputSchema), parse }),
   };
   return createTool(spec as ToolSpec<Name, typeof func>) as never;
 }

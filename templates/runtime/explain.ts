@@ -61,7 +61,7 @@ function visitChildren(shape: InputShape, value: unknown, path: Path, issues: Is
       absent = absent.filter((other) => other !== meant[0]);
       const hint =
         didYouMean(meant) || `. Remove it${absent.length > 0 ? `, or use ${either(absent.map(show))}` : ""}.`;
-      issues.push({ path: [...path, key], message: `is not a known property${hint}` });
+      issues.push(unknownKey([...path, key], hint));
     }
   }
   for (const key of absent) {
@@ -76,10 +76,16 @@ function unknownTag(members: InputShape[], value: unknown, path: Path): Issue | 
     const given = read(value, key);
     if (tags.every((tag) => tag && membersOf(tag).every((one) => one.enum) && !tag.check(given))) {
       const anyOf = tags as InputShape[];
-      if (new Set(anyOf.map(describe)).size > 1) return mismatch({ anyOf }, given, [...path, key]);
+      if (new Set(anyOf.map(describe)).size < 2) continue;
+      const [slip] = given === undefined ? nearest(key, Object.keys(value as object)) : [];
+      return slip ? unknownKey([...path, slip], didYouMean([key])) : mismatch({ anyOf }, given, [...path, key]);
     }
   }
   return undefined;
+}
+
+function unknownKey(path: Path, hint: string): Issue {
+  return { path, message: `is not a known property${hint}` };
 }
 
 function mismatch(shape: Shape, value: unknown, path: Path): Issue {

@@ -3,7 +3,7 @@ import { childOf, closestMember, hasType, keysOf, membersOf, resolve } from "./m
 import type { InputShape } from "./shape.js";
 import type { Issue, Limits, Path } from "./types.js";
 import { type Fields, kindOf, put, read } from "./values.js";
-import { show } from "./words.js";
+import { MOST_ISSUES, show } from "./words.js";
 
 const NUMERAL = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
@@ -25,6 +25,7 @@ export function repair(input: InputShape, root: unknown, limits: Limits | undefi
     if (typeof value === "string") return report ? mendText(shape, value) : value;
     if (!hasType(shape, kindOf(value))) return value;
     let mended = value as Fields;
+    let hopeless = 0;
     for (const key of keysOf(value)) {
       const child = childOf(shape, key);
       const item = (value as Fields)[key];
@@ -32,6 +33,8 @@ export function repair(input: InputShape, root: unknown, limits: Limits | undefi
       const isAbsent =
         item === null && read(shape.properties, key as string) && !shape.required?.includes(key as string);
       const better = isAbsent ? undefined : mend(child, item);
+      // No more mistakes than this are reported, so the rest of a huge array need not be tried.
+      if (better === item && report && ++hopeless >= MOST_ISSUES) break;
       if (better === item) continue;
       if (mended === value) mended = (Array.isArray(value) ? [...value] : { ...mended }) as Fields;
       if (isAbsent) delete mended[key];

@@ -34,7 +34,7 @@ export function createLeanTool<Name extends string, Func extends (...args: never
   const validate = (args: unknown) => validateArguments(spec, args);
   // A copy each time, because some frameworks edit the schema that they are given.
   const jsonSchema = () => JSON.parse(JSON.stringify(inputSchema));
-  const tool: Executable & Record<"invoke" | "func", unknown> = {
+  const tool: Executable & Record<"invoke" | "func", unknown> & { schema: { "~shape": unknown } } = {
     name,
     description: spec.description,
     inputSchema,
@@ -48,6 +48,8 @@ export function createLeanTool<Name extends string, Func extends (...args: never
     timeout: spec.timeout,
     needs: spec.uses.injection?.needs(spec) ?? [],
     schema: {
+      // Lets `defineTool` use our own validator, rather than go round by JSON Schema.
+      "~shape": spec.parse ? undefined : spec.input,
       "~standard": {
         version: 1,
         vendor: "toolcast",
