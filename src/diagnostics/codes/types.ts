@@ -1,3 +1,27 @@
 import type { CodeEntry } from "../finding.js";
 
-export const TYPE_CODES = {} satisfies Record<string, CodeEntry>;
+export const TYPE_CODES = {
+  "unresolved-type": {
+    severity: "error",
+    meaning: "A type depends on a name or an import that the compiler cannot find.",
+  },
+  "implicit-any": { severity: "error", meaning: "A parameter or property has no type, written or inferred." },
+  "unsupported-type": { severity: "error", meaning: "A required argument has a type that JSON cannot carry." },
+  "type-too-large": { severity: "error", meaning: "A type expands without end, or is past a limit on size." },
+  "type-left-out": {
+    severity: "warning",
+    meaning: "An optional property or a union member cannot be carried by JSON, so the model is not offered it.",
+  },
+  "result-not-described": {
+    severity: "warning",
+    meaning: "A part of the return type has no schema, so that part is sent without pruning.",
+  },
+  "reserved-property": { severity: "error", meaning: "A property is named `__proto__`." },
+  "constraint-mismatch": { severity: "error", meaning: "A constraint tag cannot apply to the type that it stands on." },
+  "constraint-conflict": { severity: "error", meaning: "No value could meet all the constraints on a type." },
+  "invalid-default": { severity: "error", meaning: "A default does not meet its own type and constraints." },
+  "nested-injection": {
+    severity: "error",
+    meaning: "`@injected` stands on a property that is neither a parameter nor flattened into the arguments.",
+  },
+} satisfies Record<string, CodeEntry>;

@@ -1,6 +1,7 @@
 import type { ts } from "ts-morph";
 import type { Schema } from "../../model/schema.js";
 import type { Docs } from "../comments/docs.js";
+import type { Property } from "./trace/parts.js";
 
 /** A place where a type is used: a parameter, a property or a result. */
 export interface Site {
@@ -15,6 +16,8 @@ export interface Site {
   optional: boolean;
   /** Comments that apply here, weakest first. The caller may add to them. */
   docs: Docs[];
+  /** On a field: what is known of its type beyond `type` and `node`. A copy of the field must keep it. */
+  property?: Property;
 }
 
 /** A property of an object that is flattened into the root. `optional` also covers `T | undefined`. */
@@ -28,7 +31,7 @@ export interface TypeReader {
   read(site: Site): Schema | undefined;
   /** The properties of a plain closed object, in written order, without reading their types. Otherwise undefined. */
   fieldsOf(site: Site): Field[] | undefined;
-  /** Completes a root that holds what `read` gave: adds its `$defs`, and checks each default against its type. */
+  /** Completes a root that holds what `read` gave: until then, its objects and lists are opaque references. */
   finish(root: Schema): Schema;
   /** The sites read so far whose type comes from zod or the like. */
   readonly inferred: { path: string; library: string }[];

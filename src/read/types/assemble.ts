@@ -1,0 +1,94 @@
+// From references to every part, to a schema for people: inline, with `$defs` only for recursion and large repeats.
+import { mapChildren } from "../../../templates/runtime/walk.js";
+import { DEFS_PREFIX, type Schema } from "../../model/schema.js";
+import { type Definition, definitionAt } from "./definitions.js";
+import type { Session } from "./session.js";
+
+/** In characters of JSON, roughly. A part is shared when it is this large and its copies would add that much. */
+const [LARGE, REPEATED] = [300, 1200];
+
+const KEY_ORDER = [
+  ...["type", "$ref", "enum", "format", "description"],
+  ...["minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "pattern"],
+  ...["minItems", "maxItems", "uniqueItems", "default", "anyOf", "properties", "required", "propertyNames"],
+  ...["additionalProperties", "prefixItems", "items", "native", "applyDefault"],
+] as (keyof Schema)[];
+
+const bodyOf = (definition: Definition) => definition.outcome as Schema;
+
+/** `root` with each reference replaced or named, and with its `$defs`. The root itself is never a reference. */
+export function assemble(session: Session, root: Schema): Schema {
+  const shared = sharedDefinitions(session, root);
+  const names = new Map<Definition, string>();
+  const taken = new Set<string>();
+
+  const nameOf = (definition: Definition): string => {
+    const known = names.get(definition);
+    if (known !== undefined) return known;
+    const field = definition.spot.path.match(/[A-Za-z]\w*/g)?.at(-1) ?? "Value";
+    const base =
+      (definition.name ?? field.replace(/^./, (first) => first.toUpperCase())).replace(/^_+|\W/g, "") || "Value";
+    let name = base;
+    for (let count = 2; taken.has(name) || name in Object.prototype; count++) name = `${base}${count}`;
+    taken.add(name);
+    names.set(definition, name);
+    return name;
+  };
+
+  const expand = (schema: Schema, alwaysInline = false): Schema => {
+    if (schema.$ref !== undefined) {
+      const definition = definitionAt(session, schema.$ref);
+      const { $ref, ...beside } = schema;
+      if (alwaysInline || !shared.has(definition)) return expand({ ...bodyOf(definition), ...beside }, alwaysInline);
+      return ordered({ ...schema, $ref: DEFS_PREFIX + nameOf(definition) });
+    }
+    const expanded: Schema = mapChildren(schema, (child) => expand(child, child === schema.propertyNames));
+    if (!expanded.anyOf) return ordered(expanded);
+    const { anyOf, ...beside } = expanded;
+    const members = [...new Map(anyOf.map((member) => [JSON.stringify(member), member])).values()];
+    return ordered(members.length === 1 ? { ...members[0], ...beside } : { ...beside, anyOf: members });
+  };
+
+  const assembled = expand(root, true);
+  const $defs: Record<string, Schema> = {};
+  // Expanding one definition may name more, which this loop then reaches.
+  for (const [definition, name] of names) $defs[name] = expand(bodyOf(definition));
+  return names.size > 0 ? { ...assembled, $defs } : assembled;
+}
+
+function ordered(schema: Schema): Schema {
+  const copy: Record<string, unknown> = {};
+  for (const key of KEY_ORDER) if (schema[key] !== undefined) copy[key] = schema[key];
+  return copy;
+}
+
+function sharedDefinitions(session: Session, root: Schema): Set<Definition> {
+  const uses = new Map<Definition, number>();
+  const count = (schema: Schema): void => {
+    for (const definition of referredTo(session, schema)) uses.set(definition, (uses.get(definition) ?? 0) + 1);
+  };
+  count(root);
+  for (const definition of uses.keys()) count(bodyOf(definition));
+
+  const sizes = new Map<Definition, number>();
+  const isShared = (definition: Definition): boolean => {
+    const copies = (uses.get(definition) ?? 1) - 1;
+    if (definition.recursive || copies === 0) return definition.recursive ?? false;
+    return sizeOf(definition) > LARGE && sizeOf(definition) * copies > REPEATED;
+  };
+  const sizeOf = (definition: Definition): number => {
+    let size = sizes.get(definition);
+    if (size !== undefined) return size;
+    size = JSON.stringify(bodyOf(definition)).length;
+    for (const inner of referredTo(session, bodyOf(definition))) size += isShared(inner) ? 0 : sizeOf(inner);
+    sizes.set(definition, size);
+    return size;
+  };
+  return new Set([...uses.keys()].filter(isShared));
+}
+
+function referredTo(session: Session, schema: Schema, found: Definition[] = []): Definition[] {
+  if (schema.$ref !== undefined) found.push(definitionAt(session, schema.$ref));
+  else mapChildren(schema, (child) => referredTo(session, child, found));
+  return found;
+}

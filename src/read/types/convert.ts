@@ -1,0 +1,216 @@
+// A traced type into a schema. Objects and lists come back here for what they hold.
+import { ts } from "ts-morph";
+import { finding } from "../../diagnostics/finding.js";
+import type { Schema } from "../../model/schema.js";
+import type { Docs } from "../comments/docs.js";
+import {
+  type Alternative,
+  alternativesOf,
+  descriptionIn,
+  isNull,
+  matters,
+  noteInferred,
+  sharedComments,
+} from "./alternatives.js";
+import { has, isAbsent, isBuiltInSymbol, isErrorType, unionMembers } from "./compiler.js";
+import { constrain, reportConflict } from "./constraints.js";
+import { define, type Identity } from "./definitions.js";
+import { isFunction } from "./kinds.js";
+import { LIMITS } from "./limits.js";
+import { listSchema } from "./lists.js";
+import { enumSchema, hintFor, literalGroups } from "./literals.js";
+import { withoutLookalikes } from "./lookalikes.js";
+import { objectSchema } from "./objects.js";
+import {
+  about,
+  isRefusal,
+  leaveOut,
+  named,
+  type Outcome,
+  problemWith,
+  refuse,
+  type Session,
+  type Spot,
+} from "./session.js";
+import { keyOf, numberOf } from "./trace/key.js";
+import type { Traced } from "./trace/traced.js";
+
+export interface Use {
+  /** The comments where the type is used, weakest first. */
+  docs?: readonly Docs[];
+  /** May be absent, so a default on its alias counts. */
+  optional?: boolean;
+  /** In a list, where JSON writes `undefined` as `null`. */
+  isItem?: boolean;
+}
+
+/** Always a new object, which the caller may change. */
+export function convert(session: Session, traced: Traced, spot: Spot, use: Use = {}): Outcome {
+  const { docs = [] } = use;
+  const unusable = unusableType(session, traced.type, spot);
+  if (unusable) return unusable;
+  noteInferred(session, traced, spot);
+  const alternatives = sendable(session, traced, alternativesOf(session, traced, spot, docs), use);
+  const shared = sharedComments(alternatives);
+  const own = alternatives.map((one) => ({ ...one, comments: one.comments.filter((docs) => !shared.includes(docs)) }));
+
+  const read = () => unionSchema(session, own, traced.type, spot);
+  const isWorthSharing = own.filter((one) => !isNull(one)).length > (own.some(holdsMore) ? 1 : 16);
+  const outcome = isWorthSharing ? define(session, unionIdentity(session, own), spot, read) : read();
+  if (isRefusal(outcome)) return outcome;
+
+  const prose = [descriptionIn([...shared, ...docs]) ?? outcome.description, hintFor(session, own)].filter(Boolean);
+  const schema = { ...outcome, ...(prose.length > 0 && { description: prose.join("\n") }) };
+  if (session.direction === "input") {
+    const written = docs.filter((one) => one.default);
+    const inherited = use.optional && written.length === 0 ? shared.filter((one) => one.default).slice(-1) : [];
+    for (const { default: tag, lenient } of [...inherited, ...written]) {
+      if (tag) session.defaults.push({ schema, tag, lenient, path: spot.path });
+    }
+  }
+  return schema;
+}
+
+function unusableType(session: Session, type: ts.Type, spot: Spot): Outcome | undefined {
+  const { reader } = session;
+  if (isErrorType(type)) {
+    const message = `The compiler cannot work out the type of ${named(spot.path)}: it is unresolved, circular, or past the compiler's own limit on size.`;
+    reader.report(
+      finding("unresolved-type", { message, next: "Run `tsc`, and fix what it says there.", ...about(session, spot) }),
+    );
+    return {};
+  }
+  if (has(type, ts.TypeFlags.Any) && !spot.annotated && session.direction === "input") {
+    const message = `${named(spot.path)} has no type, so it is implicitly \`any\`.`;
+    const next = "Write its type, or `unknown` to accept any JSON.";
+    reader.report(finding("implicit-any", { message, next, ...about(session, spot) }));
+    return {};
+  }
+  const count = type.isUnion() ? type.types.filter((one) => !isAbsent(one)).length : 1;
+  if (count <= LIMITS.unionMembers) return undefined;
+  const says = `is a union of ${count} members, past the limit of ${LIMITS.unionMembers}`;
+  return refuse(session, { spot, says, next: "Use `string` with a @pattern, or a smaller union.", tooLarge: true });
+}
+
+function sendable(
+  { reader, direction }: Session,
+  traced: Traced,
+  alternatives: Alternative[],
+  use: Use,
+): Alternative[] {
+  if (direction === "input") return withoutLookalikes(reader, alternatives);
+  const data = alternatives.filter(({ member }) => !isFunction(reader, member.type));
+  const becomesNull = use.isItem && (data.length < alternatives.length || unionMembers(traced.type).some(isAbsent));
+  if (!becomesNull) return data;
+  const member = { type: reader.checker.getNullType(), sources: [], notes: [] };
+  return [...data, { member, kind: { kind: "literal", value: null }, constraints: [], comments: [] }];
+}
+
+const holdsMore = ({ kind }: Alternative) => kind.kind === "object" || "member" in kind;
+
+function unionSchema(session: Session, alternatives: Alternative[], type: ts.Type, spot: Spot): Outcome {
+  const groups = literalGroups(alternatives);
+  const branches = groups.map((group) => {
+    const [first] = group;
+    const outcome = first.kind.kind === "literal" ? enumSchema(group) : memberSchema(session, first, spot);
+    return { group, outcome };
+  });
+  const anyOf = branches.flatMap(({ group, outcome }) => {
+    if (!outcome || isRefusal(outcome)) return [];
+    const description = descriptionIn(sharedComments(group));
+    return outcome.anyOf ?? { ...outcome, ...(description && { description }) };
+  });
+  const refused = branches.flatMap(({ group, outcome }) => (outcome && isRefusal(outcome) ? { group, outcome } : []));
+
+  // Literals that a constraint rules out are just gone, as long as it leaves something of their kind.
+  for (const { group, outcome } of branches) {
+    const tags = group.flatMap(({ constraints }) => constraints);
+    const isMetElsewhere = () =>
+      group[0].kind.kind === "literal" &&
+      branches.some(
+        (other) => other.outcome && other.group[0].constraints.some(({ place }) => place === tags[0]?.place),
+      );
+    if (!outcome && !isMetElsewhere()) reportConflict(session, tags, spot);
+  }
+  if (anyOf.length === 0 && branches.some(({ outcome }) => !outcome)) return {};
+  // `Db | null` is a `Db` that may be missing, not a way to ask for `null`.
+  if (refused.length > 0 && anyOf.every((one) => one.type === "null")) {
+    const problems = refused.flatMap(({ outcome }) => outcome.problems).filter(({ empty }) => !empty);
+    if (problems.length > 0) return { problems };
+  }
+  for (const { group, outcome } of refused) leaveOut(session, outcome, spot, group[0].member.type);
+  if (anyOf.length === 0) {
+    const problem = problemWith(
+      session,
+      spot,
+      type,
+      "met by no JSON value",
+      "Remove it, or give it a type that holds data.",
+    );
+    return { problems: [{ ...problem, empty: true }] };
+  }
+  // A part without a schema matches anything, so the others must get their turn first.
+  const isOpen = (one: Schema) => one.type === undefined && one.$ref === undefined;
+  return anyOf.length === 1
+    ? (anyOf[0] as Schema)
+    : { anyOf: [...anyOf.filter((one) => !isOpen(one)), ...anyOf.filter(isOpen)] };
+}
+
+const ANY_LIST: Schema = { type: "array", items: {} };
+const ANY_OBJECT: Schema = { type: "object", additionalProperties: {} };
+
+/** Undefined when its constraints leave no value. */
+function memberSchema(session: Session, alternative: Alternative, spot: Spot): Outcome | undefined {
+  const { member, kind, constraints } = alternative;
+  switch (kind.kind) {
+    case "literal":
+      return enumSchema([alternative]);
+    case "scalar":
+      return constrain(kind.schema, constraints);
+    case "anything":
+      return {};
+    case "non-primitive":
+      return { anyOf: [ANY_OBJECT, ANY_LIST] };
+    case "non-null":
+      return { anyOf: [ANY_OBJECT, ANY_LIST, { type: "string" }, { type: "number" }, { type: "boolean" }] };
+    case "obstacle":
+      return refuse(session, problemWith(session, spot, member.type, kind.is, kind.next));
+    case "object":
+      return define(session, identityOf(session, alternative), spot, () => objectSchema(session, member, spot));
+    default:
+      return define(session, identityOf(session, alternative), spot, () => {
+        const list = listSchema(session, kind, spot);
+        const constrained = isRefusal(list) || list.type !== "array" ? list : constrain(list, constraints);
+        if (!constrained) reportConflict(session, constraints, spot);
+        return constrained ?? list;
+      });
+  }
+}
+
+function identityOf(session: Session, { member, constraints }: Alternative): Identity {
+  const { type, sources, notes } = member;
+  const key =
+    keyOf(member, (note) => matters(session, note)) + constraints.map(({ place }) => `@${numberOf(place)}`).join("");
+  const symbol = type.getSymbol();
+  const isOwn = symbol !== undefined && !isBuiltInSymbol(session.reader, symbol);
+  const declared = isOwn && symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class) ? symbol.name : undefined;
+  const isInstance = sources.some(({ scope }) => scope.size > 0) || type.aliasTypeArguments !== undefined;
+  const generic = isInstance && isOwn ? symbol.declarations?.[0] : undefined;
+  return { key, name: declared ?? aliasName(notes[0]?.declaration) ?? type.aliasSymbol?.name, generic };
+}
+
+function unionIdentity(session: Session, alternatives: Alternative[]): Identity {
+  const keys = alternatives.map((one) => `${identityOf(session, one).key}:${one.comments.map(numberOf)}`);
+  const [first, ...others] = alternatives.filter((one) => !isNull(one)).map(({ member }) => member.notes);
+  const whole = first?.find(({ declaration }) =>
+    others.every((notes) => notes.some((note) => note.declaration === declaration)),
+  );
+  return { key: `(${keys.join("|")})`, name: aliasName(whole?.declaration) };
+}
+
+function aliasName(declaration: ts.Node | undefined): string | undefined {
+  const isAlias =
+    declaration &&
+    (ts.isTypeAliasDeclaration(declaration) || ts.isEnumDeclaration(declaration) || ts.isJSDocTypedefTag(declaration));
+  return isAlias ? declaration.name?.text : undefined;
+}

@@ -1,0 +1,106 @@
+// Each object, list and union is read once and referred to, which ends recursion and keeps sharing linear.
+import { DEFS_PREFIX, type Schema } from "../../model/schema.js";
+import { LIMITS } from "./limits.js";
+import { isRefusal, type Outcome, type Problem, refuse, type Session, type Spot } from "./session.js";
+
+export interface Definition extends Identity {
+  index: number;
+  spot: Spot;
+  /** Absent while it is being read. */
+  outcome?: Outcome;
+  recursive?: true;
+}
+
+export interface Identity {
+  key: string;
+  /** What the author calls it, if anything. */
+  name: string | undefined;
+  /** The generic declaration that this is an instance of. */
+  generic?: object | undefined;
+}
+
+/** Unwinds to the definition where the trouble began, or to the caller of `define` if there is none. */
+export class PastLimit extends Error {
+  readonly problem: Problem;
+  readonly from: Definition | undefined;
+
+  constructor(problem: Omit<Problem, "tooLarge">, from?: Definition) {
+    super(problem.says);
+    this.problem = { ...problem, tooLarge: true };
+    this.from = from;
+  }
+}
+
+const MAX_PROBLEMS = 10;
+
+export const definitionAt = (session: Session, ref: string): Definition =>
+  session.definitions[Number(ref.slice(DEFS_PREFIX.length))] as Definition;
+
+/** A reference to what `read` gives, which runs only the first time that this identity is met. */
+export function define(session: Session, identity: Identity, spot: Spot, read: () => Outcome): Outcome {
+  const definition = session.byKey.get(identity.key) ?? create(session, identity, spot, read);
+  const { outcome } = definition;
+  if (!outcome) definition.recursive = true;
+  if (!outcome || !isRefusal(outcome)) return { $ref: DEFS_PREFIX + definition.index } satisfies Schema;
+  const moved = ({ path, ...rest }: Spot): Spot => ({
+    ...(path === definition.spot.path ? spot : rest),
+    path: spot.path + path.slice(definition.spot.path.length),
+  });
+  return { problems: outcome.problems.slice(0, MAX_PROBLEMS).map((one) => ({ ...one, spot: moved(one.spot) })) };
+}
+
+function create(session: Session, identity: Identity, spot: Spot, read: () => Outcome): Definition {
+  checkLimits(session, identity, spot);
+  const { definitions, byKey, open, warnings, defaults } = session;
+  const definition: Definition = { ...identity, index: definitions.length, spot };
+  const [warned, defaulted] = [warnings.length, defaults.length];
+  // What was read inside may refer back to this one, and its warnings are about a part that is gone.
+  const forgetInside = () => {
+    for (const inside of definitions.slice(definition.index + 1)) {
+      if (!(inside.outcome && isRefusal(inside.outcome))) byKey.delete(inside.key);
+    }
+    warnings.length = warned;
+    defaults.length = defaulted;
+  };
+  definitions.push(definition);
+  byKey.set(identity.key, definition);
+  open.push(definition);
+  try {
+    definition.outcome = read();
+    if (isRefusal(definition.outcome)) forgetInside();
+  } catch (error) {
+    forgetInside();
+    if (!(error instanceof PastLimit) || error.from !== definition) {
+      byKey.delete(identity.key);
+      throw error;
+    }
+    definition.outcome = refuse(session, error.problem);
+  } finally {
+    open.pop();
+  }
+  return definition;
+}
+
+function checkLimits({ definitions, open }: Session, { generic }: Identity, spot: Spot): void {
+  const instances = generic && open.length >= LIMITS.expansions ? open.filter((one) => one.generic === generic) : [];
+  const [first] = instances;
+  if (first && instances.length >= LIMITS.expansions) {
+    const says = `has a type that expands without end: \`${first.name ?? "a generic"}\` holds ever new instances of itself, past the limit of ${LIMITS.expansions}`;
+    const next = "Make it recur with the same type arguments, or write out the levels that the tool needs.";
+    throw new PastLimit({ spot: first.spot, says, next }, first);
+  }
+  const outermost = open[0] ?? { spot, name: undefined };
+  const type = outermost.name ? `the type \`${outermost.name}\`, which` : "a type that";
+  const next = "Use a smaller type that has only what the tool needs.";
+  if (open.length >= LIMITS.depth) {
+    throw new PastLimit({
+      spot: outermost.spot,
+      says: `has ${type} nests deeper than the limit of ${LIMITS.depth} levels`,
+      next,
+    });
+  }
+  if (definitions.length >= LIMITS.parts) {
+    const says = `has ${type} takes the schema past the limit of ${LIMITS.parts} objects, lists and unions`;
+    throw new PastLimit({ spot: outermost.spot, says, next });
+  }
+}

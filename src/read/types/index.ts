@@ -1,0 +1,97 @@
+import type { Schema } from "../../model/schema.js";
+import type { ToolReader } from "../reader.js";
+import { noteInferred, presentMembers } from "./alternatives.js";
+import { assemble } from "./assemble.js";
+import { annotationOf, isAbsent, unionMembers } from "./compiler.js";
+import { convert } from "./convert.js";
+import { settleDefaults } from "./defaults.js";
+import { PastLimit } from "./definitions.js";
+import { kindOf } from "./kinds.js";
+import { isUnresolved } from "./objects.js";
+import { commentsOn, dataProperties, isOptional, obstacleIn, reportReserved, spotOf } from "./properties.js";
+import {
+  type Direction,
+  isEmpty,
+  isRefusal,
+  leaveOut,
+  type Outcome,
+  reportRefusal,
+  reportUnresolved,
+  type Session,
+} from "./session.js";
+import { spotAt, traceSite } from "./sites.js";
+import { indexesOf } from "./trace/parts.js";
+import type { Field, Site, TypeReader } from "./type-reader.js";
+
+export { isBuiltInType } from "./compiler.js";
+
+/** Reads the types of one schema. For `output`, a site is the written return type, which is awaited here. */
+export function createTypeReader(reader: ToolReader, direction: Direction): TypeReader {
+  const session: Session = {
+    reader,
+    direction,
+    definitions: [],
+    byKey: new Map(),
+    open: [],
+    warnings: [],
+    defaults: [],
+    inferred: [],
+  };
+  return {
+    read: (site) => read(session, site),
+    fieldsOf: (site) => fieldsOf(session, site),
+    finish: (root) => assemble(session, root),
+    inferred: session.inferred,
+  };
+}
+
+function hasUnresolved(session: Session, site: Site): boolean {
+  if (site.property) return isUnresolved(session, site.property, spotAt(site));
+  return reportUnresolved(session, site.node ?? site.at, spotAt(site));
+}
+
+const holdsNothing = ({ type }: Pick<Site, "type">) => unionMembers(type).every(isAbsent);
+
+function read(session: Session, site: Site): Schema | undefined {
+  if (hasUnresolved(session, site)) return {};
+  const traced = traceSite(session, site);
+  if (holdsNothing(traced)) return undefined;
+  const spot = spotAt(site);
+  let outcome: Outcome;
+  try {
+    outcome = convert(session, traced, spot, { docs: site.docs, optional: site.optional });
+  } catch (error) {
+    if (!(error instanceof PastLimit)) throw error;
+    reportRefusal(session, { problems: [error.problem] });
+    return undefined;
+  }
+  if (isRefusal(outcome)) {
+    if (site.optional || (session.direction === "output" && isEmpty(outcome))) leaveOut(session, outcome, spot);
+    else reportRefusal(session, outcome);
+  }
+  settleDefaults(session);
+  for (const warning of session.warnings.splice(0)) session.reader.report(warning);
+  return isRefusal(outcome) ? undefined : outcome;
+}
+
+function fieldsOf(session: Session, site: Site): Field[] | undefined {
+  const { reader, direction } = session;
+  hasUnresolved(session, site);
+  const traced = traceSite(session, site);
+  const [member, another] = presentMembers(session, traced);
+  if (!member || another) return undefined;
+  const { kind } = kindOf(reader, member, direction);
+  if ((kind !== "object" && kind !== "non-null") || obstacleIn(session, member.type)) return undefined;
+  if (!indexesOf(reader, member).every(({ value }) => holdsNothing(value))) return undefined;
+
+  const owner = spotAt(site);
+  noteInferred(session, traced, owner);
+  return dataProperties(session, member).flatMap((property) => {
+    const { name, value, notes } = property;
+    const spot = spotOf(session, property, owner);
+    if (reportReserved(session, property, spot)) return [];
+    const node = notes[0] && annotationOf(notes[0].declaration);
+    const [optional, docs] = [isOptional(session, property), commentsOn(session, property)];
+    return { name, type: value.type, node, at: spot.at, path: spot.path, optional, docs, property };
+  });
+}

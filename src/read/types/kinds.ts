@@ -1,0 +1,231 @@
+// What one member of a union is in JSON, without looking into what it holds.
+import { ts } from "ts-morph";
+import type { JsonPrimitive, Native, Schema } from "../../model/schema.js";
+import type { Reader } from "../reader.js";
+import {
+  has,
+  hasObjectFlag,
+  intersected,
+  isBuiltInSymbol,
+  isGenericMapped,
+  mappedFrom,
+  typeArgumentsOf,
+} from "./compiler.js";
+import { bothPatterns, patternOf } from "./patterns.js";
+import type { Direction } from "./session.js";
+import { baseMembersOf } from "./trace/parts.js";
+import type { Member } from "./trace/traced.js";
+
+/** Why a type has no JSON form. `is` follows the type's name in a sentence. */
+export interface Obstacle {
+  is: string;
+  next: string;
+}
+
+export type Kind =
+  | { kind: "literal"; value: JsonPrimitive }
+  | { kind: "scalar"; schema: Schema }
+  /** `member` is the part that holds the elements, with any brand or subtype taken off. */
+  | { kind: "array" | "tuple" | "set"; member: Member }
+  | { kind: "map"; member: Member; byString: boolean }
+  | { kind: "object" }
+  /** Any JSON; `object`; and `{}`, which is anything but `null`. */
+  | { kind: "anything" | "non-primitive" | "non-null" }
+  | ({ kind: "obstacle" } & Obstacle);
+
+const scalar = (schema: Schema): Kind => ({ kind: "scalar", schema });
+const obstacle = (is: string, next: string): Kind => ({ kind: "obstacle", is, next });
+
+const ENCODINGS = {
+  Date: { type: "string", format: "date-time", native: "Date" },
+  URL: { type: "string", format: "uri", native: "URL" },
+  bigint: { type: "string", pattern: "^-?[0-9]+$", native: "bigint" },
+  Uint8Array: { type: "string", pattern: "^[A-Za-z0-9+/]*={0,2}$", native: "Uint8Array" },
+  Blob: { type: "string", native: "Blob" },
+} satisfies Partial<Record<Native, Schema>>;
+
+const GENERIC = obstacle(
+  "decided by a type parameter",
+  "Give the parameter a constraint with `extends`, or write `unknown` to accept any JSON.",
+);
+
+export const INJECT = "If the caller supplies it, mark it @injected.";
+
+export function kindOf(reader: Reader, member: Member, direction: Direction): Kind {
+  const { type } = member;
+  if (type.isIntersection()) return intersectionKind(reader, member, direction);
+  return has(type, ts.TypeFlags.Object) ? objectKind(reader, member, direction) : primitiveKind(reader, type);
+}
+
+function primitiveKind({ checker }: Reader, type: ts.Type): Kind {
+  if (has(type, ts.TypeFlags.String)) return scalar({ type: "string" });
+  if (has(type, ts.TypeFlags.Number)) return scalar({ type: "number" });
+  if (type.isStringLiteral() || (type.isNumberLiteral() && Number.isFinite(type.value))) {
+    return { kind: "literal", value: type.value };
+  }
+  if (has(type, ts.TypeFlags.BooleanLiteral)) {
+    return { kind: "literal", value: checker.isTypeAssignableTo(type, checker.getTrueType()) };
+  }
+  if (has(type, ts.TypeFlags.Null)) return { kind: "literal", value: null };
+  if (has(type, ts.TypeFlags.Any | ts.TypeFlags.Unknown)) return { kind: "anything" };
+  if (has(type, ts.TypeFlags.NonPrimitive)) return { kind: "non-primitive" };
+  if (has(type, ts.TypeFlags.BigInt)) return scalar(ENCODINGS.bigint);
+  if (has(type, ts.TypeFlags.BigIntLiteral)) {
+    const { negative, base10Value } = (type as ts.BigIntLiteralType).value;
+    return scalar({ type: "string", enum: [(negative ? "-" : "") + base10Value], native: "bigint" });
+  }
+  if (has(type, ts.TypeFlags.TemplateLiteral | ts.TypeFlags.StringMapping)) {
+    const pattern = patternOf(type);
+    if (pattern !== undefined) return scalar({ type: "string", pattern });
+    return obstacle("a string type that no pattern matches exactly", "Use `string` with a @pattern.");
+  }
+  if (has(type, ts.TypeFlags.EnumLike | ts.TypeFlags.NumberLiteral)) {
+    return obstacle("computed or infinite", "Give each member a finite literal value, or use `number`.");
+  }
+  if (has(type, ts.TypeFlags.ESSymbolLike)) return obstacle("a symbol", "Use a union of string literals.");
+  return GENERIC;
+}
+
+function objectKind(reader: Reader, member: Member, direction: Direction): Kind {
+  const { checker } = reader;
+  const { type } = member;
+  if (checker.isArrayType(type)) return { kind: "array", member };
+  if (checker.isTupleType(type)) return { kind: "tuple", member };
+  const builtIn = builtInKind(reader, member, direction) ?? inheritedKind(reader, member, direction);
+  if (builtIn) return builtIn;
+  if (isGenericMapped(checker, type)) return GENERIC;
+  if (isFunction(reader, type)) return obstacle("a function", `A model can send only data. ${INJECT}`);
+  const isEmptyLiteral = !hasObjectFlag(
+    type,
+    ts.ObjectFlags.ClassOrInterface | ts.ObjectFlags.Reference | ts.ObjectFlags.Mapped,
+  );
+  const isEmpty =
+    isEmptyLiteral && checker.getPropertiesOfType(type).length === 0 && checker.getIndexInfosOfType(type).length === 0;
+  return { kind: isEmpty && direction === "input" ? "non-null" : "object" };
+}
+
+export function isFunction(reader: Reader, type: ts.Type): boolean {
+  if (!has(type, ts.TypeFlags.Object | ts.TypeFlags.Intersection)) return false;
+  if (type.getCallSignatures().length > 0 || type.getConstructSignatures().length > 0) return true;
+  return type.getSymbol()?.name === "Function" && isBuiltInSymbol(reader, type.symbol);
+}
+
+function hasStringKeys({ checker }: Reader, map: ts.Type): boolean {
+  const [key] = typeArgumentsOf(checker, map);
+  return key !== undefined && !has(key, ts.TypeFlags.Any) && checker.isTypeAssignableTo(key, checker.getStringType());
+}
+
+const BYTES = "Use `Uint8Array`, which travels as base64.";
+
+function builtInKind(reader: Reader, member: Member, direction: Direction): Kind | undefined {
+  const symbol = member.type.getSymbol();
+  if (!symbol || !(symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class))) return undefined;
+  if (!isBuiltInSymbol(reader, symbol)) return undefined;
+  const { name } = symbol;
+  const isInput = direction === "input";
+  switch (name) {
+    case "Date":
+    case "URL":
+    case "Uint8Array":
+      return scalar(ENCODINGS[name]);
+    case "Set":
+    case "ReadonlySet":
+      return { kind: "set", member };
+    case "Map":
+    case "ReadonlyMap":
+      return { kind: "map", member, byString: hasStringKeys(reader, member.type) };
+    case "Buffer":
+      return isInput ? obstacle("a class that only Node has", BYTES) : scalar(ENCODINGS.Uint8Array);
+    case "Blob":
+    case "File":
+      return isInput ? obstacle("a file, which a model cannot send", BYTES) : scalar(ENCODINGS.Blob);
+    case "Object":
+      return { kind: isInput ? "non-null" : "anything" };
+    case "String":
+    case "Number":
+    case "Boolean":
+    case "BigInt":
+      return obstacle("a wrapper object", `Use \`${name.toLowerCase()}\`.`);
+    case "RegExp":
+      return obstacle("not data", "Use `string`, with `@format regex`.");
+    case "Promise":
+    case "PromiseLike":
+      return obstacle("a promise", "Use the type of the awaited value.");
+    case "ArrayBuffer":
+    case "SharedArrayBuffer":
+    case "DataView":
+      return obstacle("raw memory", BYTES);
+    case "Error":
+      return obstacle("not data", "Use a plain object, such as `{ message: string }`.");
+  }
+  if (/^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$/.test(name))
+    return obstacle("a typed array", `Use \`number[]\` or \`Uint8Array\`.`);
+  return undefined;
+}
+
+/** `Readonly<Date>` and `interface Tags extends Array<string> {}` are met by the native value itself. */
+function inheritedKind(reader: Reader, member: Member, direction: Direction): Kind | undefined {
+  const from = mappedFrom(reader.checker, member.type);
+  const isInstance = hasObjectFlag(member.type, ts.ObjectFlags.ClassOrInterface | ts.ObjectFlags.Reference);
+  const bases = isInstance ? member.sources.flatMap((source) => baseMembersOf(reader, source)) : [];
+  const isNative = from && isBuiltInSymbol(reader, from.getSymbol()) && !isPicked(reader, member.type, from);
+  for (const base of isNative ? [{ ...member, type: from }] : bases) {
+    // An interface that extends itself is an error, and has no base types.
+    if (
+      isInstance &&
+      reader.checker.getBaseTypes((member.sources[0]?.declared ?? member.type) as ts.InterfaceType).length === 0
+    )
+      break;
+    const kind = kindOf(reader, base, direction);
+    if (kind.kind !== "scalar" && !("member" in kind)) continue;
+    if (direction === "output" || reader.checker.isTypeAssignableTo(base.type, member.type)) return kind;
+  }
+  return undefined;
+}
+
+const isPicked = ({ checker }: Reader, mapped: ts.Type, from: ts.Type) =>
+  checker.getPropertiesOfType(mapped).length < checker.getPropertiesOfType(from).length;
+
+function intersectionKind(reader: Reader, member: Member, direction: Direction): Kind {
+  const parts = intersected(member.type).map((type) => {
+    const sources = member.sources.filter(({ declared }) => declared.getSymbol() === type.getSymbol());
+    return { type, kind: kindOf(reader, { type, sources, notes: [] }, direction) };
+  });
+  const cores = parts.filter(({ kind }) => !["object", "non-null", "non-primitive"].includes(kind.kind));
+  const [core, ...more] = cores;
+  if (!core) return { kind: "object" };
+  const blocked = cores.find(({ kind }) => kind.kind === "obstacle");
+  if (blocked) return blocked.kind;
+  const mixed = obstacle(
+    "an intersection that no JSON value meets exactly",
+    "Write it as one type: a tuple, an array or an object.",
+  );
+  if (more.length > 0) return bothStrings(cores.map(({ kind }) => kind)) ?? mixed;
+  // A primitive cannot hold properties, so whatever is joined to one is a brand.
+  if (!has(core.type, ts.TypeFlags.Object) || direction === "output") return core.kind;
+  const added = parts.filter((part) => part !== core).flatMap(({ type }) => reader.checker.getPropertiesOfType(type));
+  return added.every((property) => isMarker(reader, property, core.type)) ? core.kind : mixed;
+}
+
+function bothStrings(kinds: Kind[]): Kind | undefined {
+  let pattern: string | undefined;
+  for (const kind of kinds) {
+    if (kind.kind !== "scalar" || kind.schema.native || kind.schema.type !== "string") return undefined;
+    const next = kind.schema.pattern;
+    pattern = pattern && next ? bothPatterns(pattern, next) : (pattern ?? next);
+  }
+  return scalar({ type: "string", ...(pattern !== undefined && { pattern }) });
+}
+
+export const isSymbolKeyed = (property: ts.Symbol): boolean => String(property.escapedName).startsWith("__@");
+
+/** A property that exists only for the compiler. */
+export const isBrand = (property: ts.Symbol): boolean =>
+  isSymbolKeyed(property) || /^_{1,2}brand_{0,2}$/i.test(property.name);
+
+function isMarker({ checker }: Reader, property: ts.Symbol, core: ts.Type): boolean {
+  if (/^\d+$/.test(property.name) || checker.getPropertyOfType(core, property.name)) return false;
+  if (isSymbolKeyed(property) || /^[_$~]|brand/i.test(property.name) || property.flags & ts.SymbolFlags.Optional)
+    return true;
+  return has(checker.getTypeOfSymbol(property), ts.TypeFlags.Unit | ts.TypeFlags.Never);
+}

@@ -1,0 +1,11 @@
+/** Stated in docs/types.md. */
+export const LIMITS = {
+  /** Members of one union. */
+  unionMembers: 5000,
+  /** Different instances of one generic, each inside the last. */
+  expansions: 32,
+  /** Objects, lists and unions, each inside the last. */
+  depth: 300,
+  /** Different objects, lists and unions in one schema. */
+  parts: 20000,
+};

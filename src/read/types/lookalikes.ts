@@ -1,0 +1,45 @@
+// Members of a union that JSON cannot tell apart. Where a plain one takes the value, it is not made native.
+import { ts } from "ts-morph";
+import type { Reader } from "../reader.js";
+import type { Alternative } from "./alternatives.js";
+import { typeArgumentsOf } from "./compiler.js";
+
+const nativeOf = ({ kind }: Alternative) => (kind.kind === "scalar" ? kind.schema.native : undefined);
+
+export function withoutLookalikes(reader: Reader, alternatives: Alternative[]): Alternative[] {
+  if (alternatives.length < 2) return alternatives;
+  const free = alternatives.filter(({ constraints }) => constraints.length === 0);
+  const whole = (type: string) =>
+    free.some(
+      ({ kind }) => kind.kind === "scalar" && kind.schema.type === type && !kind.schema.pattern && !kind.schema.native,
+    );
+  const [anyString, anyNumber] = [whole("string"), whole("number")];
+  const kept = alternatives.filter((one) => {
+    const { kind, member } = one;
+    if (member.absorbed) return !(kind.kind === "literal" && typeof kind.value === "number" ? anyNumber : anyString);
+    if (kind.kind === "scalar" && kind.schema.type === "string" && anyString)
+      return !nativeOf(one) && one.constraints.length === 0;
+    return !isCovered(reader, one, free);
+  });
+  const hasDigits = kept.some((one) => nativeOf(one) === "bigint");
+  return kept.map((one) => (hasDigits && nativeOf(one) === "Uint8Array" ? { ...one, kind: AMBIGUOUS } : one));
+}
+
+const AMBIGUOUS = {
+  kind: "obstacle",
+  is: "written as base64, and so cannot be told from the digits of the `bigint` beside it",
+  next: "Give each a property of its own.",
+} as const;
+
+/** A set beside an array, or a map beside a record, that takes all its values. */
+function isCovered({ checker }: Reader, { kind }: Alternative, others: Alternative[]): boolean {
+  if (kind.kind !== "set" && !(kind.kind === "map" && kind.byString)) return false;
+  const value = typeArgumentsOf(checker, kind.member.type)[kind.kind === "set" ? 0 : 1];
+  return others.some((other) => {
+    const { type } = other.member;
+    const isRecord = other.kind.kind === "object" && checker.getPropertiesOfType(type).length === 0;
+    if (kind.kind === "set" ? other.kind.kind !== "array" : !isRecord) return false;
+    const held = checker.getIndexTypeOfType(type, kind.kind === "set" ? ts.IndexKind.Number : ts.IndexKind.String);
+    return value !== undefined && held !== undefined && checker.isTypeAssignableTo(value, held);
+  });
+}

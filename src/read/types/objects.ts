@@ -1,0 +1,122 @@
+// Objects and records.
+import { ts } from "ts-morph";
+import { finding } from "../../diagnostics/finding.js";
+import type { Schema } from "../../model/schema.js";
+import { has } from "./compiler.js";
+import { convert } from "./convert.js";
+import { anyOfThese, keySchema, orNothing } from "./lists.js";
+import { bothPatterns, NUMBER_KEY, quote } from "./patterns.js";
+import { commentsOn, dataProperties, isOptional, obstacleIn, reportReserved, spotOf } from "./properties.js";
+import {
+  isEmpty,
+  isRefusal,
+  leaveOut,
+  named,
+  type Outcome,
+  type Problem,
+  problemWith,
+  refuse,
+  reportUnresolved,
+  type Session,
+  type Spot,
+  step,
+} from "./session.js";
+import { sortBy } from "./trace/order.js";
+import { type Index, indexesOf, type Property } from "./trace/parts.js";
+import type { Member } from "./trace/traced.js";
+
+export function objectSchema(session: Session, member: Member, spot: Spot): Outcome {
+  const obstacle = obstacleIn(session, member.type);
+  if (obstacle) return refuse(session, problemWith(session, spot, member.type, obstacle.is, obstacle.next));
+
+  const properties: Record<string, Schema> = {};
+  const required: string[] = [];
+  const withheld: string[] = [];
+  const problems: Problem[] = [];
+  for (const property of dataProperties(session, member)) {
+    const here = spotOf(session, property, spot);
+    if (reportReserved(session, property, here)) continue;
+    const optional = isOptional(session, property);
+    const outcome = propertySchema(session, property, here, optional);
+    if (!isRefusal(outcome)) {
+      properties[property.name] = outcome;
+      if (!optional) required.push(property.name);
+    } else if (optional || session.direction === "output") {
+      leaveOut(session, outcome, here);
+      withheld.push(property.name);
+    } else problems.push(...outcome.problems);
+  }
+  if (problems.length > 0) return { problems };
+
+  const indexes = indexesOf(session.reader, member);
+  const rest = indexes.length > 0 ? restSchema(session, member, indexes, Object.keys(properties), spot) : {};
+  if (isRefusal(rest)) return rest;
+  if (rest.additionalProperties && withheld.length > 0 && session.direction === "input") {
+    rest.propertyNames = allBut(withheld, rest.propertyNames);
+  }
+  const isRecord = rest.additionalProperties && Object.keys(properties).length === 0;
+  return {
+    type: "object",
+    ...(!isRecord && { properties }),
+    ...(required.length > 0 && { required }),
+    additionalProperties: false,
+    ...rest,
+  };
+}
+
+/** Says whether the property's type depends on a name that cannot be resolved. */
+export const isUnresolved = (session: Session, { notes }: Property, spot: Spot): boolean =>
+  notes.filter(({ declaration }) => reportUnresolved(session, declaration, spot)).length > 0;
+
+function propertySchema(session: Session, property: Property, spot: Spot, optional: boolean): Outcome {
+  if (isUnresolved(session, property, spot)) return {};
+  const docs = commentsOn(session, property);
+  const injected = docs.find((one) => one.injected && !one.lenient)?.injected;
+  if (injected && session.direction === "input") {
+    const message = `${named(spot.path)} is marked @injected, but it is nested inside an argument that the model writes.`;
+    const next = "Make it a parameter, or a property of an object that is the function's only parameter.";
+    session.reader.report(finding("nested-injection", { message, next, path: spot.path, ...injected.place }));
+    return {};
+  }
+  return convert(session, property.value, spot, { docs, optional });
+}
+
+/** The keywords for the keys that an object does not declare. */
+function restSchema(session: Session, member: Member, unordered: Index[], declared: string[], spot: Spot): Outcome {
+  const { checker } = session.reader;
+  const indexes = sortBy(unordered, ({ key }) => [checker.typeToString(key.type)]);
+  const here = step(spot, ".*");
+  const values = indexes.map(({ value }) => orNothing(convert(session, value, here)));
+  const [value = false] = values;
+  const refusal = values.find((one) => one && isRefusal(one));
+  if (refusal) return refusal;
+  if (values.some((one) => JSON.stringify(one) !== JSON.stringify(value))) {
+    const options = indexes.map((index) => index.value);
+    if (session.direction === "output") return { additionalProperties: anyOfThese(session, options, here) };
+    const is = "an object whose index signatures hold different types";
+    return { problems: [problemWith(session, spot, member.type, is, "Give each kind of key a record of its own.")] };
+  }
+  if (!value) return {};
+
+  const anyOf: Schema[] = [];
+  for (const { key } of indexes) {
+    const isNumeric = checker.isTypeAssignableTo(key.type, checker.getNumberType()) && !has(key.type, ts.TypeFlags.Any);
+    const keys = isNumeric ? ({ type: "string", pattern: NUMBER_KEY } as const) : keySchema(session, key, spot);
+    if (!keys) return { additionalProperties: value as Schema };
+    if (isRefusal(keys) && !isEmpty(keys)) return keys;
+    if (!isRefusal(keys)) anyOf.push(...("anyOf" in keys && keys.anyOf ? keys.anyOf : [keys]));
+  }
+  if (declared.length > 0) anyOf.unshift({ type: "string", enum: declared });
+  return {
+    propertyNames: anyOf.length === 1 ? (anyOf[0] as Schema) : { anyOf },
+    additionalProperties: value as Schema,
+  };
+}
+
+/** Keeps a property that is not offered from coming in through an index signature. */
+function allBut(names: string[], keys: Schema = { type: "string" }): Schema {
+  if (keys.anyOf) return { anyOf: keys.anyOf.map((one) => allBut(names, one)) };
+  if (keys.enum) return keys;
+  const none = `^(?!(?:${names.map(quote).join("|")})$)`;
+  return { ...keys, pattern: bothPatterns(keys.pattern ?? none, none) ?? none };
+}

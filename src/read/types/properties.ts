@@ -1,0 +1,101 @@
+// Which properties of an object are data, and what their comments say.
+import { ts } from "ts-morph";
+import { finding } from "../../diagnostics/finding.js";
+import type { Docs } from "../comments/docs.js";
+import { docsAt, kindsOf } from "./alternatives.js";
+import { annotationOf, has, intersected, isAbsent, isBuiltInSymbol, unionMembers } from "./compiler.js";
+import { fits } from "./constraints.js";
+import { INJECT, isBrand, isFunction, type Obstacle } from "./kinds.js";
+import { about, named, type Session, type Spot } from "./session.js";
+import { type Property, propertiesOf } from "./trace/parts.js";
+import type { Member } from "./trace/traced.js";
+
+function isHidden({ valueDeclaration }: ts.Symbol): boolean {
+  if (!valueDeclaration) return false;
+  const name = ts.getNameOfDeclaration(valueDeclaration);
+  if (name && ts.isPrivateIdentifier(name)) return true;
+  return (ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.NonPublicAccessibilityModifier) !== 0;
+}
+
+const isClassAccessor = ({ valueDeclaration: one }: ts.Symbol) =>
+  !!one && ts.isAccessor(one) && ts.isClassLike(one.parent);
+
+const isMarkedOptional = (symbol: ts.Symbol) => (symbol.flags & ts.SymbolFlags.Optional) !== 0;
+
+/** Why an object is more than its data, if it is. A user's own function property is judged by itself instead. */
+export function obstacleIn({ reader, direction }: Session, type: ts.Type): Obstacle | undefined {
+  const { checker } = reader;
+  const isMethod = (symbol: ts.Symbol) => isFunction(reader, checker.getTypeOfSymbol(symbol));
+  const required = () => checker.getPropertiesOfType(type).filter((symbol) => !isMarkedOptional(symbol));
+  const symbols = intersected(type).flatMap((part) => part.getSymbol() ?? []);
+  const declared = symbols.filter(({ flags }) => flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface));
+  if (direction === "output") {
+    const toJSON = checker.getPropertyOfType(type, "toJSON");
+    if (toJSON && isMethod(toJSON)) return { is: "sent through its `toJSON`", next: "" };
+    const isOpaque = declared.some((symbol) => isBuiltInSymbol(reader, symbol)) && required().some(isMethod);
+    return isOpaque ? { is: "not data", next: "" } : undefined;
+  }
+  const next = `A model can send only data. ${INJECT} Otherwise use an interface of the data that it needs.`;
+  if (declared.some(({ flags }) => flags & ts.SymbolFlags.Class)) {
+    if (required().some((one) => isMethod(one) || isClassAccessor(one)))
+      return { is: "a class instance with methods", next };
+    if (checker.getPropertiesOfType(type).some(isHidden)) return { is: "a class instance with private members", next };
+  }
+  const isTheirs = declared.some(({ declarations }) =>
+    declarations?.some((one) => reader.isDependency(one.getSourceFile())),
+  );
+  const hasMethods = required().some((one) =>
+    isTheirs ? one.flags & ts.SymbolFlags.Method : isBrand(one) && isMethod(one),
+  );
+  return hasMethods ? { is: "an object with methods", next } : undefined;
+}
+
+export function dataProperties({ reader }: Session, member: Member): Property[] {
+  return propertiesOf(reader, member).filter(({ symbol }) => !isBrand(symbol) && !isHidden(symbol));
+}
+
+/** JSON has no `undefined`, so a property that may hold it may be absent. */
+export function isOptional({ direction }: Session, { symbol, value }: Property): boolean {
+  if (isMarkedOptional(symbol) || unionMembers(value.type).some(isAbsent)) return true;
+  return (
+    direction === "output" && (has(value.type, ts.TypeFlags.Any | ts.TypeFlags.Unknown) || isClassAccessor(symbol))
+  );
+}
+
+export function spotOf({ reader }: Session, { name, notes }: Property, owner: Spot): Spot {
+  const declarations = notes.map(({ declaration }) => declaration);
+  const [first] = declarations;
+  const canBeTyped =
+    first && (ts.isPropertySignature(first) || ts.isPropertyDeclaration(first) || ts.isParameter(first));
+  return {
+    path: owner.path === "" ? name : `${owner.path}.${name}`,
+    at: declarations.find((one) => !reader.isDependency(one.getSourceFile())) ?? owner.at,
+    annotated: canBeTyped ? annotationOf(first) !== undefined : owner.annotated,
+  };
+}
+
+/** Says whether the name is one that assignment would take for the prototype. */
+export function reportReserved(session: Session, { name }: Property, spot: Spot): boolean {
+  if (name !== "__proto__") return false;
+  const message = `${named(spot.path)} is named \`__proto__\`, which JavaScript takes for an object's prototype.`;
+  session.reader.report(finding("reserved-property", { message, next: "Rename it.", ...about(session, spot) }));
+  return true;
+}
+
+export function commentsOn(session: Session, { notes, value, replaced }: Property): Docs[] {
+  return notes.flatMap(({ declaration, type }): Docs[] => {
+    const docs = docsAt(session, declaration);
+    if (!docs || type === value.type) return docs ? [docs] : [];
+    const { default: tag, constraints, ...prose } = docs;
+    if (replaced) return [{ ...prose, constraints: [] }];
+    if (!tag && constraints.length === 0) return [docs];
+    // A mapped type may have wrapped the value, and a tag written for the original is then no mistake.
+    const [before, after] = [kindsOf(session, type), kindsOf(session, value.type)];
+    const kept = constraints.filter(
+      (one) => after.some((kind) => fits(one, kind)) || !before.some((kind) => fits(one, kind)),
+    );
+    const { checker } = session.reader;
+    const lenient = docs.lenient || !checker.isTypeAssignableTo(checker.getNonNullableType(type), value.type);
+    return [{ ...prose, constraints: kept }, ...(tag ? [{ default: tag, constraints: [], lenient }] : [])];
+  });
+}

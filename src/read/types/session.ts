@@ -1,0 +1,117 @@
+// The state of reading one schema, and the ways in which reading a part of it can go wrong.
+import type { ts } from "ts-morph";
+import { type Finding, finding } from "../../diagnostics/finding.js";
+import type { Schema } from "../../model/schema.js";
+import type { DefaultTag } from "../comments/docs.js";
+import type { ToolReader } from "../reader.js";
+import type { Definition } from "./definitions.js";
+import { unresolvedIn } from "./unresolved.js";
+
+export type Direction = "input" | "output";
+
+export interface Session {
+  readonly reader: ToolReader;
+  readonly direction: Direction;
+  /** Every object, list and union met so far, in that order. Until `finish`, a `$ref` is an index here. */
+  readonly definitions: Definition[];
+  readonly byKey: Map<string, Definition>;
+  /** The definitions being read, outermost first. */
+  readonly open: Definition[];
+  /** Held back, because the part that they are about may yet be left out as a whole. */
+  readonly warnings: Finding[];
+  /** Checked once the types that they belong to are complete. */
+  readonly defaults: { schema: Schema; tag: DefaultTag; lenient: boolean; path: string }[];
+  readonly inferred: { path: string; library: string }[];
+}
+
+/** Where reading stands. */
+export interface Spot {
+  path: string;
+  /** The nearest declaration that the user can edit. */
+  at: ts.Node;
+  /** Inside a written type, where an `any` is meant. */
+  annotated: boolean;
+}
+
+export interface Problem {
+  spot: Spot;
+  /** Completes a sentence that starts with the field's path. */
+  says: string;
+  next: string;
+  /** Past a limit, which is an error even where the field is optional. */
+  tooLarge?: true;
+  /** No value has this type, so leaving it out loses nothing. */
+  empty?: true;
+}
+
+/** A part that has no schema. The nearest optional property or union leaves it out; without one it is an error. */
+export interface Refusal {
+  problems: Problem[];
+}
+
+export type Outcome = Schema | Refusal;
+
+export const isRefusal = (outcome: Outcome): outcome is Refusal => "problems" in outcome;
+
+export const isEmpty = (outcome: Outcome): boolean => isRefusal(outcome) && outcome.problems.some(({ empty }) => empty);
+
+export const step = (spot: Spot, suffix: string): Spot => ({ ...spot, path: spot.path + suffix });
+
+export const named = (path: string): string => (path === "" ? "The result" : `\`${path}\``);
+
+export function about({ reader }: Session, { path, at }: Spot): Pick<Finding, "path" | "file" | "line" | "column"> {
+  return { ...(path !== "" && { path }), ...reader.placeOf(at) };
+}
+
+/** A problem with `type`, where `is` completes "which is". */
+export function problemWith({ reader }: Session, spot: Spot, type: ts.Type, is: string, next: string): Problem {
+  return { spot, says: `has the type \`${reader.checker.typeToString(type)}\`, which is ${is}`, next };
+}
+
+/** A result cannot be refused, so there the part is sent as it is. */
+export function refuse(session: Session, problem: Problem): Outcome {
+  if (session.direction === "input" || problem.empty) return { problems: [problem] };
+  const message = `${named(problem.spot.path)} ${problem.says}. It has no schema, and is sent without pruning.`;
+  const next = "Return plain data there, so that it can be described and pruned.";
+  session.warnings.push(finding("result-not-described", { message, next, ...about(session, problem.spot) }));
+  return {};
+}
+
+export function reportRefusal(session: Session, { problems }: Refusal): void {
+  for (const { spot, says, next, tooLarge } of problems) {
+    const facts = { message: `${named(spot.path)} ${says}.`, next, ...about(session, spot) };
+    session.reader.report(finding(tooLarge ? "type-too-large" : "unsupported-type", facts));
+  }
+}
+
+/** Does without the refused part at `spot`: an optional property, or the union member of this type. */
+export function leaveOut(session: Session, refusal: Refusal, spot: Spot, member?: ts.Type): void {
+  const [problem] = refusal.problems;
+  if (!problem || isEmpty(refusal)) return;
+  const tooLarge = refusal.problems.filter((one) => one.tooLarge);
+  reportRefusal(session, { problems: tooLarge });
+  if (tooLarge.length > 0) return;
+  const what = member
+    ? `The member \`${session.reader.checker.typeToString(member)}\` of ${named(spot.path)}`
+    : named(spot.path);
+  const subject = problem.spot.path === spot.path ? "it" : named(problem.spot.path);
+  const message = `${what} is not offered to the model: ${subject} ${problem.says}.`;
+  session.warnings.push(finding("type-left-out", { message, next: problem.next, ...about(session, spot) }));
+}
+
+/** Reports each unresolved name that the type at `node` depends on, and says whether there was one. */
+export function reportUnresolved(session: Session, node: ts.Node, spot: Spot): boolean {
+  const { reader } = session;
+  const names = unresolvedIn(reader, node);
+  for (const name of names) {
+    const file = name.getSourceFile();
+    const isOwn = !reader.isDependency(file);
+    const where = isOwn ? "" : ` in ${reader.pathOf(file)}`;
+    const message = `${named(spot.path)} depends on \`${name.getText()}\`${where}, which cannot be resolved.`;
+    const next = "Fix the name or its import, or install the package that declares it.";
+    reader.report(
+      finding("unresolved-type", { message, next, ...about(session, isOwn ? { ...spot, at: name } : spot) }),
+    );
+  }
+  return names.length > 0;
+}

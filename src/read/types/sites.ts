@@ -1,0 +1,41 @@
+// From a place in a signature to a traced type.
+import { ts } from "ts-morph";
+import { annotationOf, instantiate } from "./compiler.js";
+import type { Session, Spot } from "./session.js";
+import { aligned } from "./trace/align.js";
+import { awaitedMembers, trace } from "./trace/trace.js";
+import { bind, NO_SCOPE, type Scope, type Traced } from "./trace/traced.js";
+import type { Site } from "./type-reader.js";
+
+export function traceSite({ reader, direction }: Session, { type, node, at, property }: Site): Traced {
+  if (property) return property.value;
+  const { checker } = reader;
+  const scope = constraintsAround({ reader }, node ?? at);
+  const targets = [...scope.values()].map((bound) => bound.type);
+  const concrete = scope.size > 0 ? instantiate(checker, type, [...scope.keys()], targets) : type;
+  const traced = aligned(reader, concrete, () => (node ? [trace(reader, node, scope)] : []));
+  if (direction === "input") return traced;
+  const awaited = checker.getAwaitedType(concrete) ?? concrete;
+  if (awaited === concrete) return traced;
+  return aligned(reader, awaited, () => [{ type: concrete, members: () => awaitedMembers(reader, traced) }]);
+}
+
+/** A generic function can be called with each type parameter at its constraint, which admits the most. */
+function constraintsAround({ reader }: Pick<Session, "reader">, node: ts.Node): Scope {
+  const owners: ts.DeclarationWithTypeParameters[] = [];
+  for (let inside: ts.Node | undefined = node; inside; inside = inside.parent) {
+    if (ts.isFunctionLike(inside) || ts.isClassLike(inside)) owners.unshift(inside);
+  }
+  let scope = NO_SCOPE;
+  for (const parameter of owners.flatMap((owner) => ts.getEffectiveTypeParameterDeclarations(owner))) {
+    const widest = ts.getEffectiveConstraintOfTypeParameter(parameter) ?? parameter.default;
+    if (widest) scope = bind(scope, reader.checker.getTypeAtLocation(parameter), trace(reader, widest, scope));
+  }
+  return scope;
+}
+
+export function spotAt({ node, at, path, property }: Site): Spot {
+  const declaration = property?.notes[0]?.declaration;
+  const isMapped = property !== undefined && (!declaration || property.replaced);
+  return { path, at, annotated: node !== undefined || isMapped || (!!declaration && !!annotationOf(declaration)) };
+}

@@ -1,0 +1,143 @@
+// The types that compute. Each function is a best guess, which its caller aligns with the checker's answer.
+import { ts } from "ts-morph";
+import type { Reader } from "../../reader.js";
+import { has, instantiate, isBuiltInSymbol, isReference, nameIn, symbolAt, unionMembers } from "../compiler.js";
+import { align, bareMembers } from "./align.js";
+import { elementsOf, indexesOf, propertiesOf } from "./parts.js";
+import { trace } from "./trace.js";
+import { bind, type Member, noted, only, type Scope, type Traced, withoutProse } from "./traced.js";
+
+const literal = (type: ts.Type): Member => ({ type, sources: [], notes: [] });
+
+/** The scopes in which `node` stands for one member at a time, if it is a type parameter. */
+function distribute(reader: Reader, node: ts.TypeNode, scope: Scope): { scope: Scope; over?: Member }[] {
+  const name = ts.isTypeReferenceNode(node) ? symbolAt(reader.checker, node.typeName) : undefined;
+  const parameter = name && name.flags & ts.SymbolFlags.TypeParameter && reader.checker.getDeclaredTypeOfSymbol(name);
+  const bound = parameter && scope.get(parameter);
+  if (!parameter || !bound) return [{ scope }];
+  return bound.members().map((over) => ({ scope: bind(scope, parameter, only(over)), over }));
+}
+
+export function mappedMembers(reader: Reader, node: ts.MappedTypeNode, outer: Scope): Member[] {
+  const { checker } = reader;
+  const declared = checker.getTypeFromTypeNode(node);
+  const keys = node.typeParameter.constraint;
+  const cases = keys && ts.isTypeOperatorNode(keys) ? distribute(reader, keys.type, outer) : [{ scope: outer }];
+  return cases.flatMap(({ scope, over }) => {
+    const { type } = trace(reader, node, scope);
+    if (over?.type === type) return [over];
+    const isList = checker.isArrayType(type) || checker.isTupleType(type);
+    // `Readonly<Set<T>>` is still that set.
+    const isNative =
+      over && !isList && over.sources.some((one) => !one.node && isBuiltInSymbol(reader, one.declared.symbol));
+    const sources = isNative ? over.sources : [{ declared, node, scope }];
+    return unionMembers(type).map((one) => ({ type: one, sources, notes: withoutProse(over?.notes ?? []) }));
+  });
+}
+
+export function conditionalMembers(reader: Reader, node: ts.ConditionalTypeNode, outer: Scope): Member[] {
+  const { checker } = reader;
+  const inferred = inferredIn(node.extendsType).map((one) => checker.getTypeAtLocation(one.typeParameter));
+  const anything = inferred.map(() => checker.getAnyType());
+  return distribute(reader, node.checkType, outer).flatMap(({ scope }) => {
+    const { type } = trace(reader, node, scope);
+    if (has(type, ts.TypeFlags.Never)) return [];
+    const checked = trace(reader, node.checkType, scope);
+    const pattern = instantiate(checker, trace(reader, node.extendsType, scope).type, inferred, anything);
+    if (!checker.isTypeAssignableTo(checked.type, pattern)) {
+      return align(reader, type, [trace(reader, node.falseType, scope).members()]);
+    }
+    const matched = inferred.length > 0 ? infer(reader, node.extendsType, checked, scope) : scope;
+    if (!inferred.every((parameter) => matched.has(parameter))) return bareMembers(reader, type);
+    return align(reader, type, [trace(reader, node.trueType, matched).members()]);
+  });
+}
+
+function inferredIn(node: ts.Node, found: ts.InferTypeNode[] = []): ts.InferTypeNode[] {
+  if (ts.isInferTypeNode(node)) found.push(node);
+  else ts.forEachChild(node, (child) => void inferredIn(child, found));
+  return found;
+}
+
+/** Binds the `infer` parameters that stand for an element, a type argument or a property of `from`. */
+function infer(reader: Reader, pattern: ts.TypeNode, from: Traced | undefined, scope: Scope): Scope {
+  if (!from) return scope;
+  if (ts.isInferTypeNode(pattern)) return bind(scope, reader.checker.getTypeAtLocation(pattern.typeParameter), from);
+  if (ts.isParenthesizedTypeNode(pattern) || ts.isTypeOperatorNode(pattern))
+    return infer(reader, pattern.type, from, scope);
+  const [member, another] = from.members();
+  if (!member || another) return scope;
+  const isArray = reader.checker.isArrayType(member.type);
+  if (ts.isArrayTypeNode(pattern) && isArray)
+    return infer(reader, pattern.elementType, elementsOf(reader, member)[0], scope);
+  if (ts.isTypeLiteralNode(pattern)) {
+    const properties = propertiesOf(reader, member);
+    return pattern.members.filter(ts.isPropertySignature).reduce((inner, { name, type }) => {
+      const value = properties.find((one) => one.name === name.getText())?.value;
+      return type ? infer(reader, type, value, inner) : inner;
+    }, scope);
+  }
+  if (!isReference(pattern)) return scope;
+  const symbol = symbolAt(reader.checker, nameIn(pattern));
+  const isSame = symbol === member.type.getSymbol() || (symbol?.name === "ReadonlyArray" && isArray);
+  const given = isSame ? elementsOf(reader, member) : [];
+  return (pattern.typeArguments ?? []).reduce<Scope>(
+    (inner, one, index) => infer(reader, one, given[index], inner),
+    scope,
+  );
+}
+
+export function indexedMembers(reader: Reader, node: ts.IndexedAccessTypeNode, scope: Scope): Member[] {
+  const keys = trace(reader, node.indexType, scope).members();
+  const objects = trace(reader, node.objectType, scope).members();
+  // Within a generic, the property that is being declared has prose of its own.
+  const constraintsOnly = scope.size > 0;
+  return objects.flatMap((object) => keys.flatMap((key) => valuesAt(reader, object, key.type, constraintsOnly)));
+}
+
+function valuesAt(reader: Reader, object: Member, key: ts.Type, constraintsOnly: boolean): readonly Member[] {
+  const { checker } = reader;
+  const name = key.isStringLiteral() || key.isNumberLiteral() ? String(key.value) : undefined;
+  if (checker.isArrayType(object.type) || checker.isTupleType(object.type)) {
+    const elements = elementsOf(reader, object);
+    const one = name === undefined ? undefined : elements[Number(name)];
+    return one ? one.members() : elements.flatMap((element) => element.members());
+  }
+  if (!has(object.type, ts.TypeFlags.Object | ts.TypeFlags.Intersection)) return [];
+  const property = propertiesOf(reader, object).find((one) => one.name === name);
+  if (!property) return indexesOf(reader, object).flatMap(({ value }) => value.members());
+  return property.notes.reduce(
+    (members, note) => noted(members, { ...note, constraintsOnly }),
+    property.value.members(),
+  );
+}
+
+export function keyMembers(reader: Reader, object: Traced): Member[] | undefined {
+  const { checker } = reader;
+  const [member] = object.members();
+  if (!member || !has(member.type, ts.TypeFlags.Object | ts.TypeFlags.Intersection)) return undefined;
+  const names = propertiesOf(reader, member).flatMap(({ name }) => {
+    const numeric = String(Number(name)) === name ? [checker.getNumberLiteralType(Number(name))] : [];
+    return [checker.getStringLiteralType(name), ...numeric].map(literal);
+  });
+  return [...indexesOf(reader, member).flatMap(({ key }) => key.members()), ...names];
+}
+
+export function templateMembers(
+  reader: Reader,
+  node: ts.TemplateLiteralTypeNode,
+  scope: Scope,
+  type: ts.Type,
+): Member[] | undefined {
+  if (!type.isUnion()) return undefined;
+  let texts = [node.head.text];
+  for (const span of node.templateSpans) {
+    const parts = trace(reader, span.type, scope).members();
+    const values = parts.flatMap((one) =>
+      one.type.isStringLiteral() || one.type.isNumberLiteral() ? one.type.value : [],
+    );
+    if (values.length < parts.length) return undefined;
+    texts = texts.flatMap((text) => values.map((value) => text + value + span.literal.text));
+  }
+  return texts.map((text) => literal(reader.checker.getStringLiteralType(text)));
+}

@@ -1,0 +1,200 @@
+// What a member holds: its properties, index signatures and elements, each traced to its own syntax.
+import { ts } from "ts-morph";
+import type { Reader } from "../../reader.js";
+import { annotationOf, has, typeArgumentsOf } from "../compiler.js";
+import { aligned, untraced } from "./align.js";
+import { sortNodes, sortSymbols } from "./order.js";
+import { trace } from "./trace.js";
+import { bind, type Member, type Note, only, type Scope, type Source, type Traced } from "./traced.js";
+
+export interface Property {
+  name: string;
+  symbol: ts.Symbol;
+  value: Traced;
+  /** Its own comments. */
+  notes: Note[];
+  /** A mapped type gave it a value that has nothing to do with the declared one, so only its prose still holds. */
+  replaced: boolean;
+}
+
+export interface Index {
+  key: Traced;
+  value: Traced;
+}
+
+/** One place where a property's type is written. */
+interface Writing {
+  node: ts.TypeNode | undefined;
+  scope: Scope;
+  mapped?: true;
+}
+
+const knownProperties = new WeakMap<Member, Property[]>();
+
+/** In written order, a base's first. Properties keyed by a symbol are among them. */
+export function propertiesOf(reader: Reader, member: Member): Property[] {
+  const known = knownProperties.get(member);
+  if (known) return known;
+  const writings = writingsOf(reader, member.sources, new Set());
+  const symbols = new Map(reader.checker.getPropertiesOfType(member.type).map((symbol) => [symbol.name, symbol]));
+  const written = [...writings.keys()].flatMap((name) => symbols.get(name) ?? []);
+  const others = [...symbols.values()].filter(({ name }) => !writings.has(name));
+  const properties = [...written, ...sortSymbols(reader, others)].map((symbol) =>
+    propertyOf(reader, symbol, writings.get(symbol.name)),
+  );
+  knownProperties.set(member, properties);
+  return properties;
+}
+
+function propertyOf(reader: Reader, symbol: ts.Symbol, writings: Writing[] | undefined): Property {
+  const declarations = sortNodes(reader, symbol.declarations ?? []);
+  const type = reader.checker.getTypeOfSymbol(symbol);
+  const value = aligned(reader, type, () => {
+    if (writings) return writings.flatMap(({ node, scope }) => (node ? trace(reader, node, scope) : []));
+    return declarations.map(annotationOf).flatMap((node) => (node ? trace(reader, node) : []));
+  });
+  const replaced = writings?.every(({ node, mapped }) => mapped && !(node && looksUp(node))) ?? false;
+  // A comment must fit the type that it was written on, whatever a mapped type has made of that since.
+  const isDirect = writings?.every(({ mapped }) => !mapped);
+  const notes = declarations.map((declaration) => ({
+    declaration,
+    type: isDirect ? type : reader.checker.getTypeAtLocation(declaration),
+  }));
+  return { name: symbol.name, symbol, value, notes, replaced };
+}
+
+const looksUp = (node: ts.Node): boolean =>
+  ts.isIndexedAccessTypeNode(node) || (ts.forEachChild(node, looksUp) ?? false);
+
+function writingsOf(reader: Reader, sources: readonly Source[], path: Set<ts.Type>): Map<string, Writing[]> {
+  const all = new Map<string, Writing[]>();
+  for (const source of sources) {
+    for (const [name, writings] of sourceWritings(reader, source, path)) {
+      all.set(name, [...(all.get(name) ?? []), ...writings]);
+    }
+  }
+  return all;
+}
+
+function sourceWritings(reader: Reader, source: Source, path: Set<ts.Type>): Map<string, Writing[]> {
+  const { declared, node, scope } = source;
+  if (node && ts.isMappedTypeNode(node)) return mappedWritings(reader, node, scope);
+  if (path.has(declared)) return new Map();
+  const writings = writingsOf(reader, basesOf(reader, source), new Set(path).add(declared));
+  const owners = new Set<ts.Node>(declared.getSymbol()?.declarations);
+  const own = reader.checker
+    .getPropertiesOfType(declared)
+    .filter(({ declarations }) => declarations?.some((one) => owners.has(ownerOf(one))));
+  for (const { name, declarations } of owners.size > 1 ? sortSymbols(reader, own) : own) {
+    writings.set(name, [{ node: declarations?.map(annotationOf).find(Boolean), scope }]);
+  }
+  return writings;
+}
+
+const ownerOf = (declaration: ts.Node) => (ts.isParameter(declaration) ? declaration.parent : declaration).parent;
+
+/** The `extends` clauses of an interface or a class. */
+export function heritageOf(declaration: ts.Node): readonly ts.ExpressionWithTypeArguments[] {
+  if (!ts.isInterfaceDeclaration(declaration) && !ts.isClassLike(declaration)) return [];
+  return declaration.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types ?? [];
+}
+
+export function baseMembersOf(reader: Reader, { declared, node, scope }: Source): Member[] {
+  if (node) return [];
+  const bases = sortNodes(reader, declared.getSymbol()?.declarations ?? []).flatMap(heritageOf);
+  return bases.flatMap((base) => trace(reader, base, scope).members());
+}
+
+const basesOf = (reader: Reader, source: Source) => baseMembersOf(reader, source).flatMap(({ sources }) => sources);
+
+/** For each key of a mapped type: the names that it gives, and the scope in which its value is written. */
+function mappedKeys(reader: Reader, node: ts.MappedTypeNode, outer: Scope): { name: Member; scope: Scope }[] {
+  const { constraint } = node.typeParameter;
+  const parameter = reader.checker.getTypeAtLocation(node.typeParameter);
+  return (constraint ? trace(reader, constraint, outer).members() : []).flatMap((key) => {
+    const scope = bind(outer, parameter, only(key));
+    const names = node.nameType ? trace(reader, node.nameType, scope).members() : [key];
+    return names.map((name) => ({ name, scope }));
+  });
+}
+
+function mappedWritings(reader: Reader, node: ts.MappedTypeNode, outer: Scope): Map<string, Writing[]> {
+  const writings = new Map<string, Writing[]>();
+  for (const { name, scope } of mappedKeys(reader, node, outer)) {
+    if (!name.type.isStringLiteral() && !name.type.isNumberLiteral()) continue;
+    writings.set(String(name.type.value), [{ node: node.type, scope, mapped: true }]);
+  }
+  return writings;
+}
+
+/** Its index signatures, apart from one keyed by `symbol`. */
+export function indexesOf(reader: Reader, member: Member): Index[] {
+  const infos = reader.checker.getIndexInfosOfType(member.type);
+  if (infos.length === 0) return [];
+  const written = member.sources.flatMap((source) => writtenIndexes(reader, source, new Set()));
+  return infos
+    .filter(({ keyType }) => !has(keyType, ts.TypeFlags.ESSymbolLike))
+    .map(({ keyType, type }) => {
+      const found = written.filter(({ name }) => name.type === keyType);
+      return {
+        key:
+          found.length > 0
+            ? { type: keyType, members: () => found.map(({ name }) => name) }
+            : untraced(reader, keyType),
+        value: aligned(reader, type, () =>
+          found.flatMap(({ node, scope }) => (node ? trace(reader, node, scope) : [])),
+        ),
+      };
+    });
+}
+
+function writtenIndexes(reader: Reader, source: Source, path: Set<ts.Type>): (Writing & { name: Member })[] {
+  const { declared, node, scope } = source;
+  if (node && ts.isMappedTypeNode(node))
+    return mappedKeys(reader, node, scope).map((key) => ({ ...key, node: node.type }));
+  if (path.has(declared)) return [];
+  const own = (declared.getSymbol()?.declarations ?? []).flatMap(indexSignaturesOf).flatMap((signature) => {
+    const key = signature.parameters[0]?.type;
+    return (key ? trace(reader, key, scope).members() : []).map((name) => ({ name, node: signature.type, scope }));
+  });
+  if (own.length > 0) return own;
+  return basesOf(reader, source).flatMap((base) => writtenIndexes(reader, base, new Set(path).add(declared)));
+}
+
+export function indexSignaturesOf(declaration: ts.Node): ts.IndexSignatureDeclaration[] {
+  const { members } = declaration as { members?: readonly ts.Node[] };
+  return members?.filter(ts.isIndexSignatureDeclaration) ?? [];
+}
+
+/** The type arguments of an array, a set or a map, or the elements of a tuple. */
+export function elementsOf(reader: Reader, member: Member): Traced[] {
+  const { checker } = reader;
+  const isTuple = checker.isTupleType(member.type);
+  const count = (member.type as ts.TypeReference).target?.typeParameters?.length;
+  const types = typeArgumentsOf(checker, member.type).slice(0, count);
+  const written = member.sources.flatMap((source): Traced[][] => {
+    const { declared, node, scope } = source;
+    if (!node) return declared.symbol === member.type.symbol ? [[...scope.values()]] : [];
+    if (ts.isTupleTypeNode(node)) return [tupleElements(reader, node, scope)];
+    if (!ts.isMappedTypeNode(node) || !node.type || !(isTuple || checker.isArrayType(member.type))) return [];
+    const [parameter, value] = [checker.getTypeAtLocation(node.typeParameter), node.type];
+    const keys = types.map((_, index) =>
+      isTuple ? checker.getStringLiteralType(`${index}`) : checker.getNumberType(),
+    );
+    return [keys.map((key) => trace(reader, value, bind(scope, parameter, untraced(reader, key))))];
+  });
+  const fitting = written.filter(({ length }) => length === types.length);
+  return types.map((type, index) => aligned(reader, type, () => fitting.flatMap((list) => list[index] ?? [])));
+}
+
+function tupleElements(reader: Reader, node: ts.TupleTypeNode, scope: Scope): Traced[] {
+  return node.elements.flatMap((element) => {
+    const isNamed = ts.isNamedTupleMember(element);
+    const isRest = isNamed ? element.dotDotDotToken !== undefined : ts.isRestTypeNode(element);
+    const isWrapped = isNamed || ts.isRestTypeNode(element) || ts.isOptionalTypeNode(element);
+    const traced = trace(reader, isWrapped ? element.type : element, scope);
+    if (!isRest) return traced;
+    const [list] = traced.members();
+    return list ? elementsOf(reader, list) : [];
+  });
+}

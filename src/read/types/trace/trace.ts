@@ -1,0 +1,140 @@
+// Follows a type's syntax, carrying type arguments, as far as it can tell something that the checker cannot.
+import { ts } from "ts-morph";
+import type { Reader } from "../../reader.js";
+import {
+  type AliasDeclaration,
+  aliasDeclarationOf,
+  annotationOf,
+  instantiate,
+  isBuiltInSymbol,
+  isReference,
+  nameIn,
+  type Reference,
+  symbolAt,
+} from "../compiler.js";
+import { align, bareMembers, sourceOf, untraced } from "./align.js";
+import { conditionalMembers, indexedMembers, keyMembers, mappedMembers, templateMembers } from "./operators.js";
+import { bind, lazily, type Member, NO_SCOPE, noted, type Scope, type Traced } from "./traced.js";
+
+const closedByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, Traced>>();
+
+/** The type that `node` stands for when its type parameters are bound as in `scope`. */
+export function trace(reader: Reader, node: ts.TypeNode, scope: Scope = NO_SCOPE): Traced {
+  const { checker } = reader;
+  if (scope.size > 0) {
+    const declared = checker.getTypeFromTypeNode(node);
+    const bound = ts.isTypeReferenceNode(node) && scope.get(declared);
+    if (bound && !isAlias(reader, node)) return bound;
+    const targets = [...scope.values()].map(({ type }) => type);
+    return follow(reader, node, scope, instantiate(checker, declared, [...scope.keys()], targets));
+  }
+  const closed = closedByChecker.get(checker) ?? new Map<ts.Node, Traced>();
+  closedByChecker.set(checker, closed);
+  const traced = closed.get(node) ?? follow(reader, node, scope, checker.getTypeFromTypeNode(node));
+  closed.set(node, traced);
+  return traced;
+}
+
+/** `type Id<T> = T` is its argument to the checker, but has a comment of its own. */
+function isAlias(reader: Reader, node: ts.TypeReferenceNode): boolean {
+  return ((symbolAt(reader.checker, node.typeName)?.flags ?? 0) & ts.SymbolFlags.TypeParameter) === 0;
+}
+
+function follow(reader: Reader, node: ts.TypeNode, scope: Scope, type: ts.Type): Traced {
+  const fallback = () => bareMembers(reader, type);
+  return lazily(type, () => membersOf(reader, node, scope, type) ?? fallback(), fallback);
+}
+
+function membersOf(reader: Reader, node: ts.TypeNode, scope: Scope, type: ts.Type): readonly Member[] | undefined {
+  const inner = (child: ts.TypeNode) => trace(reader, child, scope);
+  const checked = (members: readonly Member[] | undefined) => members && align(reader, type, [members]);
+
+  if (isReference(node)) return referenceMembers(reader, node, scope, type);
+  if (ts.isArrayTypeNode(node)) return instance(reader, type, [inner(node.elementType)]);
+  if (ts.isTypeLiteralNode(node) || ts.isTupleTypeNode(node) || ts.isJSDocTypeLiteral(node)) {
+    if (type.isUnion()) return undefined;
+    return [{ type, sources: [{ declared: reader.checker.getTypeFromTypeNode(node), node, scope }], notes: [] }];
+  }
+  if (ts.isUnionTypeNode(node)) return checked(node.types.flatMap((one) => inner(one).members()));
+  if (ts.isIntersectionTypeNode(node)) {
+    const operands = node.types.map((one) => inner(one).members());
+    return align(reader, type, operands);
+  }
+  if (ts.isMappedTypeNode(node)) return checked(mappedMembers(reader, node, scope));
+  if (ts.isConditionalTypeNode(node)) return checked(conditionalMembers(reader, node, scope));
+  if (ts.isIndexedAccessTypeNode(node)) return checked(indexedMembers(reader, node, scope));
+  if (ts.isTemplateLiteralTypeNode(node)) return checked(templateMembers(reader, node, scope, type));
+  if (ts.isTypeQueryNode(node)) return checked(valueMembers(reader, node, type));
+  if (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.KeyOfKeyword) {
+    return checked(keyMembers(reader, inner(node.type)));
+  }
+  // Parentheses, `readonly`, tuple labels and JSDoc's `?T`, `T=` and `{T}` all wrap one type.
+  const wrapped = WRAPPERS.has(node.kind) && annotationOf(node);
+  return wrapped ? checked(inner(wrapped).members()) : undefined;
+}
+
+const WRAPPERS = new Set([
+  ts.SyntaxKind.ParenthesizedType,
+  ts.SyntaxKind.TypeOperator,
+  ts.SyntaxKind.JSDocTypeExpression,
+  ts.SyntaxKind.JSDocNullableType,
+  ts.SyntaxKind.JSDocNonNullableType,
+  ts.SyntaxKind.JSDocOptionalType,
+]);
+
+function instance(reader: Reader, type: ts.Type, written: readonly Traced[]): Member[] | undefined {
+  const source = sourceOf(reader, type, written);
+  return source && [{ type, sources: [source], notes: [] }];
+}
+
+function referenceMembers(reader: Reader, node: Reference, scope: Scope, type: ts.Type): readonly Member[] | undefined {
+  const { checker } = reader;
+  const symbol = symbolAt(checker, nameIn(node));
+  if (!symbol) return undefined;
+  if (symbol.flags & ts.SymbolFlags.TypeParameter) return scope.get(checker.getDeclaredTypeOfSymbol(symbol))?.members();
+  if (symbol.flags & ts.SymbolFlags.Enum) {
+    const declaration = symbol.declarations?.find(ts.isEnumDeclaration);
+    return declaration && noted(bareMembers(reader, type), { declaration, type });
+  }
+  const written = node.typeArguments?.map((argument) => trace(reader, argument, scope)) ?? [];
+  const alias = aliasDeclarationOf(symbol);
+  if (!alias) return instance(reader, type, written);
+  if (!isBuiltInSymbol(reader, symbol))
+    return noted(aliasMembers(reader, alias, written, type), { declaration: alias, type });
+  const [argument] = written;
+  if (argument && symbol.name === "Awaited") return align(reader, type, [awaitedMembers(reader, argument)]);
+  if (argument && symbol.name === "NoInfer") return argument.members();
+  return aliasMembers(reader, alias, written, type);
+}
+
+function aliasMembers(reader: Reader, alias: AliasDeclaration, written: Traced[], type: ts.Type): readonly Member[] {
+  const body = annotationOf(alias);
+  if (!body) return bareMembers(reader, type);
+  let scope = NO_SCOPE;
+  for (const [index, parameter] of ts.getEffectiveTypeParameterDeclarations(alias).entries()) {
+    const argument = written[index] ?? (parameter.default && trace(reader, parameter.default, scope));
+    if (argument) scope = bind(scope, reader.checker.getTypeAtLocation(parameter), argument);
+  }
+  const traced = trace(reader, body, scope);
+  return traced.type === type ? traced.members() : align(reader, type, [traced.members()]);
+}
+
+function valueMembers(reader: Reader, node: ts.TypeQueryNode, type: ts.Type): readonly Member[] | undefined {
+  const declaration = symbolAt(reader.checker, node.exprName)?.valueDeclaration;
+  const annotation = declaration && !ts.isFunctionLike(declaration) && annotationOf(declaration);
+  if (!declaration || !annotation) return undefined;
+  const members = align(reader, type, [trace(reader, annotation).members()]);
+  return ts.isVariableDeclaration(declaration) ? members : noted(members, { declaration, type, constraintsOnly: true });
+}
+
+/** What each member gives when awaited. */
+export function awaitedMembers(reader: Reader, traced: Traced): readonly Member[] {
+  return traced.members().flatMap((member) => {
+    const awaited = reader.checker.getAwaitedType(member.type);
+    if (!awaited || awaited === member.type) return [member];
+    const [argument] = member.sources[0]?.scope.values() ?? [];
+    const isPromised =
+      argument && argument.type !== member.type && reader.checker.getAwaitedType(argument.type) === awaited;
+    return isPromised ? awaitedMembers(reader, argument) : untraced(reader, awaited).members();
+  });
+}

@@ -1,0 +1,192 @@
+// The checker hides many unresolved names: `keyof Missing` is `string`, and a missing base just adds nothing.
+import { ts } from "ts-morph";
+import type { Reader } from "../reader.js";
+import {
+  aliasDeclarationOf,
+  annotationOf,
+  isBuiltInSymbol,
+  isReference,
+  nameIn,
+  type Reference,
+  symbolAt,
+  throughImports,
+} from "./compiler.js";
+import { heritageOf, indexSignaturesOf } from "./trace/parts.js";
+
+/**
+ * `surface` stops at the types of properties, which are searched when they are read.
+ * `whole` goes on, for a type that something is computed from.
+ */
+type Reach = "surface" | "whole";
+type Visit = (node: ts.Node | undefined, reach: Reach) => void;
+
+const cleanByChecker = new WeakMap<ts.TypeChecker, Record<Reach, Set<ts.Node>>>();
+
+/** The unresolved names that could change the type written at `start`, or inferred for it. */
+export function unresolvedIn(reader: Reader, start: ts.Node): ts.Node[] {
+  const seen = cleanByChecker.get(reader.checker) ?? { surface: new Set(), whole: new Set() };
+  cleanByChecker.set(reader.checker, seen);
+  const queue: [ts.Node, Reach][] = [];
+  const visit: Visit = (node, reach) => {
+    if (!node || node.kind < ts.SyntaxKind.Identifier || seen[reach].has(node)) return;
+    if (node.kind >= ts.SyntaxKind.FirstKeyword && node.kind <= ts.SyntaxKind.LastKeyword) return;
+    seen[reach].add(node);
+    queue.push([node, reach]);
+  };
+  visit(start, "surface");
+  const missing = new Set<ts.Node>();
+  for (const [node, reach] of queue) {
+    const name = step(reader, node, reach, visit);
+    if (name) missing.add(name);
+  }
+  // Only a search that found nothing proves every node on its way clean.
+  if (missing.size > 0) for (const [node, reach] of queue) seen[reach].delete(node);
+  return [...missing];
+}
+
+/** Visits what `node` depends on, and gives its name if that is unresolved. */
+function step(reader: Reader, node: ts.Node, reach: Reach, visit: Visit): ts.Node | undefined {
+  const { checker } = reader;
+  const follow = (name: ts.Node, symbol: ts.Symbol | undefined, how: Reach) => {
+    if (!symbol || symbol.declarations?.every(isShorthandModule)) return name;
+    for (const one of symbol.declarations ?? []) if (!reader.isBuiltIn(one.getSourceFile())) visit(one, how);
+    return undefined;
+  };
+
+  if (isReference(node)) {
+    if (ts.isConstTypeReference(node)) return undefined;
+    const name = nameIn(node);
+    if (ts.isCallExpression(name)) return void visit(name, "whole");
+    const symbol = symbolAt(checker, name);
+    const how = symbol && node.typeArguments && computes(reader, symbol) ? "whole" : reach;
+    for (const argument of node.typeArguments ?? []) visit(argument, how);
+    if (!symbol && isJsDocWord(checker, node)) return undefined;
+    return follow(name, symbol, reach);
+  }
+  if (ts.isTypeQueryNode(node)) visit(node.exprName, "whole");
+  else if (ts.isIdentifier(node)) {
+    if (["undefined", "globalThis", "arguments", "this"].includes(node.text)) return undefined;
+    return follow(node, symbolAt(checker, node), "whole");
+  } else if (ts.isQualifiedName(node) || ts.isPropertyAccessExpression(node)) {
+    const owner = ts.isQualifiedName(node) ? node.left : node.expression;
+    const symbol = symbolAt(checker, node);
+    const isModule = (symbolAt(checker, owner)?.flags ?? 0) & ts.SymbolFlags.ValueModule;
+    if (isModule) return follow(node, symbol, "whole");
+    visit(owner, "whole");
+    if (symbol) follow(node, symbol, "whole");
+  } else if (ts.isShorthandPropertyAssignment(node)) {
+    return follow(node.name, throughImports(checker, checker.getShorthandAssignmentValueSymbol(node)), "whole");
+  } else if (ts.isIndexedAccessTypeNode(node)) visitLookup(reader, node, reach, visit);
+  else if (ts.isConditionalTypeNode(node)) {
+    for (const part of [node.checkType, node.extendsType]) visit(part, "whole");
+    for (const part of [node.trueType, node.falseType]) visit(part, reach);
+  } else if (ts.isInterfaceDeclaration(node) || ts.isTypeLiteralNode(node) || ts.isClassLike(node)) {
+    visitMembers(reader, node, reach, visit);
+  } else if (ts.isFunctionLike(node) && !ts.isIndexSignatureDeclaration(node)) visitFunction(node, reach, visit);
+  else if (ts.isBindingElement(node)) visit(node.parent.parent, "whole");
+  else if (!ts.isSourceFile(node) && !ts.isModuleDeclaration(node)) visitParts(node, reach, visit);
+  return undefined;
+}
+
+const isShorthandModule = (node: ts.Node) => ts.isModuleDeclaration(node) && !node.body;
+
+/** JSDoc reads a few names, such as `function` and `Void`, as types although nothing declares them. */
+function isJsDocWord(checker: ts.TypeChecker, node: Reference): boolean {
+  return (node.flags & ts.NodeFlags.JSDoc) !== 0 && !(checker.getTypeFromTypeNode(node).flags & ts.TypeFlags.Any);
+}
+
+function visitParts(node: ts.Node, reach: Reach, visit: Visit): void {
+  const { name, initializer } = node as { name?: ts.Node; initializer?: ts.Node };
+  const annotation = name && !ts.isTypeAliasDeclaration(node) ? annotationOf(node) : undefined;
+  if (name && ts.isComputedPropertyName(name)) visit(name.expression, "whole");
+  if (annotation) visit(annotation, reach);
+  else if (ts.isJSDocTypeLiteral(node))
+    for (const tag of reach === "whole" ? (node.jsDocPropertyTags ?? []) : []) visit(tag, reach);
+  else if (initializer && name) visit(initializer, "whole");
+  else {
+    ts.forEachChild(node, (child) => {
+      const isLabel =
+        child === name || child === (node as { label?: ts.Node }).label || child === (node as ts.JSDocTag).tagName;
+      if (!isLabel) visit(child, reach);
+    });
+  }
+}
+
+function visitMembers(
+  reader: Reader,
+  node: ts.InterfaceDeclaration | ts.TypeLiteralNode | ts.ClassLikeDeclaration,
+  reach: Reach,
+  visit: Visit,
+): void {
+  const parameters = ts.isTypeLiteralNode(node) ? [] : (node.typeParameters ?? []);
+  for (const part of [...heritageOf(node), ...parameters.map((one) => one.default)]) visit(part, reach);
+  for (const signature of indexSignaturesOf(node)) visit(signature, reach);
+  const skipsMethods = reach === "whole" && reader.isDependency(node.getSourceFile());
+  for (const member of node.members) {
+    if (member.name && ts.isComputedPropertyName(member.name) && !ts.isFunctionLike(member))
+      visit(member.name.expression, "whole");
+    if (reach === "surface" || ts.isClassStaticBlockDeclaration(member)) continue;
+    if (!skipsMethods || !ts.isFunctionLike(member) || ts.isAccessor(member)) visit(member, reach);
+  }
+}
+
+/** A function is no data, so its signature matters only to a type that is computed from it. */
+function visitFunction(node: ts.SignatureDeclaration, reach: Reach, visit: Visit): void {
+  if (reach === "surface" && !ts.isAccessor(node)) return;
+  const result = node.type ?? (node.flags & ts.NodeFlags.JavaScriptFile ? ts.getJSDocReturnType(node) : undefined);
+  for (const parameter of node.parameters) visit(parameter, reach);
+  if (result) return void visit(result, reach);
+  const returned = (child: ts.Node): void => {
+    if (ts.isReturnStatement(child)) visit(child.expression, "whole");
+    else if (!ts.isFunctionLike(child)) ts.forEachChild(child, returned);
+  };
+  const { body } = node as { body?: ts.Node };
+  if (body && ts.isBlock(body)) returned(body);
+  else visit(body, "whole");
+}
+
+/** `User["name"]` depends on that property alone. */
+function visitLookup({ checker }: Reader, node: ts.IndexedAccessTypeNode, reach: Reach, visit: Visit): void {
+  const key = checker.getTypeFromTypeNode(node.indexType);
+  const property =
+    key.isStringLiteral() && checker.getPropertyOfType(checker.getTypeFromTypeNode(node.objectType), key.value);
+  const declarations = (property && !(property.flags & ts.SymbolFlags.Transient) && property.declarations) || [];
+  for (const declaration of declarations) visit(declaration, reach);
+  visit(node.objectType, declarations.length > 0 ? reach : "whole");
+  visit(node.indexType, reach);
+}
+
+/** The built-in aliases that only pick or wrap properties, which are searched when they are read. */
+const PLAIN = new Set([
+  "Pick",
+  "Omit",
+  "Partial",
+  "Required",
+  "Readonly",
+  "Record",
+  "NonNullable",
+  "Awaited",
+  "NoInfer",
+]);
+const computing = new WeakMap<ts.Symbol, boolean>();
+
+/** Whether a generic looks into its type arguments. */
+function computes(reader: Reader, symbol: ts.Symbol): boolean {
+  const known = computing.get(symbol);
+  if (known !== undefined) return known;
+  if (isBuiltInSymbol(reader, symbol)) return aliasDeclarationOf(symbol) !== undefined && !PLAIN.has(symbol.name);
+  const seen = new Set([symbol]);
+  const looks = (node: ts.Node): boolean => {
+    if (ts.isConditionalTypeNode(node) || (ts.isIndexedAccessTypeNode(node) && !ts.isMappedTypeNode(node.parent)))
+      return true;
+    if (ts.isFunctionLike(node) && !ts.isIndexSignatureDeclaration(node)) return false;
+    const used = isReference(node) && node.typeArguments ? symbolAt(reader.checker, nameIn(node)) : undefined;
+    if (used && isBuiltInSymbol(reader, used) && computes(reader, used)) return true;
+    if (used && !isBuiltInSymbol(reader, used)) seen.add(used);
+    return ts.forEachChild(node, looks) ?? false;
+  };
+  let found = false;
+  for (const one of seen) found ||= one.declarations?.some(looks) ?? false;
+  computing.set(symbol, found);
+  return found;
+}
