@@ -1,7 +1,6 @@
 import { type JSONSchema7, jsonSchema, type ModelMessage, type Schema, type ToolResultPart } from "ai";
-import { executeWithin, worthAsking } from "./frameworks/execute.js";
+import { executeWithin, type PausingOptions, worthAsking } from "./frameworks/execute.js";
 import { portableMedia, resultData, resultError } from "./frameworks/result.js";
-import type { BindOptions } from "./providers/binding.js";
 import type { Media } from "./providers/media.js";
 import { openAiFunction } from "./providers/openai.js";
 import type { AnyTool, Registry, Signal } from "./runtime/types.js";
@@ -45,7 +44,8 @@ function mediaPart({ mediaType, data, filename }: Media, call: CallOptions): obj
 }
 
 function toModelOutput({ output }: { output: unknown }): ModelOutput {
-  if (typeof output === "string") return { type: "text", value: output };
+  // Providers refuse blank text, so that goes as JSON.
+  if (typeof output === "string" && output.trim()) return { type: "text", value: output };
   const media = output as MediaOutput | null;
   if (media?.type === "toolcast-media") return { type: "content", value: media.content } as ModelOutput;
   return { type: "json", value: output } as ModelOutput;
@@ -70,7 +70,7 @@ function wasApproved({ messages, toolCallId }: CallOptions): boolean {
   return approved;
 }
 
-function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, options: BindOptions): AiTool<Needs> {
+function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, options: PausingOptions): AiTool<Needs> {
   const { parameters, strict } = openAiFunction(tool, options);
   return {
     description: tool.description,
@@ -78,7 +78,8 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
     inputSchema: jsonSchema(parameters as JSONSchema7),
     ...(tool.examples.length > 0 && { inputExamples: tool.examples.map((input) => ({ input })) }),
     strict,
-    ...(tool.requiresApproval && { needsApproval: (input: unknown) => worthAsking(tool, input) }),
+    ...(tool.requiresApproval &&
+      options.pause !== false && { needsApproval: (input: unknown) => worthAsking(tool, input) }),
     async execute(args, call) {
       const given = call.context ?? call.experimental_context;
       const message = await executeWithin(
@@ -104,7 +105,7 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
 /** The `tools` for `generateText`, `streamText` and `ToolLoopAgent`, in versions 6 and 7 of the AI SDK. */
 export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
-  options: BindOptions = {},
+  options: PausingOptions = {},
 ): Record<Tools["name"], AiTool<Needs>> {
   const entries = registry.tools.map((tool) => [tool.name, bindTool(registry, tool, options)]);
   return Object.fromEntries(entries) as Record<Tools["name"], AiTool<Needs>>;

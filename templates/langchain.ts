@@ -8,7 +8,7 @@ import {
 import { openAiLoose } from "./dialects/openai.js";
 import { onWire } from "./dialects/rewrite.js";
 import { executeWithin, worthAsking } from "./frameworks/execute.js";
-import { decide, enrol, type Ticket } from "./frameworks/graph-approval.js";
+import { enrol, isApproved, type Ticket } from "./frameworks/graph-approval.js";
 import { portableMedia, resultData, resultError } from "./frameworks/result.js";
 import type { BindOptions } from "./providers/binding.js";
 import type { Media } from "./providers/media.js";
@@ -52,7 +52,6 @@ async function execute<Needs>(
 ): Promise<Message> {
   const { state, store, writer, context, configurable, signal, interrupt, toolcastTicket: ticket } = config;
   const id = config.toolCall?.id;
-  let pause: unknown;
   const message = await executeWithin(
     registry,
     { id, name, args },
@@ -62,14 +61,10 @@ async function execute<Needs>(
       signal,
       progress: (update) => writer?.({ type: "progress", name, toolCallId: id, ...update }),
       passThrough: isControlFlow,
-      approve() {
-        const decision = ticket && interrupt ? decide(ticket, interrupt) : false;
-        if (typeof decision === "object" && isControlFlow(decision.thrown)) pause = decision.thrown;
-        return decision === true;
-      },
+      approve: () => !!ticket && !!interrupt && isApproved(ticket, interrupt),
     },
   );
-  const thrown = pause ?? message.error?.cause;
+  const thrown = message.error?.cause;
   if (isControlFlow(thrown)) throw thrown;
   return message;
 }

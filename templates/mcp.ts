@@ -69,7 +69,7 @@ async function toResult(message: ToolMessage, entry: Entry): Promise<CallToolRes
   if (!entry.listed.outputSchema) return { content };
 
   entry.output ??= fromJsonSchema(entry.listed.outputSchema as JsonSchemaType);
-  const structuredContent = resultData(message);
+  const structuredContent = message.value === undefined ? null : resultData(message);
   const { issues } = await entry.output["~standard"].validate(structuredContent);
   if (!issues) return { content, structuredContent };
   // Only a result marked as an error gets past the client's own check, which would throw the text away.
@@ -117,7 +117,8 @@ export function bindTools<Tools extends AnyTool, Needs>(
     let mustAsk = false;
     const message = await executeWithin(
       registry,
-      { id: String(request.mcpReq.id), name: params.name, args: params.arguments },
+      // With no id the runtime makes one up. The request's would repeat from client to client.
+      { name: params.name, args: params.arguments },
       {
         supplied: { authInfo: request.http?.authInfo },
         given: await contextFor(mcp, request),

@@ -1,7 +1,6 @@
 import type { FunctionTool, ToolToFinalOutputFunction } from "@openai/agents";
-import { executeWithin, worthAsking } from "./frameworks/execute.js";
+import { executeWithin, type PausingOptions, worthAsking } from "./frameworks/execute.js";
 import { portableMedia } from "./frameworks/result.js";
-import type { BindOptions } from "./providers/binding.js";
 import type { Media } from "./providers/media.js";
 import { openAiFunction } from "./providers/openai.js";
 import type { AnyTool, Registry } from "./runtime/types.js";
@@ -15,7 +14,7 @@ function mediaOutput({ mediaType, data, filename }: Media): object {
 }
 
 /** Built by hand, because the SDK's `tool()` parses the arguments itself and hides what was wrong with them. */
-function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, options: BindOptions): FunctionTool {
+function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, options: PausingOptions): FunctionTool {
   const { name, description } = tool;
   const { parameters, strict } = openAiFunction(tool, options);
   return {
@@ -25,7 +24,7 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
     parameters: parameters as FunctionTool["parameters"],
     strict,
     isEnabled: async () => true,
-    needsApproval: async (_run, args) => worthAsking(tool, args),
+    needsApproval: async (_run, args) => options.pause !== false && worthAsking(tool, args),
     async invoke(run, args, details) {
       const id = details?.toolCall?.callId;
       const message = await executeWithin(
@@ -48,7 +47,7 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
 /** The `tools` for an `Agent` of the OpenAI Agents SDK. */
 export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
-  options: BindOptions = {},
+  options: PausingOptions = {},
 ): FunctionTool[] {
   return registry.tools.map((tool) => bindTool(registry, tool, options));
 }

@@ -43,12 +43,9 @@ function ask(actions: Action[], interrupt: (request: unknown) => unknown): NonNu
   }
 }
 
-/** Whether the call is approved, or else what `interrupt` threw: the pause, or its complaint that it cannot. */
-export function decide(
-  { batch, index }: Ticket,
-  interrupt: (request: unknown) => unknown,
-): boolean | { thrown: unknown } {
+/** Whether the call is approved. Throws what `interrupt` threw: the pause, or why there can be none. */
+export function isApproved({ batch, index }: Ticket, interrupt: (request: unknown) => unknown): boolean {
   batch.outcome ??= ask(batch.actions, interrupt);
-  if ("thrown" in batch.outcome) return batch.outcome;
+  if ("thrown" in batch.outcome) throw batch.outcome.thrown;
   return (batch.outcome.decisions[index] as { type?: unknown } | null | undefined)?.type === "approve";
 }

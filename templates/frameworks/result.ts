@@ -5,7 +5,8 @@ import type { ToolMessage } from "../runtime/types.js";
 
 /** A result as data. It is read from `content`, since `value` is neither pruned nor changed by middleware. */
 export function resultData({ value, content }: ToolMessage): Json {
-  if (typeof value === "string") return content;
+  // Only blank text is sent in quotes.
+  if (typeof value === "string" && value.trim()) return content;
   try {
     return JSON.parse(content) as Json;
   } catch {
