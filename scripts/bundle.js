@@ -6,7 +6,7 @@ import { globSync } from "tinyglobby";
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
+  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", host: "src/serve/host.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -1,0 +1,113 @@
+// The process that runs the user's code for `call` and `serve`. See `launch.ts`.
+import { readFileSync, rmSync } from "node:fs";
+import { Socket } from "node:net";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { AnyTool, Registry } from "../../templates/runtime/types.js";
+import { read } from "../../templates/runtime/values.js";
+import { CannotRun } from "../diagnostics/cannot-run.js";
+import { counted, plainText } from "../diagnostics/plain.js";
+import { describeFailure } from "./failure.js";
+import { BUNDLE_FILE, CHANNEL, JOB_FILE, type Job, type Task } from "./job.js";
+
+type Context = Record<string, unknown>;
+
+interface Bundle {
+  registry: Registry;
+  contextModule?: { default?: unknown };
+}
+
+const folder = process.argv.splice(2)[0] ?? "";
+const job: Job = JSON.parse(readFileSync(join(folder, JOB_FILE), "utf8"));
+const channel = new Socket({ fd: CHANNEL, allowHalfOpen: true });
+
+const say = (text: string) => void process.stderr.write(`${plainText(text)}\n`);
+
+/** Leaves once everything is written, whatever handles the user's code still holds. */
+async function exit(code: number): Promise<never> {
+  const streams = [channel, process.stdout, process.stderr];
+  await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write("", flushed))));
+  process.exit(code);
+}
+
+async function contextOf({ contextModule }: Bundle): Promise<Context> {
+  if (!contextModule) return {};
+  const exported = contextModule.default;
+  const context: unknown = await (typeof exported === "function" ? exported() : exported);
+  if (typeof context === "object" && context !== null) return context as Context;
+  throw new CannotRun("The --context module gives no object.", "Default-export one, or a function that returns one.");
+}
+
+/** Says so if the tool needs a value that the context lacks. */
+function isSupplied(tool: AnyTool, context: Context, consequence: string): boolean {
+  const at = (path: string) => path.split(".").reduce<unknown>(read, context);
+  const missing = tool.needs.filter((path) => at(path) === undefined);
+  if (missing.length > 0) {
+    say(`${tool.name} ${consequence}: the context has no ${missing.join(", ")}. Supply it with --context <module>.`);
+  }
+  return missing.length === 0;
+}
+
+async function call(registry: Registry, context: Context, task: Task & { kind: "call" }): Promise<number> {
+  if (!registry.tools.every((tool) => isSupplied(tool, context, "cannot run"))) return 1;
+  const progress = ({ progress: done, total, message }: { progress: number; total?: number; message?: string }) =>
+    say([total === undefined ? done : `${done}/${total}`, message].join(" ").trim());
+  const { name, args, approve } = task;
+  const message = await registry.execute({ id: "call", name, args }, { progress, approve: () => approve });
+  channel.write(`${message.content}\n`);
+  if (message.error?.kind === "denied" && !context["approve"]) say("Pass --approve to let it run.");
+  return message.status === "error" ? 1 : 0;
+}
+
+async function serve(all: Registry, context: Context, task: Task & { kind: "serve" }): Promise<void> {
+  const registry = all.filter((tool) => isSupplied(tool, context, "is not served"));
+  const count = registry.tools.length;
+  if (count === 0) await exit(1);
+  const { bindTools } = await import("../../templates/mcp.js");
+  const factory = bindTools(registry, { name: task.name, version: task.version });
+  const serving = `Serving ${counted(count, "tool")}`;
+  if (task.port === undefined) {
+    const { serveStdio, StdioServerTransport } = await import("@modelcontextprotocol/server/stdio");
+    const transport = new StdioServerTransport(channel, channel);
+    serveStdio(factory, { transport, onerror: (error) => say(error.message) });
+    say(`${serving} on stdio.`);
+  } else {
+    const { serveHttp } = await import("./http.js");
+    say(`${serving} at ${await serveHttp(factory, task.port)}`);
+  }
+}
+
+async function main({ task }: Job): Promise<void> {
+  const bundle: Bundle = await import(pathToFileURL(join(folder, BUNDLE_FILE)).href).finally(() =>
+    rmSync(folder, { recursive: true, force: true }),
+  );
+  const context = await contextOf(bundle);
+  const registry = bundle.registry
+    .with(context)
+    .configure({ onError: (error, { name }) => say(`${name} failed: ${describeFailure(error, job)}`) });
+  if (task.kind === "call") await exit(await call(registry, context, task));
+  else await serve(registry, context, task);
+}
+
+// The channel ends when the client hangs up or the CLI is gone. Calls that this aborts get a moment to tidy up.
+channel.on("end", () => setTimeout(() => exit(0), 50)).on("error", () => process.exit(1));
+if (job.task.kind === "call" || job.task.port !== undefined) channel.resume().unref();
+
+// A stray error from one tool must not cost a server's other calls their replies.
+process.on("uncaughtException", (error) => {
+  say(`Uncaught ${describeFailure(error, job)}`);
+  if (job.task.kind === "call") void exit(1);
+});
+process.once("beforeExit", () => {
+  say("Stopped, as the code awaits a promise that nothing is left to settle.");
+  void exit(1);
+});
+
+main(job).catch((error: unknown) => {
+  say(
+    error instanceof CannotRun
+      ? `toolcast: ${error.message}`
+      : `Could not load the tools: ${describeFailure(error, job)}`,
+  );
+  return exit(error instanceof CannotRun ? 2 : 1);
+});

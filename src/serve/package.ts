@@ -1,0 +1,21 @@
+import type { PathConditionsMap } from "resolve-pkg-maps";
+import { parseJsonc } from "../config/file.js";
+import { ancestors } from "../config/paths.js";
+import { readText } from "../config/text.js";
+
+export interface Package {
+  folder: string;
+  name?: string;
+  version?: string;
+  type?: string;
+  imports?: PathConditionsMap;
+}
+
+/** What the package.json that governs the project says. Only `folder` is known when there is none. */
+export function nearestPackage(root: string): Package {
+  for (const folder of ancestors(root)) {
+    const text = readText(`${folder}/package.json`);
+    if (text) return { ...(parseJsonc(text, "package.json") as object), folder };
+  }
+  return { folder: root };
+}

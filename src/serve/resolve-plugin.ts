@@ -1,0 +1,98 @@
+import { isBuiltin } from "node:module";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
+import { relativePath } from "../config/paths.js";
+
+/** What decides where an import leads. Paths are absolute. */
+export interface Layout {
+  root: string;
+  /** The output's contents, by absolute path. */
+  output: Map<string, string>;
+  /** Where a tsconfig's `paths` or the package's `imports` send a specifier. */
+  aliases: (specifier: string) => string[];
+  /** Whether the project's `.ts` files are ES modules. */
+  isEsm: boolean;
+}
+
+const EMPTY = "empty";
+const MISSING = "missing";
+const REQUIRED = "required";
+const OWN_LOOKUP = Symbol();
+
+/** The file of the output that an import means, in any extension style, whatever is on disk. */
+function outputFile({ path, resolveDir }: OnResolveArgs, { output, aliases }: Layout): string | undefined {
+  const targets = /^\.\.?(\/|$)/.test(path) ? [resolve(resolveDir, path)] : [path, ...aliases(path)];
+  return targets
+    .flatMap((target) => [target, target.replace(/\.js$/, ".ts"), `${target}.ts`, join(target, "index.ts")])
+    .map((candidate) => resolve(candidate))
+    .find((candidate) => output.has(candidate));
+}
+
+function usesRequire({ kind, importer }: OnResolveArgs, layout: Layout): boolean {
+  if (kind === "dynamic-import") return false;
+  if (kind === "require-call" || /\.c[jt]s$/.test(importer)) return true;
+  return !layout.isEsm && !/\.m[jt]s$/.test(importer);
+}
+
+/** Built packages are left to Node, so that their native addons, data files and single instances stay as they are. */
+function isBuiltPackage(file: string, root: string): boolean {
+  const folders = relative(root, file).split(sep);
+  return /\.([cm]?js|node)$/.test(file) && (folders.includes("node_modules") || folders[0] === "..");
+}
+
+async function resolveBare(build: PluginBuild, args: OnResolveArgs, layout: Layout): Promise<OnResolveResult> {
+  const { path, importer, resolveDir } = args;
+  const lookUp = (kind: OnResolveArgs["kind"]) =>
+    build.resolve(path, { importer, resolveDir, kind, pluginData: OWN_LOOKUP });
+  const required = usesRequire(args, layout);
+  let found = await lookUp(required ? "require-call" : args.kind);
+  // A project that a bundler builds may have no "type", and still use packages that only export for `import`.
+  if (required && found.errors.length > 0) found = await lookUp("import-statement");
+  if (found.errors.length > 0) {
+    // It fails only if it is reached: it may be optional, or belong to a tool that is not being called.
+    if (args.kind !== "import-statement") return { path, external: true };
+    return { path: `${relativePath(layout.root, importer)} imports "${path}"`, namespace: MISSING };
+  }
+  if (!isBuiltPackage(found.path, layout.root)) return { path: found.path };
+  return required
+    ? { path: found.path, namespace: REQUIRED }
+    : { path: pathToFileURL(found.path).href, external: true };
+}
+
+/** Serves the output from memory, and points imports of packages at the project's own copies. */
+export function resolvePlugin(layout: Layout): Plugin {
+  const setup = (build: PluginBuild) => {
+    const lookUps = new Map<string, Promise<OnResolveResult>>();
+    build.onResolve({ filter: /^/ }, (args) => {
+      const { path, importer, kind } = args;
+      if (args.pluginData === OWN_LOOKUP) return undefined;
+      if (args.namespace === REQUIRED || isBuiltin(path)) return { path, external: true };
+      // It throws anywhere but in a React server build.
+      if (path === "server-only") return { path, namespace: EMPTY };
+      const generated = outputFile(args, layout);
+      // With no side effects, a tool that imports `ToolError` from the index does not load every other tool.
+      if (generated) return { path: generated, sideEffects: false };
+      if (!path.startsWith(".")) {
+        const key = JSON.stringify([path, dirname(importer), kind, usesRequire(args, layout)]);
+        if (!lookUps.has(key)) lookUps.set(key, resolveBare(build, args, layout));
+        return lookUps.get(key);
+      }
+      if (!layout.output.has(importer)) return undefined;
+      // The importer's folder may not exist, so look from one that does.
+      return build.resolve(resolve(dirname(importer), path), { kind, resolveDir: layout.root, pluginData: OWN_LOOKUP });
+    });
+    build.onLoad({ filter: /^/, namespace: EMPTY }, () => ({ contents: "" }));
+    build.onLoad({ filter: /^/, namespace: MISSING }, ({ path }) => ({
+      contents: `module.exports = {}; throw ${JSON.stringify(`${path}, which cannot be found. Is it installed?`)};`,
+    }));
+    build.onLoad({ filter: /^/, namespace: REQUIRED }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+    build.onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path }) => {
+      const contents = layout.output.get(path);
+      return contents === undefined ? undefined : { contents, loader: "ts" };
+    });
+  };
+  return { name: "toolcast", setup };
+}
