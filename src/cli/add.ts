@@ -7,7 +7,7 @@ import { READY_MADE } from "../setup/catalogue.js";
 import { applyChanges } from "../setup/changes.js";
 import { findToolFolder } from "../setup/places.js";
 import { adviceIfUnseen, copyReadyMade } from "../setup/ready-made.js";
-import { describeChanges } from "../setup/summary.js";
+import { reportChanges } from "../setup/summary.js";
 import type { Flags } from "./options.js";
 
 const NAMES = READY_MADE.map(({ name }) => name);
@@ -29,9 +29,8 @@ export async function run(name: string | undefined, flags: Flags & { dir?: strin
   const file = absolutePath(folder, `${chosen.name}.ts`);
   const changes = copyReadyMade(chosen.name, file, config);
   applyChanges(changes);
+  reportChanges(changes);
   const lines = [
-    ...describeChanges(changes),
-    "",
     ...adviceIfUnseen(file, config),
     `Run toolcast to generate the tool ${chosen.tool}.`,
     ...(chosen.needs ? [chosen.needs] : []),

@@ -3,7 +3,7 @@ import { recordedSelection } from "../output/stored-manifest.js";
 import { applyChanges } from "../setup/changes.js";
 import { planInit } from "../setup/plan.js";
 import { adviceIfUnseen } from "../setup/ready-made.js";
-import { describeChanges } from "../setup/summary.js";
+import { reportChanges } from "../setup/summary.js";
 import type { Flags } from "./options.js";
 
 export async function run(flags: Flags): Promise<number> {
@@ -14,9 +14,8 @@ export async function run(flags: Flags): Promise<number> {
     console.log("toolcast is already set up here. Nothing was changed.");
     return 0;
   }
+  reportChanges(changes);
   const lines = [
-    ...describeChanges(changes),
-    "",
     ...(firstTool ? adviceIfUnseen(firstTool, config) : []),
     "Next, run:",
     ...(needsInstall ? [`  ${manager.name} install`] : []),

@@ -1,10 +1,10 @@
 import colors from "picocolors";
 import { type Change, shown } from "./changes.js";
 
-/** One line for each file that was written. */
-export function describeChanges(changes: Change[]): string[] {
-  return changes.map(
-    ({ file, creates, purpose }) =>
-      `${colors.green(creates ? "Created" : "Updated")} ${shown(file)} ${colors.dim(`(${purpose})`)}`,
-  );
+/** Prints one line for each file that was written, then a blank one. */
+export function reportChanges(changes: Change[]): void {
+  for (const { file, creates, purpose } of changes) {
+    console.log(`${colors.green(creates ? "Created" : "Updated")} ${shown(file)} ${colors.dim(`(${purpose})`)}`);
+  }
+  console.log();
 }

@@ -201,6 +201,8 @@ function divide(a: Value, b: Value): Value {
 function power(base: Value, exponent: Value): Value {
   if (typeof base !== "number" && typeof exponent !== "number" && exponent.bottom === ONE) {
     const times = magnitude(exponent.top);
+    // As a float, a large odd exponent would be even.
+    if (base.top < ZERO && times % BigInt(2) === ONE) return negate(power(negate(base), exponent));
     // The estimate is generous, since `fraction` applies the limit itself.
     if (sizeOf(base) * Number(times) <= 4 * MOST_DIGITS) {
       const raised = fraction(base.top ** times, base.bottom ** times);
