@@ -43,7 +43,8 @@ export function sharedFiles(parts: Part[], extension: ImportExtension): Map<stri
   ]);
   if (formats.length > 0) {
     const credit = "// From ajv-formats. Copyright (c) 2020 Evgeny Poberezkin, under the MIT licence.\n\n";
-    files.set("formats.ts", UNCHECKED + credit + formatsCode(formats, "export "));
+    const code = formatsCode(formats, (name) => `export const ${name}: (text: string) => boolean`);
+    files.set("formats.ts", UNCHECKED + credit + code);
   }
   return files;
 }

@@ -17,11 +17,10 @@ export function quote(text: string): string {
   return JSON.stringify(text).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
 }
 
-/** In an object literal, a `__proto__` key would set the prototype unless it is computed. */
-export function propertyKey(name: string): string {
-  if (name === "__proto__") return '["__proto__"]';
-  return IDENTIFIER.test(name) ? name : quote(name);
-}
+export const propertyKey = (name: string): string => (IDENTIFIER.test(name) ? name : quote(name));
+
+/** Written plainly, `__proto__` would set the prototype, and `toString` would have its type taken from `Object`. */
+const literalKey = (name: string) => (name in Object.prototype ? `[${quote(name)} as string]` : propertyKey(name));
 
 export function member(object: string, name: string): string {
   return IDENTIFIER.test(name) ? `${object}.${name}` : `${object}[${quote(name)}]`;
@@ -53,7 +52,7 @@ export function literal(value: unknown, indent = ""): string {
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
   return block(
     "{",
-    entries.map(([key, item]) => `${propertyKey(key)}: ${literal(item, inner)}`),
+    entries.map(([key, item]) => `${literalKey(key)}: ${literal(item, inner)}`),
     "}",
     indent,
   );

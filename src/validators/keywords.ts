@@ -39,6 +39,8 @@ export const KEYWORDS: CodeKeywordDefinition[] = [
       fields.map(({ name, id, required }) => {
         const value = _`${data}${getProperty(name)}`;
         const passes = call(checkName(id), value);
+        // ajv's `required` overlooks the empty name.
+        if (required && name === "") return _`${value} !== undefined && ${passes}`;
         return required ? passes : _`(${value} === undefined || !hasOwn.call(${data}, ${name}) || ${passes})`;
       }),
     ),

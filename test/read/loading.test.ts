@@ -83,7 +83,7 @@ test.each([
     "a package that only another file imports",
     "Mode",
     {
-      "src/main.ts": 'import "m";',
+      "src/main.ts": 'import "m/index.js";',
       "node_modules/m/index.d.ts": 'export {};\ndeclare global { type Mode = "auto" | "smooth" }',
     },
   ],
