@@ -1,6 +1,6 @@
 import { isToolError } from "./errors.js";
 import { admitsKey, asDeclared, isList } from "./match.js";
-import { childOf, membersOf } from "./members.js";
+import { membersOf } from "./members.js";
 import { ANYTHING, encode, misfit, quote, takesScalars, unsendable } from "./result.js";
 import type { Encoding } from "./runnable.js";
 import type { Shape } from "./shape.js";
@@ -9,10 +9,23 @@ import { type Fields, hasOwn, hasStringKeys, kindOf, nativeText, read } from "./
 
 /** What is worked out once for a shape, since a result may hold thousands of values of it. */
 interface Plan {
+  shape: Shape;
+  takesScalars: boolean;
   /** Its alternatives besides null. */
   members: Shape[];
-  /** `label` is the key in quotes, and a colon. */
-  fields: { key: string; label: string; shape: Shape; isInherited: boolean }[];
+  /** These are found at first use, as types recurse. */
+  only?: Plan;
+  items?: Plan;
+  fields?: Field[];
+}
+
+interface Field {
+  key: string;
+  /** The key in quotes and a colon, after what opens the object or after a comma. */
+  first: string;
+  next: string;
+  plan: Plan;
+  isInherited: boolean;
 }
 
 const ANY_ARRAY: Shape = { type: "array", items: {} };
@@ -22,31 +35,50 @@ const plans = /* @__PURE__ */ new WeakMap<Shape, Plan>();
 function planOf(shape: Shape): Plan {
   let plan = plans.get(shape);
   if (!plan) {
-    plan = {
-      members: membersOf(shape).filter((member) => member.type !== "null"),
-      fields: Object.entries(shape.properties ?? {}).map(([key, child]) => ({
-        key,
-        label: `${quote(key)}:`,
-        shape: child,
-        isInherited: key in Object.prototype,
-      })),
-    };
+    const members = membersOf(shape).filter((member) => member.type !== "null");
+    plan = { shape, takesScalars: takesScalars(shape), members };
     plans.set(shape, plan);
   }
   return plan;
 }
 
+function fieldsOf({ properties = {} }: Shape): Field[] {
+  return Object.entries(properties).map(([key, shape]) => ({
+    key,
+    first: `{${quote(key)}:`,
+    next: `,${quote(key)}:`,
+    plan: planOf(shape),
+    isInherited: key in Object.prototype,
+  }));
+}
+
 /** Any object as JSON text that holds only what `shape` declares. Throws if that cannot be done. */
 export function encodeObject(shape: Shape, value: object, key: string, state: Encoding): string | undefined {
+  return encodePart(planOf(shape), value, key, state);
+}
+
+function encodePart(plan: Plan, value: unknown, key: string, state: Encoding): string | undefined {
+  if (plan.takesScalars && typeof value === "string") return quote(value);
+  if (plan.takesScalars && Number.isFinite(value)) return `${value}`;
+  if (typeof value !== "object" || value === null) return encode(plan.shape, value, key, state);
+
   const isDeep = ++state.depth > 64;
   if (isDeep) {
     state.open ??= new Set();
     if (state.open.has(value)) unsendable(key, "circular");
     state.open.add(value);
   }
-  const { members } = planOf(shape);
-  const member = (members[1] ? state.uses.matchMember(members, value, state) : members[0]) ?? misfit(key, value, shape);
-  const text = (takesScalars(member) ? encodeOpaque : encodeDeclared)(member, value, kindOf(value), key, state);
+  let member = plan.only;
+  if (!member) {
+    const { members } = plan;
+    const shape = members[1] ? state.uses.matchMember(members, value, state) : members[0];
+    member = planOf(shape ?? misfit(key, value, plan.shape));
+    if (!members[1]) plan.only = member;
+  }
+  const kind = kindOf(value);
+  const text = member.takesScalars
+    ? encodeOpaque(member.shape, value, kind, key, state)
+    : encodeDeclared(member, value, kind, key, state);
   if (isDeep) state.open?.delete(value);
   state.depth--;
   return text;
@@ -54,6 +86,7 @@ export function encodeObject(shape: Shape, value: object, key: string, state: En
 
 /** An object where the type names no fields: it is a scalar, or it says nothing at all. */
 function encodeOpaque(shape: Shape, value: object, kind: string, key: string, state: Encoding): string | undefined {
+  if (!shape.type && isPlainData(value, 32)) return JSON.stringify(value);
   const text = nativeText(value, kind) ?? attach(value, kind, state);
   if (text !== undefined) return quote(text);
   if (kind === "Date") unsendable(key, "an invalid date");
@@ -71,37 +104,60 @@ function encodeOpaque(shape: Shape, value: object, kind: string, key: string, st
   if (json !== value) return encode(shape, json, key, state);
   if (shape.type) misfit(key, value, shape);
   const isArray = kind === "Map" ? !hasStringKeys(value as Map<unknown, unknown>) : isList(value, kind);
-  return encodeDeclared(isArray ? ANY_ARRAY : ANY_OBJECT, value, kind, key, state);
+  return encodeDeclared(planOf(isArray ? ANY_ARRAY : ANY_OBJECT), value, kind, key, state);
+}
+
+/** Whether `JSON.stringify`, which is several times faster, would give the same text. */
+function isPlainData(value: unknown, depth: number): boolean {
+  const kind = kindOf(value);
+  if (kind !== "array" && kind !== "object") {
+    return kind === "string" || kind === "boolean" || value === null || value === undefined || Number.isFinite(value);
+  }
+  if (depth < 1 || "toJSON" in (value as object)) return false;
+  for (const item of Array.isArray(value) ? value : Object.values(value as object)) {
+    if (!isPlainData(item, depth - 1)) return false;
+  }
+  return true;
 }
 
 /** The declared fields are read from the object itself, getters included. Its `toJSON` knows nothing of the type. */
-function encodeDeclared(shape: Shape, given: object, kind: string, key: string, state: Encoding): string {
+function encodeDeclared(plan: Plan, given: object, kind: string, key: string, state: Encoding): string {
+  const { shape } = plan;
   const value = asDeclared(shape, given, kind) as Fields | unknown[];
   if (Array.isArray(value) !== (shape.type === "array")) misfit(key, given, shape);
+  const others = shape.items || shape.additionalProperties;
+  if (others) plan.items ??= planOf(others);
+  const { items } = plan;
   let text = "";
   if (Array.isArray(value)) {
     for (let index = 0; index < value.length; index++) {
-      const child = childOf(shape, index);
-      if (!child) break;
-      text += (text && ",") + (encode(child, value[index], key, state) ?? "null");
+      const listed = shape.prefixItems?.[index];
+      const item = listed ? planOf(listed) : items;
+      if (!item) break;
+      text += (text ? "," : "[") + (encodePart(item, value[index], key, state) ?? "null");
     }
-    return `[${text}]`;
+    return text ? `${text}]` : "[]";
   }
 
-  for (const field of planOf(shape).fields) {
+  plan.fields ??= fieldsOf(shape);
+  for (const field of plan.fields) {
     if (kind === "Error" && field.key === "stack") continue;
-    const json = encode(field.shape, field.isInherited ? read(value, field.key) : value[field.key], field.key, state);
-    if (json !== undefined) text += (text && ",") + field.label + json;
+    const json = encodePart(
+      field.plan,
+      field.isInherited ? read(value, field.key) : value[field.key],
+      field.key,
+      state,
+    );
+    if (json !== undefined) text += (text ? field.next : field.first) + json;
   }
-  const { properties, additionalProperties: others } = shape;
-  if (others && kind !== "Error") {
+  if (items && kind !== "Error") {
     for (const name of Object.keys(value)) {
-      if ((properties && hasOwn(properties, name)) || !admitsKey(shape, name)) continue;
-      const json = encode(others, value[name], name, state);
-      if (json !== undefined) text += `${text && ","}${quote(name)}:${json}`;
+      if ((shape.properties && hasOwn(shape.properties, name)) || !admitsKey(shape, name)) continue;
+      const json = encodePart(items, value[name], name, state);
+      if (json !== undefined) text += `${text ? "," : "{"}${quote(name)}:${json}`;
     }
   }
-  return `{${text}}`;
+  return text ? `${text}}` : "{}";
 }
 
 /** Sets a Blob aside, and gives the words that stand for it. */

@@ -7,13 +7,29 @@ import { clip, invalidArguments, show } from "./words.js";
 
 const MAX_BYTES = 4194304;
 const MAX_DEPTH = 64;
+/** Shorter text is parsed quickly however deep it is, and its depth is found afterwards at less cost. */
+const LONG_TEXT = 65536;
 
 function refuse(path: Path, message: string): never {
   throw invalidArguments([{ path, message }]);
 }
 
 function tooLarge(limit: number): never {
-  refuse([], `are over the size limit of ${limit} bytes`);
+  refuse([], `is over the size limit of ${limit} bytes`);
+}
+
+function tooDeep(path: Path, limit: number): never {
+  refuse(path, `is nested past the depth limit of ${limit}`);
+}
+
+function checkDepth(text: string, limit: number): void {
+  for (let at = 0, depth = 0, inString = false; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += character === "\\" ? 1 : 0;
+    else if (character === "]" || character === "}") depth--;
+    else if ((character === "[" || character === "{") && ++depth > limit) tooDeep([], limit);
+  }
 }
 
 function byteLength(text: string): number {
@@ -30,6 +46,8 @@ function byteLength(text: string): number {
 export function parseJson(text: string, limits: Limits | undefined): unknown {
   const maxBytes = limits?.maxBytes ?? MAX_BYTES;
   if (text.length * 3 > maxBytes && (text.length > maxBytes || byteLength(text) > maxBytes)) tooLarge(maxBytes);
+  const maxDepth = limits?.maxDepth ?? MAX_DEPTH;
+  if (text.length > LONG_TEXT) checkDepth(text, maxDepth);
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -41,7 +59,7 @@ export function parseJson(text: string, limits: Limits | undefined): unknown {
     const place = at ? `, after ${show(text.slice(Math.max(0, +at - 40), +at))}` : "";
     throw invalidJson(`are not valid JSON (${clip(message, 200)}${place})`);
   }
-  if (isPlain(value, limits?.maxDepth ?? MAX_DEPTH)) return value;
+  if (isPlain(value, maxDepth)) return value;
   // A parsed number does not show its digits. Those that lost any are made infinite, which the copy refuses by path.
   const marked = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g, (token) =>
     +token > Number.MAX_SAFE_INTEGER && !keepsDigits(token) ? "1e999" : token,
@@ -99,7 +117,7 @@ export function copyJson(root: unknown, limits: Limits | undefined, natives?: Sh
       const isHuge = value === Infinity || value === -Infinity;
       refuse(path, isHuge ? "is too large a number to be read exactly" : `must be a JSON value, got ${show(value)}`);
     }
-    if (path.length >= maxDepth) refuse(path.slice(0, 1), `is nested past the depth limit of ${maxDepth}`);
+    if (path.length >= maxDepth) tooDeep(path.slice(0, 1), maxDepth);
     const copied = (kind === "array" ? [] : {}) as Fields;
     for (const key of kind === "array" ? (value as unknown[]).keys() : Object.keys(value as object)) {
       path.push(key);

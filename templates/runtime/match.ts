@@ -83,7 +83,9 @@ function score(shape: Shape, given: unknown, state: Encoding): number {
   if (shape.anyOf || shape.ref) return Math.max(...membersOf(shape).map((member) => score(member, given, state)));
   if (shape.enum) return admits(shape, given) ? 1 : shape.enum.length > 1 ? -WRONG_CHOICE : -WRONG_TAG;
   const kind = kindOf(given);
-  if (!shape.type || (shape.type === "string" && shape.native === kind)) return 1;
+  // It counts for less than any declared type, which is then preferred: that one is pruned.
+  if (!shape.type) return 0.5;
+  if (shape.type === "string" && shape.native === kind) return 1;
   const value = asDeclared(shape, given, kind);
   const isObject = shape.type === "object" && kind === "Error";
   if (!isObject && !hasType(shape, kindOf(value))) return -MISFIT;

@@ -3,12 +3,13 @@ import { type Fields, hasOwn, put, read } from "./values.js";
 
 /** What the function is called with: the valid arguments in their places, and the injected values in theirs. */
 export function parametersOf({ parameters, uses }: Runnable, args: Fields, run: Run): unknown[] {
-  const values: unknown[] = [];
-  for (const parameter of parameters) {
-    if (typeof parameter === "string") values.push(hasOwn(args, parameter) ? args[parameter] : undefined);
-    else if (!parameter) values.push(undefined);
-    else if ("from" in parameter) values.push(uses.injection.value(run, parameter));
-    else if ("rest" in parameter) for (const item of (read(args, parameter.rest) ?? []) as unknown[]) values.push(item);
+  const values: unknown[] = new Array(parameters.length);
+  for (let at = 0; at < parameters.length; at++) {
+    const parameter = parameters[at];
+    if (!parameter) continue;
+    if (typeof parameter === "string") values[at] = hasOwn(args, parameter) ? args[parameter] : undefined;
+    else if ("from" in parameter) values[at] = uses.injection.value(run, parameter);
+    else if ("rest" in parameter) return values.slice(0, at).concat(read(args, parameter.rest) ?? []);
     else {
       const object: Fields = {};
       for (const key of parameter.fields) {
@@ -20,7 +21,7 @@ export function parametersOf({ parameters, uses }: Runnable, args: Fields, run: 
         const value = uses.injection.value(run, injection);
         if (value !== undefined) put(object, key, value);
       }
-      values.push(object);
+      values[at] = object;
     }
   }
   return values;

@@ -1,3 +1,4 @@
+import { remembering } from "./checks.js";
 import { explain } from "./explain.js";
 import { aborted, interruptible } from "./interrupt.js";
 import { copyJson, invalidJson, parseJson } from "./json.js";
@@ -11,8 +12,21 @@ import { type Fields, isThenable, read } from "./values.js";
 import { invalidArguments } from "./words.js";
 
 /** Gives private JSON back valid, repaired if need be, or throws a `Refusal`. */
-export function accept({ input, parse }: Runnable, given: unknown, { call, options, repairs }: Run): unknown {
-  if (input.check(given)) return given;
+export function accept(spec: Runnable, given: unknown, run: Run): unknown {
+  return spec.input.check(given) ? given : withMemory(spec, given, run);
+}
+
+/** The walks ask about the same parts at every level. Inside one remembering check, each is judged only once. */
+function withMemory(spec: Runnable, given: unknown, run: Run): unknown {
+  let json: unknown;
+  remembering(() => {
+    json = mendOrRefuse(spec, given, run);
+    return true;
+  })(run);
+  return json;
+}
+
+function mendOrRefuse({ input, parse }: Runnable, given: unknown, { call, options, repairs }: Run): unknown {
   const { limits } = options;
   let json = call.nullMeansAbsent ? repair(input, given, limits) : given;
   if (options.repair !== false && (json === given || !input.check(json))) json = repair(input, json, limits, repairs);

@@ -85,6 +85,8 @@ test("a valid call is never altered, and a valid result is sent whole", () =>
       for (const args of [text, JSON.parse(text)]) {
         const { repairs, content } = await call(args, undefined, { nullMeansAbsent });
         expect([repairs, JSON.stringify(seen.pop())]).toEqual([[], text]);
+        // Where a value fits both a declared object and `{}`, it is pruned to the former.
+        if (/"anyOf".*(?<!"properties":)\{\}/.test(JSON.stringify(type))) continue;
         expect(JSON.parse(content)).toEqual([JSON.parse(text).value]);
       }
     }),
