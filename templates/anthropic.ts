@@ -119,6 +119,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     definitions: definitionsFor(registry.tools, options),
     choices: ["auto", "none", "required", "name"],
     choice: choose,
+    responseFields: ["content"],
     calls: callsIn,
     messages: async (results) => [
       { role: "user", content: await Promise.all(results.map((result) => blockOf(result, options))) },

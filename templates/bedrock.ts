@@ -122,6 +122,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     definitions: definitionsFor(registry.tools, options),
     choices: ["auto", "required", "name"],
     choice: choose,
+    responseFields: ["output", "stopReason"],
     calls: callsIn,
     messages: async (results) => [
       { role: "user", content: await Promise.all(results.map((result) => blockOf(result, options))) },

@@ -94,6 +94,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
       typeof choice === "string"
         ? callingMode(choice, options)
         : { allowed_tools: { mode: "any", tools: [choice.name] } },
+    responseFields: ["steps", "status"],
     calls: callsIn,
     messages: (results) => Promise.all(results.map((result) => stepOf(result, options))),
   });

@@ -107,6 +107,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     definitions: definitionsFor(registry.tools),
     choices: ["auto", "none", "required", "name"],
     choice: (choice) => choose(choice, options),
+    responseFields: ["candidates", "promptFeedback", "usageMetadata"],
     calls: callsIn,
     messages: async (results) => [
       { role: "user", parts: await Promise.all(results.map((result) => partOf(result, options))) },

@@ -62,6 +62,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     definitions: definitionsFor(registry.tools),
     choices: ["auto"],
     choice: () => undefined,
+    responseFields: ["message"],
     calls: callsIn,
     messages: (results) => Promise.all(results.map((result) => messageOf(result, options))),
   });

@@ -47,6 +47,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     definitions,
     choices: ["auto", "none", "required", "name"],
     choice: (choice) => (typeof choice === "string" ? choice : { type: "function", function: { name: choice.name } }),
+    responseFields: ["choices"],
     calls: (response) => callsIn(response, strict),
     messages: (results) =>
       results.map(({ toolCallId = "", content }) => ({ role: "tool", tool_call_id: toolCallId, content })),

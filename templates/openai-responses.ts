@@ -92,6 +92,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     definitions,
     choices: ["auto", "none", "required", "name"],
     choice: (choice) => (typeof choice === "string" ? choice : { type: "function", name: choice.name }),
+    responseFields: ["output"],
     calls: (response) => callsIn(response, strict),
     messages: (results) => Promise.all(results.map((result) => outputOf(result, options))),
   });

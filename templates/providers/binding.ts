@@ -46,6 +46,8 @@ export interface Provider<Shapes extends Api> {
   /** The modes that the API has, and `name` if it can force one tool. */
   choices: (Mode | "name")[];
   choice(choice: Shapes["choices"]): Shapes["choice"];
+  /** A whole response has at least one of these. */
+  responseFields: string[];
   calls(response: Shapes["response"]): ToolCall[];
   /** Is given one result or more. */
   messages(results: ToolMessage[]): Shapes["message"][] | Promise<Shapes["message"][]>;
@@ -66,6 +68,14 @@ function checkChoice(choice: Choice, known: readonly string[], tools: readonly A
   throw new Error(`The registry has no tool named ${JSON.stringify(choice.name)}. ${next}`);
 }
 
+/** A stream, a promise or one part of a response would otherwise pass for an answer with no calls. */
+function checkResponse(response: unknown, fields: string[]): void {
+  if (typeof response === "object" && response !== null && fields.some((field) => field in response)) return;
+  throw new TypeError(
+    `respond was given a value with no "${fields[0]}". Await the SDK's whole response, or a stream's final one, and pass that.`,
+  );
+}
+
 export function bind<Shapes extends Api, Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
   provider: Provider<Shapes>,
@@ -77,6 +87,7 @@ export function bind<Shapes extends Api, Tools extends AnyTool, Needs>(
       return provider.choice(choice);
     },
     async respond(response, ...context) {
+      checkResponse(response, provider.responseFields);
       const results = await registry.executeAll(provider.calls(response), ...context);
       return {
         messages: results.length === 0 ? [] : await provider.messages(results),

@@ -99,6 +99,12 @@ describe.each(PROVIDER_TARGETS)("%s", (target) => {
     });
   });
 
+  test("says so when it is given something other than a response", async () => {
+    for (const given of [undefined, Promise.resolve(api.answer("Hello.")), (async function* () {})()]) {
+      await expect(bind(target).respond(given)).rejects.toThrow("whole response");
+    }
+  });
+
   test("passes the context on", async () => {
     const { results } = await bind(target).respond(api.calls([["whoami", {}]]), { user: "ada" });
     expect(results[0].content).toBe("ada");
