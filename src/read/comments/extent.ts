@@ -50,14 +50,16 @@ export function bracketEnd(text: string, start: number, syntax: Extent = "json")
   return undefined;
 }
 
-const NEXT_TAG = /(?<=\s)\{?@[A-Za-z][\w-]*(?![\w/-]|\.\w)|\n/g;
+const NEXT_TAG = /(?<=[\s,])\{?@[A-Za-z][\w-]*(?![\w/-]|\.\w)|\n/g;
 const WORD = /(?!\{?@)\S*(?: \d+\b)*/y;
 const PATTERN_STOP = /\\.|\[(?:[^\]\\\n]|\\.)*\]|\$(?= )|(?<=\s)\{?@([A-Za-z]+)(?=[\s}]|$)|\n/g;
 const CONTINUED_PATH = /\n\s*from \S+(?=\n|$)/iy;
 const TRUTH = /(?:true|false)\b/iy;
 
 function restOfLine(text: string, start: number): number {
-  return matchAt(NEXT_TAG, text, start)?.index ?? text.length;
+  return /^@[A-Za-z]/.test(text.slice(start, start + 2))
+    ? start
+    : (matchAt(NEXT_TAG, text, start)?.index ?? text.length);
 }
 
 /** A pattern may hold spaces and `@`, so only one of our tags ends it, or a `$` that nothing could follow. */

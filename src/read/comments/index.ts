@@ -56,7 +56,15 @@ function commentOf(declaration: ts.Node, source: string, sink: TagSink): Comment
   const before = commentsBefore(declaration, source);
   const after = isMember(declaration) ? commentsAfter(declaration, source) : [];
   if (before.length + after.length === 0) return undefined;
-  const own = [...docCommentsAmong(before, source), ...after.filter((range) => isDocComment(source, range))];
+  // After a parameter's comma, the compiler takes a comment to be the next one's. A safety tag allows no such doubt.
+  const isInDoubt = (range: ts.CommentRange) =>
+    ts.isParameter(declaration) &&
+    source[declaration.end] === "," &&
+    scan(source, range).tags.some(({ name }) => isSafetyTag(name));
+  const own = [
+    ...docCommentsAmong(before, source),
+    ...after.filter((range) => isDocComment(source, range) && !isInDoubt(range)),
+  ];
   for (const range of [...before, ...after]) {
     for (const tag of own.includes(range) ? [] : tagsMeantIn(source, range)) {
       if (!isSafetyTag(meantName(tag))) continue;
@@ -77,7 +85,8 @@ function read(declaration: ts.Node, source: string, sink: TagSink): Docs | undef
   const tags = soundTags(comment.tags, sink).filter((tag) => {
     const isMisplaced = GUARDS.has(tag.name) || (tag.name === "injected" && !isMember(declaration));
     // The `@param` tags of a callback or a method speak of its own parameters.
-    if (!isMisplaced) return tag.within?.name !== "param" || ts.isJSDocParameterTag(declaration);
+    if (!isMisplaced)
+      return tag.within?.name !== "param" || isSafetyTag(tag.name) || ts.isJSDocParameterTag(declaration);
     refuse(sink, tag, {
       code: "misplaced-tag",
       message: `@${tag.written} has no effect on ${subject ? `"${subject}"` : "this declaration"}.`,

@@ -1,5 +1,6 @@
 // Which comments belong to a declaration.
 import { ts } from "ts-morph";
+import { matchAt } from "./extent.js";
 import { type Comment, scan, type Tag } from "./scan.js";
 import { slipFor, type TagName } from "./tags.js";
 
@@ -12,35 +13,39 @@ export function commentsAt(source: string, pos: number): ts.CommentRange[] {
   return [...(sameLine ?? []), ...(ts.getLeadingCommentRanges(source, pos) ?? [])];
 }
 
-/** The comments that end the line on which the token before `pos` stands. */
-function endingLine(source: string, pos: number): ts.CommentRange[] {
+const LINE_END = /[ \t]*[\r\n]/y;
+const MEMBER_END = /[ \t]*[\r\n,)}]/y;
+
+/** The comments that stand on the line of the token before `pos`, if `end` comes after them. */
+function trailing(source: string, pos: number, end: RegExp): ts.CommentRange[] {
   const ranges = ts.getTrailingCommentRanges(source, pos) ?? [];
   const last = ranges.at(-1);
-  return last && /^[ \t]*[\r\n]/.test(source.slice(last.end, last.end + 80)) ? ranges : [];
+  return last && !/[\r\n]/.test(source.slice(pos, last.end)) && matchAt(end, source, last.end) ? ranges : [];
 }
 
 /** The comments before a node, apart from those that end the line of the node before it. */
 export function commentsBefore(node: ts.Node, source: string): ts.CommentRange[] {
   const ranges = commentsAt(source, node.pos);
   const followsSibling = node.pos > 0 && !"({<=".includes(source.charAt(node.pos - 1));
-  return followsSibling && ranges.length > 0 ? ranges.slice(endingLine(source, node.pos).length) : ranges;
+  return followsSibling && ranges.length > 0 ? ranges.slice(trailing(source, node.pos, LINE_END).length) : ranges;
 }
 
 /** The comments after a parameter or a property that are not the next one's. */
 export function commentsAfter(node: ts.Node, source: string): ts.CommentRange[] {
-  const { end } = node;
-  if (source[end] === ",") return endingLine(source, end + 1);
-  const ranges = ts.getTrailingCommentRanges(source, end) ?? [];
-  const last = ranges.at(-1);
-  return last && /^[ \t]*[\r\n,)}]/.test(source.slice(last.end, last.end + 80)) ? ranges : [];
+  return source[node.end] === "," ? trailing(source, node.end + 1, LINE_END) : trailing(source, node.end, MEMBER_END);
 }
+
+/** Prettier's mark for a file that it has formatted. */
+const PRAGMA = /^[/*\s]*@format[/*\s]*$/;
 
 /** A comment that declares something of its own, and so does not describe the node below it. */
 const STANDS_ALONE = /@(?:typedef|callback|overload|import|license|file|fileoverview|module|packageDocumentation)\b/;
 
 /** Of the comments before a node, the last doc comment and those stacked on it with no blank line between. */
 export function docCommentsAmong(ranges: readonly ts.CommentRange[], source: string): ts.CommentRange[] {
-  const docs = ranges.filter((range) => isDocComment(source, range));
+  const docs = ranges.filter(
+    (range) => isDocComment(source, range) && !(range.pos === 0 && PRAGMA.test(source.slice(0, range.end))),
+  );
   const own = docs.splice(-1);
   for (const range of docs.reverse()) {
     const gap = source.slice(range.end, own[0]?.pos);

@@ -23,7 +23,7 @@ export interface Tag {
   value: string;
   /** What a `@param`, `@property` or `@typedef` describes. */
   subject?: string;
-  /** The tag with a subject in whose text this one is written. */
+  /** For a constraint, a default or `@injected`: the tag with a subject in whose text it is written. */
   within?: Tag;
   startsLine: boolean;
   /** Opened with `{`, but never closed. */
@@ -89,7 +89,8 @@ function turnTo(pass: Pass, block: Tag | undefined, start: number, end: number):
 
 function addTag(pass: Pass, name: TagName | undefined, written: string, at: number, startsLine: boolean): Tag {
   const tag: Tag = { name, written, value: "", startsLine, offset: pass.offsetOf(at) };
-  if (pass.block?.subject !== undefined) tag.within = pass.block;
+  const speaksOfValue = name === "injected" || (name && TAGS[name].about === "value");
+  if (speaksOfValue && pass.block?.subject !== undefined) tag.within = pass.block;
   pass.tags.push(tag);
   return tag;
 }
@@ -137,7 +138,6 @@ function readBare(pass: Pass, name: TagName | undefined, at: number, written: st
   const extent = name ? TAGS[name].extent : takesOneLine(written) ? "line" : "block";
 
   if (extent === "block") {
-    delete tag.within;
     let end = separatorEnd(text, name === "returns" ? typeEnd(text, afterWord) : afterWord);
     if (name === "param" || HAS_SUBJECT.test(written)) ({ subject: tag.subject, end } = subjectAt(text, afterWord));
     turnTo(pass, tag, at, end);
@@ -148,8 +148,9 @@ function readBare(pass: Pass, name: TagName | undefined, at: number, written: st
   const start = afterWord + (matchAt(BEFORE_VALUE, text, afterWord)?.[0].length ?? 0);
   const end = valueEnd(text, start, extent);
   tag.value = text.slice(start, end).trim();
+  if (extent === "line") tag.value = tag.value.replace(/[,;.]$/, "");
   // A constraint goes on with the `@param` above it, and any other tag that starts a line ends that text.
-  const staysInBlock = !startsLine || (tag.within && name && TAGS[name].about === "value");
+  const staysInBlock = !startsLine || (tag.within && name !== "injected");
   const next = end + (matchAt(AFTER_VALUE, text, end)?.[0].length ?? 0);
   turnTo(pass, staysInBlock ? pass.block : undefined, at, next);
   pass.lastValueEnd = next;
@@ -188,17 +189,19 @@ function readAt(pass: Pass, at: number): number {
   }
 
   const spaced = ink < at - 1;
-  if (isSafetyTag(name))
-    return spaced || !/[\w\\/'"]/.test(text.charAt(ink)) ? readBare(pass, name, at, written, false) : afterWord;
-  if (!spaced) return afterWord;
-  if (name) {
-    const standsAlone = TAGS[name].extent === "flag" ? /^(?:$|[\s:=,;.])/ : /^(?:$|[\s:=])/;
-    return standsAlone.test(after) ? readBare(pass, name, at, written, false) : afterWord;
+  const rest = text.slice(afterWord, lineEnd(text, at));
+  const startsSentence = spaced && /[.!?]/.test(text.charAt(ink));
+  if (!name) {
+    const isLoneSlip = startsSentence && /^\.?\s*(?:$|@|from )/.test(rest) && isSafetyTag(slipFor(written));
+    if (isLoneSlip) addTag(pass, undefined, written, at, false);
+    return afterWord;
   }
-  const standsAsSentence =
-    /[.!?]/.test(text.charAt(ink)) && /^\s*(?:$|@|from )/.test(text.slice(afterWord, lineEnd(text, at)));
-  if (standsAsSentence && isSafetyTag(slipFor(written))) addTag(pass, undefined, written, at, false);
-  return afterWord;
+  // In "made by @tool, not by hand" the word is prose. A safety tag is never taken so lightly.
+  const isPunctuated = /^[,;.]/.test(rest) && (startsSentence || TAGS[name].extent === "flag" || /^.\s*@/.test(rest));
+  const isTag = isSafetyTag(name)
+    ? spaced || !/[\w\\/'"]/.test(text.charAt(ink))
+    : spaced && (isPunctuated || /^(?:$|[\s:=])/.test(rest));
+  return isTag ? readBare(pass, name, at, written, false) : afterWord;
 }
 
 /** Splits the comment at this range of a file's text into its prose, as typed, and its tags. */

@@ -4,6 +4,7 @@ import { finding, type Place } from "../../diagnostics/finding.js";
 import type { Schema } from "../../model/schema.js";
 import type { Parameter, Tool } from "../../model/tool.js";
 import type { Docs } from "../comments/docs.js";
+import { docsOf } from "../comments/index.js";
 import type { TagSink } from "../comments/interpret.js";
 import type { ToolReader } from "../reader.js";
 import { createTypeReader } from "../types/index.js";
@@ -34,12 +35,21 @@ type Plan = { slot: Slot } & (
 
 const valuesOf = (plan: Plan) => (plan.kind === "whole" ? [plan.value] : plan.kind === "flattened" ? plan.values : []);
 
-function flatten(slot: Slot, name: string | undefined, docs: Docs[], fields: Field[], sources: Sources): Plan {
+function flatten(slot: Slot, name: string | undefined, all: Docs[], fields: Field[], sources: Sources): Plan {
+  // In `query: { query: string }`, a `@param query` can only be of use to the property, whose own comment still wins.
+  const namesake = fields.find((field) => field.name === name);
+  if (namesake) namesake.docs = [...all, ...namesake.docs];
+  const docs = namesake ? [] : all;
   for (const tag of docs.flatMap((one) => [...one.constraints, ...(one.default?.apply ? [one.default] : [])])) {
     const message = `@${"keyword" in tag ? tag.keyword : "default"} cannot apply to "${name ?? "this parameter"}", an object whose properties are the arguments.`;
     sources.reader.report(
       finding("misplaced-tag", { message, next: "Write it on one of the properties.", ...tag.place }),
     );
+  }
+  // The type itself is never read, so this is the only chance to refuse a tag that stands on it.
+  const type = sources.reader.checker.getNonNullableType(slot.typeOf());
+  for (const declaration of [type.aliasSymbol, type.symbol].flatMap((symbol) => symbol?.declarations ?? [])) {
+    if (!ts.isTypeNode(declaration)) docsOf(declaration, sources.reader);
   }
   return { slot, kind: "flattened", values: propertiesOf(slot, name, fields, sources) };
 }
@@ -137,12 +147,13 @@ function parameterFor(plan: Plan, isSent: (value: Input) => boolean): Parameter 
 
 export function readArguments(slots: readonly Slot[], notes: Note[], reader: ToolReader, sink: TagSink): Arguments {
   const types = createTypeReader(reader, "input");
+  const sources = { reader, types, notes };
   const schemas = new Map<Input, Schema | undefined>();
   const schemaOf = (input: Input) => {
-    if (!schemas.has(input)) schemas.set(input, readInput(input, types));
+    if (!schemas.has(input)) schemas.set(input, readInput(input, sources));
     return schemas.get(input);
   };
-  const plans = planAll(slots, { reader, types, notes }, schemaOf);
+  const plans = planAll(slots, sources, schemaOf);
   reportCollisions(plans, reader);
 
   const properties: [string, Schema][] = [];

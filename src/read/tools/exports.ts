@@ -25,6 +25,22 @@ export function specifiersOf(statement: ts.Statement): ts.ExportSpecifier[] {
   return clause && ts.isNamedExports(clause) ? clause.elements.filter((specifier) => !specifier.isTypeOnly) : [];
 }
 
+/** The pairs of exported name and value in `exports.f = f` or `module.exports = { f }`. */
+function assignedExports({ expression }: ts.ExpressionStatement): [string, ts.Node][] {
+  if (!ts.isBinaryExpression(expression) || expression.operatorToken.kind !== ts.SyntaxKind.EqualsToken) return [];
+  const [target, name] = /^(?:module\.)?exports(?:\.([\w$]+))?$/.exec(expression.left.getText()) ?? [];
+  if (name !== undefined) return [[name, expression.right]];
+  if (target !== "module.exports" || !ts.isObjectLiteralExpression(expression.right)) return [];
+  return expression.right.properties.flatMap((property): [string, ts.Node][] => {
+    if (ts.isShorthandPropertyAssignment(property)) return [[property.name.text, property.name]];
+    return ts.isPropertyAssignment(property) && ts.isIdentifier(property.name)
+      ? [[property.name.text, property.initializer]]
+      : [];
+  });
+}
+
+export const isJavaScript = (node: ts.Node): boolean => (node.flags & ts.NodeFlags.JavaScriptFile) !== 0;
+
 /** The statements that export a local name after its declaration, with the name that each gives it. */
 export function laterExportsOf(file: ts.SourceFile): Map<string, { name: string; node: ts.Node }[]> {
   const exports = new Map<string, { name: string; node: ts.Node }[]>();
@@ -34,6 +50,9 @@ export function laterExportsOf(file: ts.SourceFile): Map<string, { name: string;
     if (ts.isExportAssignment(statement) && !statement.isExportEquals) {
       const exported = unwrap(statement.expression);
       if (ts.isIdentifier(exported)) add(exported.text, "default", statement);
+    } else if (ts.isExpressionStatement(statement) && isJavaScript(file)) {
+      for (const [name, value] of assignedExports(statement))
+        if (ts.isIdentifier(value)) add(value.text, name, statement);
     } else if (ts.isExportDeclaration(statement) && !statement.moduleSpecifier) {
       const specifiers = specifiersOf(statement);
       for (const one of specifiers) {

@@ -1,3 +1,4 @@
+import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import { isRepeated, type TagSink } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";
@@ -33,7 +34,8 @@ export function checkName(candidate: Candidate, tags: readonly Tag[], reader: To
   const name = toolNameOf(candidate, reader);
   const naming = tags.filter((tag) => tag.name === "tool" && tag.value);
   for (const tag of naming) isRepeated(tag, naming, sink);
-  if (name !== undefined && TOOL_NAME.test(name)) return;
+  // No name would make a private method a tool.
+  if ((name !== undefined && TOOL_NAME.test(name)) || ts.isPrivateIdentifier(candidate.at)) return;
   const plain = (name ?? "").normalize("NFD").replace(/\p{M}/gu, "");
   const better =
     plain

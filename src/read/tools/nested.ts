@@ -1,27 +1,50 @@
-// `@param options.limit`, where `options` is one argument and not flattened.
-import type { Schema } from "../../model/schema.js";
-import type { TypeReader } from "../types/type-reader.js";
-import type { Input } from "./inputs.js";
+// `@param options.limit` and `@param items[].sku`, where the object is one argument and not flattened.
+import type { ts } from "ts-morph";
+import { dereference, type Schema } from "../../model/schema.js";
+import type { Input, Sources } from "./inputs.js";
 import { use } from "./notes.js";
 
-/** Reads an input, and then once more each property inside it that a note speaks of. */
-export function readInput(input: Input, types: TypeReader): Schema | undefined {
-  const whole = types.read(input);
-  if (!whole) {
-    use(input.inner.map(({ note }) => note));
-    return undefined;
+/**
+ * A type is shared by all that use it, and a note speaks of one use. So the way down to each noted property
+ * is built anew from `node`, a part of the finished schema. Undefined when no one object lies that way.
+ */
+function rebuild(node: Schema, defs: Schema["$defs"], input: Input, sources: Sources): Schema | undefined {
+  const { checker } = sources.reader;
+  const { $ref, $defs, ...schema } = { ...dereference(node, defs), ...node };
+  const below = (child: Schema, type: ts.Type | undefined) => {
+    const { property, ...site } = input;
+    return type && rebuild(child, defs, { ...site, type }, sources);
+  };
+  const present = checker.getNonNullableType(input.type);
+  if (schema.anyOf) {
+    const [member, ...others] = schema.anyOf.filter(({ type }) => type !== "null");
+    const rebuilt = member && others.length === 0 ? below(member, present) : undefined;
+    return rebuilt && { ...schema, anyOf: schema.anyOf.map((one) => (one === member ? rebuilt : one)) };
   }
-  const { default: _, applyDefault, ...withoutDefault } = whole;
-  const schema = input.computed ? withoutDefault : whole;
-  if (input.inner.length === 0 || !schema.properties) return schema;
-  const properties = new Map(Object.entries(schema.properties));
-  for (const field of types.fieldsOf(input) ?? []) {
+  if (schema.items && !schema.prefixItems) {
+    const items = below(schema.items, present.getNumberIndexType());
+    return items && { ...schema, items };
+  }
+  const properties = sources.types.fieldsOf(input)?.flatMap((field) => {
     const notes = input.inner.filter(({ note, path }) => path[0] === field.name && !note.docs.injected);
-    if (notes.length === 0) continue;
     const docs = [...field.docs, ...use(notes.flatMap(({ note, path }) => (path.length === 1 ? note : [])))];
     const inner = notes.flatMap(({ note, path }) => (path.length > 1 ? { note, path: path.slice(1) } : []));
-    const property = readInput({ ...field, docs, inner, computed: false }, types);
-    if (property) properties.set(field.name, property);
+    const property = readInput({ ...field, docs, inner, computed: false }, sources);
+    return property ? [[field.name, property] as const] : [];
+  });
+  return properties && { ...schema, properties: Object.fromEntries(properties) };
+}
+
+/** The schema of a value that the model sends, with the notes on the properties inside it. */
+export function readInput(input: Input, sources: Sources): Schema | undefined {
+  const read = sources.types.read(input);
+  if (!read) {
+    use(input.inner.flatMap(({ note }) => (note.docs.injected ? [] : note)));
+    return undefined;
   }
-  return { ...schema, properties: Object.fromEntries(properties) };
+  const { default: _, applyDefault, ...withoutDefault } = read;
+  const schema = input.computed ? withoutDefault : read;
+  if (input.inner.length === 0) return schema;
+  const finished = sources.types.finish(schema);
+  return rebuild(finished, finished.$defs, input, sources) ?? schema;
 }

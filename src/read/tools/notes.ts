@@ -23,11 +23,16 @@ function pathOf(subject: string): string[] {
     .filter(Boolean);
 }
 
+/** What an `@injected` in a tool's comment names. On a line of its own it may be meant for any parameter, not only the last. */
+export function injectedName(tag: Tag): string | undefined {
+  const injection = readInjection(tag);
+  return isRefusal(injection) ? undefined : (injection.name ?? (tag.startsLine ? undefined : tag.within?.subject));
+}
+
 function injectionNote(tag: Tag, sink: TagSink): Note | undefined {
   const injection = readInjection(tag);
   if (isRefusal(injection)) return void refuse(sink, tag, injection);
-  // On a line of its own it may be meant for any parameter, not only the last one described.
-  const name = injection.name ?? (tag.startsLine ? undefined : tag.within?.subject);
+  const name = injectedName(tag);
   if (!name) return void refuse(sink, tag, malformed(tag, "the name of a parameter or a property", "userId"));
   const injected = { ...(injection.from && { from: injection.from }), place: sink.placeOf(tag) };
   return { path: pathOf(name), docs: { constraints: [], lenient: false, injected }, tag, used: false };

@@ -1,21 +1,14 @@
 import { ts } from "ts-morph";
 import { commentsBefore, docCommentsAmong, scanAll } from "../comments/locate.js";
-import { isRefusal, readInjection } from "../comments/values.js";
 import { type Callable, type Candidate, candidatesOf, initializerOf } from "./candidates.js";
 import { exposedNames } from "./exposes.js";
+import { injectedName } from "./notes.js";
 import { reexportsIn } from "./reexports.js";
 import { plainFunction, returnNodeOf, typeNodeOf } from "./signature.js";
 
-function injectedNames({ comment }: Candidate): (string | undefined)[] {
-  return comment.tags.flatMap((tag) => {
-    const injection = tag.name === "injected" ? readInjection(tag) : undefined;
-    return injection && !isRefusal(injection) ? [injection.name ?? tag.within?.subject] : [];
-  });
-}
-
 function signatureNodes(written: Callable, candidate: Candidate): (ts.Node | undefined)[] {
   const { text } = written.getSourceFile();
-  const names = injectedNames(candidate);
+  const names = candidate.comment.tags.filter(({ name }) => name === "injected").map(injectedName);
   const isInjected = (parameter: ts.ParameterDeclaration) =>
     (ts.isIdentifier(parameter.name) && names.includes(parameter.name.text)) ||
     scanAll(text, docCommentsAmong(commentsBefore(parameter, text), text)).tags.some(({ name }) => name === "injected");

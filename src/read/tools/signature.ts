@@ -3,7 +3,7 @@ import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import type { ToolReader } from "../reader.js";
 import { type Callable, type Candidate, initializerOf, inlineFunction } from "./candidates.js";
-import { unwrap } from "./exports.js";
+import { isJavaScript, unwrap } from "./exports.js";
 
 /** One parameter, as a caller sees it. */
 export interface Slot {
@@ -27,9 +27,9 @@ export interface Signature {
   result: { type: ts.Type; node: ts.TypeNode } | undefined;
   /** The function whose `this` and `*` matter. */
   written: ts.SignatureDeclaration | undefined;
+  /** The function that the tool is another name for, or wraps. */
+  inner?: Callable | undefined;
 }
-
-const isJavaScript = (node: ts.Node) => (node.flags & ts.NodeFlags.JavaScriptFile) !== 0;
 
 export const isThis = ({ name }: ts.ParameterDeclaration): boolean => ts.isIdentifier(name) && name.text === "this";
 
@@ -104,17 +104,17 @@ function withOwn(slot: Slot, own: ts.ParameterDeclaration | undefined, checker: 
 /** The function inside `wrap(wrap(f))`, which holds the names, initializers and comments. */
 function wrappedFunction(expression: ts.Expression | undefined, checker: ts.TypeChecker): Callable | undefined {
   const inner = expression && unwrap(expression);
-  if (!inner || !ts.isCallExpression(inner)) return inlineFunction(inner);
-  const functions = inner.arguments.flatMap((argument) => {
-    const declared = ts.isIdentifier(argument)
-      ? checker.getTypeAtLocation(argument).symbol?.valueDeclaration
-      : undefined;
-    if (!declared) return wrappedFunction(argument, checker) ?? [];
-    return ts.isFunctionDeclaration(declared) || ts.isArrowFunction(declared) || ts.isFunctionExpression(declared)
-      ? declared
-      : [];
-  });
-  return functions.length === 1 ? functions[0] : undefined;
+  if (!inner) return undefined;
+  if (ts.isCallExpression(inner)) {
+    const isBound = ts.isPropertyAccessExpression(inner.expression) && inner.expression.name.text === "bind";
+    const passed = isBound ? [inner.expression.expression] : inner.arguments;
+    const functions = passed.flatMap((argument) => wrappedFunction(argument, checker) ?? []);
+    return functions.length === 1 ? functions[0] : undefined;
+  }
+  const isName = ts.isIdentifier(inner) || ts.isPropertyAccessExpression(inner);
+  const declared = isName ? checker.getTypeAtLocation(inner).getSymbol()?.valueDeclaration : inner;
+  if (declared && (ts.isFunctionDeclaration(declared) || ts.isMethodDeclaration(declared))) return declared;
+  return declared && ts.isExpression(declared) ? inlineFunction(declared) : undefined;
 }
 
 function mentionsTypeParameter(node: ts.Node, checker: ts.TypeChecker): boolean {
@@ -182,7 +182,7 @@ function signatureOfValue(candidate: Candidate, reader: ToolReader): Signature |
   const isInnerType =
     resultType && innerNode && awaited(checker.getTypeFromTypeNode(innerNode)) === awaited(resultType);
   const node = isInnerType ? innerNode : (outerNode ?? innerNode);
-  return { slots, result: resultType && node && { type: resultType, node }, written: implementation ?? written };
+  return { slots, result: resultType && node && { type: resultType, node }, written: implementation ?? written, inner };
 }
 
 /** Undefined for what is no function, with a finding unless only `--all` brought it here. */

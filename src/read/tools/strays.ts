@@ -1,13 +1,25 @@
 // Tags that stand where nothing would read them. A lost `@tool` or safety tag is worse than a refused one.
 import { ts } from "ts-morph";
+import { finding } from "../../diagnostics/finding.js";
+import type { Tool } from "../../model/tool.js";
 import { refuse, sinkFor, type TagSink } from "../comments/interpret.js";
-import { commentsAfter, commentsAt, commentsBefore, isDocComment, meantName, tagsMeantIn } from "../comments/locate.js";
+import {
+  commentsAfter,
+  commentsAt,
+  commentsBefore,
+  docCommentsAmong,
+  isDocComment,
+  meantName,
+  scanAll,
+  tagsMeantIn,
+} from "../comments/locate.js";
 import type { Refusal } from "../comments/pattern.js";
 import type { Tag } from "../comments/scan.js";
 import { isSafetyTag, type TagName } from "../comments/tags.js";
-import type { Reader } from "../reader.js";
-import { type Candidate, candidatesOf, inlineFunction } from "./candidates.js";
+import type { Reader, ToolReader } from "../reader.js";
+import { type Callable, type Candidate, candidatesOf, inlineFunction } from "./candidates.js";
 import { specifiersOf } from "./exports.js";
+import { injectedName } from "./notes.js";
 
 interface Found {
   range: ts.CommentRange;
@@ -176,8 +188,8 @@ export function reportStrayGuards(candidate: Candidate, sink: TagSink): void {
     candidate.comment.tags.some(({ name, value }) => name === tag.name && value === tag.value);
   for (const found of unread.filter((one) => !isReadWithValue(one, candidate))) {
     const tags = tagsMeantIn(file.text, found.range);
-    // An overload that is a tool of its own answers for its own comment.
-    if (tags.some(({ name }) => name === "tool")) continue;
+    // An overload that is a tool of its own answers for its comment, and so does a JavaScript type.
+    if (tags.some(({ name, written }) => name === "tool" || written === "typedef")) continue;
     for (const tag of tags) {
       const name = meantName(tag);
       const isGuard = isSafetyTag(name) || (GUARDS.has(name) && isDocComment(file.text, found.range));
@@ -188,5 +200,21 @@ export function reportStrayGuards(candidate: Candidate, sink: TagSink): void {
         next: `Write @${name} in the /** … */ comment that ${candidate.tagged ? "holds @tool" : "describes the function"}.`,
       });
     }
+  }
+}
+
+/** A tool's own comment is the only one that counts, so a guard on the function that it wraps must be repeated there. */
+export function reportWrappedGuards(inner: Callable, tool: Tool, reader: ToolReader): void {
+  const { text } = inner.getSourceFile();
+  const declaration = ts.findAncestor(inner, (node) => ts.isStatement(node) || ts.isClassElement(node)) ?? inner;
+  for (const tag of scanAll(text, docCommentsAmong(commentsBefore(declaration, text), text)).tags) {
+    const name = tag.name === "injected" ? injectedName(tag)?.split(".").at(-1) : undefined;
+    const isOpen = name !== undefined && Object.hasOwn(tool.input.properties ?? {}, name);
+    if (!isOpen && (tag.name !== "requiresApproval" || tool.traits.requiresApproval)) continue;
+    const written = `@${tag.name} ${tag.value}`.trim();
+    const message = `"${tool.name}" stands for a function that is tagged ${written}, but is not tagged so itself.`;
+    reader.report(
+      finding("misplaced-tag", { message, next: "Repeat the tag in the tool's own comment.", ...tool.place }),
+    );
   }
 }

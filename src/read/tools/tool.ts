@@ -13,7 +13,7 @@ import { checkName, toolNameOf } from "./names.js";
 import { notesOf } from "./notes.js";
 import { originOf } from "./origin.js";
 import { type Signature, signatureOf } from "./signature.js";
-import { reportStrayGuards } from "./strays.js";
+import { reportStrayGuards, reportWrappedGuards } from "./strays.js";
 import { silencedBy, traitsOf } from "./traits.js";
 
 function outputOf({ result }: Signature, tags: readonly Tag[], reader: ToolReader): Schema | undefined {
@@ -44,7 +44,7 @@ function read(candidate: Candidate, name: string, reader: ToolReader, failed: ()
   const taken = readArguments(signature.slots, notesOf(tags, sink), reader, sink);
   const examples = examplesOf(tags, failed() ? undefined : taken.input, sink);
   const output = outputOf(signature, tags, reader);
-  return {
+  const tool: Tool = {
     name,
     description: describe(candidate.comment),
     origin,
@@ -57,6 +57,9 @@ function read(candidate: Candidate, name: string, reader: ToolReader, failed: ()
     place,
     silenced: silencedBy(tags, sink),
   };
+  if (signature.inner && signature.inner !== candidate.implementation)
+    reportWrappedGuards(signature.inner, tool, reader);
+  return tool;
 }
 
 /** The tool, unless it has an error or is no function, and every finding about it. */
