@@ -37,7 +37,11 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
           approve: () => id !== undefined && run.isToolApproved({ toolName: name, callId: id }) === true,
         },
       );
-      if (message.returnDirect) directResults.set(run, (directResults.get(run) ?? new Map()).set(id, message.content));
+      if (message.returnDirect)
+        directResults.set(
+          run,
+          (directResults.get(run) ?? new Map<string | undefined, string>()).set(id, message.content),
+        );
       const media = await portableMedia(message, options);
       return media.length > 0 ? [{ type: "text", text: message.content }, ...media.map(mediaOutput)] : message.content;
     },

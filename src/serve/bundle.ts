@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { type BuildFailure, build, type Message, stop } from "esbuild";
 import { createFilesMatcher, createPathsMatcher } from "get-tsconfig";
 import { resolveImports } from "resolve-pkg-maps";
@@ -55,11 +55,17 @@ function subpathImports({ folder, imports = {} }: Package, specifier: string): s
   }
 }
 
+/** Follows links as far as the path exists. */
+const realPath = (path: string): string =>
+  existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
+
 function layoutOf({ config: { root, out }, files }: Sources, tsconfigs: Tsconfig[]): Layout {
   const manifest = nearestPackage(root);
   const matchers = tsconfigs.map((tsconfig) => createPathsMatcher(tsconfig));
   return {
-    root,
+    root: realpathSync(root),
+    out: resolve(root, out),
+    realOut: realPath(resolve(root, out)),
     output: new Map([...files].map(([path, text]) => [resolve(root, out, path), text])),
     aliases: (specifier) => [
       ...matchers.flatMap((match) => match?.(specifier) ?? []),

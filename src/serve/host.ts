@@ -67,10 +67,10 @@ async function serve(all: Registry, context: Context, task: Task & { kind: "serv
   const factory = bindTools(registry, { name: task.name, version: task.version });
   const serving = `Serving ${counted(count, "tool")}`;
   if (task.port === undefined) {
-    const { serveStdio, StdioServerTransport } = await import("@modelcontextprotocol/server/stdio");
-    const transport = new StdioServerTransport(channel, channel);
-    serveStdio(factory, { transport, onerror: (error) => say(error.message) });
+    const { serveChannel } = await import("./stdio.js");
     say(`${serving} on stdio.`);
+    await serveChannel(factory, channel, (error) => say(error.message));
+    await exit(0);
   } else {
     const { serveHttp } = await import("./http.js");
     say(`${serving} at ${await serveHttp(factory, task.port)}`);
@@ -89,9 +89,13 @@ async function main({ task }: Job): Promise<void> {
   else await serve(registry, context, task);
 }
 
-// The channel ends when the client hangs up or the CLI is gone. Calls that this aborts get a moment to tidy up.
-channel.on("end", () => setTimeout(() => exit(0), 50)).on("error", () => process.exit(1));
-if (job.task.kind === "call" || job.task.port !== undefined) channel.resume().unref();
+channel.on("error", () => process.exit(1));
+// Where it carries no requests, the channel ends only if the CLI is killed, and this process must not outlive it.
+if (job.task.kind === "call" || job.task.port !== undefined)
+  channel
+    .on("end", () => process.exit(1))
+    .resume()
+    .unref();
 
 // A stray error from one tool must not cost a server's other calls their replies.
 process.on("uncaughtException", (error) => {

@@ -5,7 +5,7 @@ import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { parseEnv } from "node:util";
-import { absolutePath } from "../config/paths.js";
+import { absolutePath, withSlashes } from "../config/paths.js";
 import { readText } from "../config/text.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { PACKAGE_ROOT } from "../installation.js";
@@ -47,7 +47,7 @@ async function runHost(folder: string, env: NodeJS.ProcessEnv, usesStdin: boolea
  */
 export async function launch(task: Task, sources: Sources, envFiles: string[] = []): Promise<number> {
   const env = environment(envFiles);
-  const { root, out } = sources.config;
+  const root = withSlashes(realpathSync(sources.config.root));
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "toolcast-")));
   try {
     const problems = await bundle(sources, join(folder, BUNDLE_FILE));
@@ -55,7 +55,10 @@ export async function launch(task: Task, sources: Sources, envFiles: string[] = 
       process.stderr.write(`Could not load the tools:\n${problems.join("\n")}\n`);
       return 1;
     }
-    writeFileSync(join(folder, JOB_FILE), JSON.stringify({ task, root, out: absolutePath(root, out) } satisfies Job));
+    writeFileSync(
+      join(folder, JOB_FILE),
+      JSON.stringify({ task, root, out: absolutePath(root, sources.config.out) } satisfies Job),
+    );
     return await runHost(folder, env, task.kind === "serve" && task.port === undefined);
   } finally {
     rmSync(folder, { recursive: true, force: true });

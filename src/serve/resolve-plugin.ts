@@ -9,6 +9,9 @@ export interface Layout {
   root: string;
   /** The output's contents, by absolute path. */
   output: Map<string, string>;
+  /** The output folder as the config names it, and with links followed, as the bundler reaches it from a source file. */
+  out: string;
+  realOut: string;
   /** Where a tsconfig's `paths` or the package's `imports` send a specifier. */
   aliases: (specifier: string) => string[];
   /** Whether the project's `.ts` files are ES modules. */
@@ -21,11 +24,15 @@ const REQUIRED = "required";
 const OWN_LOOKUP = Symbol();
 
 /** The file of the output that an import means, in any extension style, whatever is on disk. */
-function outputFile({ path, resolveDir }: OnResolveArgs, { output, aliases }: Layout): string | undefined {
+function outputFile(
+  { path, resolveDir }: OnResolveArgs,
+  { output, out, realOut, aliases }: Layout,
+): string | undefined {
   const targets = /^\.\.?(\/|$)/.test(path) ? [resolve(resolveDir, path)] : [path, ...aliases(path)];
   return targets
     .flatMap((target) => [target, target.replace(/\.js$/, ".ts"), `${target}.ts`, join(target, "index.ts")])
     .map((candidate) => resolve(candidate))
+    .map((candidate) => (candidate.startsWith(realOut + sep) ? out + candidate.slice(realOut.length) : candidate))
     .find((candidate) => output.has(candidate));
 }
 
@@ -89,9 +96,9 @@ export function resolvePlugin(layout: Layout): Plugin {
     build.onLoad({ filter: /^/, namespace: REQUIRED }, ({ path }) => ({
       contents: `module.exports = require(${JSON.stringify(path)});`,
     }));
-    build.onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path }) => {
+    build.onLoad({ filter: /\.(ts|json)$/, namespace: "file" }, ({ path }) => {
       const contents = layout.output.get(path);
-      return contents === undefined ? undefined : { contents, loader: "ts" };
+      return contents === undefined ? undefined : { contents, loader: path.endsWith(".ts") ? "ts" : "json" };
     });
   };
   return { name: "toolcast", setup };

@@ -150,6 +150,26 @@ describe.each(VERSIONS)("AI SDK $version", async ({ version, ai, Mock, folder, w
     expect([shop.refunded, told(model)[0].type]).toEqual([refunded, type]);
   });
 
+  test("an approval is followed when streaming", async () => {
+    const script = [call("refund", { orderId: 7 }), call("bookDelivery", BOOKING)];
+    const doStream = async () => {
+      const { content, finishReason } = script.shift();
+      return { stream: ai.simulateReadableStream({ chunks: [...content, { type: "finish", finishReason, usage }] }) };
+    };
+    const messages = [{ role: "user", content: "Go" }];
+    const settings = {
+      model: new Mock({ doStream }),
+      messages,
+      tools: shop.bindTools(shop.registry.with({ userId: "ada" })),
+    };
+    const paused = ai.streamText(settings);
+    const { approvalId } = (await paused.content).find(({ type }) => type === "tool-approval-request");
+    const answer = { role: "tool", content: [{ type: "tool-approval-response", approvalId, approved: true }] };
+    messages.push(...(await paused.response).messages, answer);
+    expect(await ai.streamText(settings).toolResults).toMatchObject([{ output: BOOKED }]);
+    expect(shop.refunded).toEqual([7]);
+  });
+
   test("nobody is asked about an invalid call", async () => {
     const model = scripted(call("refund", { orderId: 0 }));
     expect((await generate(model)).text).toBe("Done.");

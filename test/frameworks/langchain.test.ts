@@ -181,6 +181,23 @@ describe("approval", () => {
     expect([shop.refunded, results(messages)[0].status]).toEqual([refunded, status]);
   });
 
+  test("in an agent, a call made beside the one that pauses runs once", async () => {
+    const model = fakeModel()
+      .respondWithTools([refund(7), call("finish", { code: 1 })])
+      .respond(new AIMessage("Done."));
+    const ran = [];
+    const record = async (one, next) => {
+      const message = await next(one);
+      if (message.status === "success") ran.push(one.name);
+      return message;
+    };
+    const tools = shop.bindTools(shop.registry.configure({ middleware: [record] }));
+    const agent = createAgent({ model, tools, checkpointer: new MemorySaver() });
+    await agent.invoke({ messages: "Go" }, THREAD);
+    await agent.invoke(decisions("approve"), THREAD);
+    expect(ran).toEqual(["finish", "refund"]);
+  });
+
   test("a node asks once about all its valid calls, so that none runs twice", async () => {
     const app = graph({ checkpointer: new MemorySaver() });
     const paused = await app.invoke(asking(refund(1), refund(0), refund(2), refund(3)), THREAD);

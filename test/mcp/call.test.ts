@@ -1,0 +1,162 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { describe, expect, test } from "vitest";
+import { createProject, OUT, tool, tsconfig } from "../support/project.js";
+
+const ADD = tool("export function add(a: number, b = 1): number { return a + b; }");
+
+describe("call", () => {
+  const project = createProject({
+    "src/tools.ts": [
+      'import { ToolError } from "./generated/tools/index.js";',
+      'import { visits } from "./state.js";',
+      'setInterval(() => {}, 1000); console.log("loading");',
+      "class Missing extends ToolError {}",
+      ADD,
+      tool("export function refuse(): string { throw new Missing('Out of stock.'); }"),
+      tool("export function crash(): string { throw new TypeError('no such row'); }"),
+      tool("export function wipe(): string { return 'Wiped.'; }", "@requiresApproval"),
+      tool("export function big(): string { return 'x'.repeat(3_000_000); }"),
+      tool("export function whoami(user: string): string[] { return [user, ...visits]; }", "@injected user"),
+    ].join("\n"),
+    "src/state.ts": "export const visits: string[] = [];",
+    "src/broken.ts": `throw new Error("DATABASE_URL is not set");\n${tool("export function query(): void {}")}`,
+    "src/stuck.ts": tool("export function stuck(): Promise<void> { return new Promise(() => {}); }"),
+    "src/unresolved.ts": `import "not-installed";\n${tool("export function fetchAll(): void {}")}`,
+    "context.ts": `import { visits } from "./src/state.js";
+        export default async () => { visits.push("context"); return { user: process.env.A + process.env.B + process.env.C }; };`,
+    "approving.mjs": "export default { approve: () => true };",
+    "named.ts": "export const context = {};",
+    "first.env": "\uFEFFA=1\r\nB=1\r\nC=1\r\n",
+    "second.env": "B=2\nC=2\n",
+  });
+  const call = (args, code = 0, options = {}) => project.cli(["call", ...args], code, options);
+
+  test("prints only the content, loads no other tool's module, writes no output and exits despite a timer", async () => {
+    expect(await call(["add", '{"a":"41"}'])).toMatchObject({ stdout: "42\n", stderr: "loading\n" });
+    expect(project.exists(OUT)).toBe(false);
+  });
+
+  test("takes JSON from stdin", async () => {
+    expect((await call(["add"], 0, { input: '\uFEFF{\r\n"a": 2\r\n}\r\n' })).stdout).toBe("3\n");
+  });
+
+  test("prints all of a large result", async () => {
+    expect((await call(["big"])).stdout).toHaveLength(3_000_001);
+  });
+
+  test("the context shares modules with the tools, and env files apply in order", async () => {
+    const flags = ["--context", "context.ts", "--env-file", "first.env", "--env-file=second.env"];
+    expect((await call(["whoami", ...flags], 0, { env: { C: "3" } })).stdout).toBe('["123","context"]\n');
+  });
+
+  test.each([["--approve"], ["--context", "approving.mjs"]])("%s approves", async (...flags) => {
+    expect((await call(["wipe", ...flags])).stdout).toBe("Wiped.\n");
+  });
+
+  test.each([
+    [["add", '{"a":"abc"}'], 1, /a: .*abc/],
+    [["refuse"], 1, /Out of stock\./],
+    [["crash"], 1, /crash failed: TypeError: no such row \(src\/tools\.ts:\d+:\d+\)/],
+    [["wipe"], 1, /--approve/],
+    [["whoami"], 1, /whoami cannot run: the context has no user/],
+    [["refuze"], 1, /refuze.*refuse/],
+    [["query"], 1, /DATABASE_URL is not set \(src\/broken\.ts:1:\d+\)/],
+    [["stuck"], 1, /nothing is left to settle/],
+    [["fetchAll"], 1, /src\/unresolved\.ts imports "not-installed"/],
+    [["big", "--context", "nowhere.ts"], 2, /nowhere\.ts/],
+    [["big", "--context", "named.ts"], 2, /Default-export/],
+  ])("%j exits %i and says why", async (args, code, message) => {
+    expect((await call(args, code)).text).toMatch(message);
+  });
+});
+
+describe("loading from source", () => {
+  test("ignores stale output, and leaves it alone", async () => {
+    const project = createProject(`import { ToolError } from "./generated/tools/index.js";\nvoid ToolError;\n${ADD}`);
+    await project.generate();
+    project.edit("src/tools.ts", "a: number, b = 1", "b: number, a = 5");
+    project.write(`${OUT}/index.ts`, "<<<<<<< a merge conflict");
+    const before = project.snapshot("src");
+    expect((await project.cli(["call", "add", '{"b":1}'])).stdout).toBe("6\n");
+    expect(project.snapshot("src")).toEqual(before);
+  });
+
+  const PACKAGES = {
+    "node_modules/esm-only/package.json": '{ "type": "module", "exports": { "import": "./index.js" } }',
+    "node_modules/esm-only/index.js": "export default 'esm'; export const url = import.meta.url;",
+    "node_modules/compiled/index.js":
+      "exports.__esModule = true; exports.default = 'compiled'; exports.named = 'named';",
+  };
+
+  test.each([
+    [
+      "an ES module",
+      '{ "type": "module", "imports": { "#tools/*": "./src/generated/tools/*" } }',
+      "#tools/index.js",
+      { default: "compiled", named: "named", __esModule: true },
+    ],
+    ["CommonJS", "{}", "../generated/tools/index.ts", "compiled"],
+  ])("in %s project, resolves and locates modules as it would when built", async (_title, manifest, style, interop) => {
+    const source = `
+      import "server-only";
+      import compiled, { named } from "compiled";
+      import esm, { url } from "esm-only";
+      import { sibling } from "sibling";
+      import { ToolError as A } from "@/generated/tools";
+      import { ToolError as B } from "../generated/tools/index";
+      import { ToolError as C } from "${style}";
+      import { here } from "@/deep/here.js";
+      import legacy from "../deep/legacy.cjs";
+      ${tool(`export async function probe(): Promise<unknown> {
+        const optional = await import("not-installed").catch(() => "absent");
+        return { compiled, named, esm, url, sibling, same: A === B && B === C, here, legacy, optional, own: import.meta.url };
+      }`)}`;
+    const project = createProject({
+      ...PACKAGES,
+      "package.json": manifest,
+      "tsconfig.json": tsconfig({ module: "preserve", paths: { "@/*": ["./src/*"] } }),
+      "src/my tools/é.ts": source,
+      "src/deep/here.ts": "#!/usr/bin/env node\nexport const here = [__dirname, import.meta.filename];",
+      "src/deep/legacy.cjs": "module.exports = [__filename, require('node:path').sep, require.resolve('./here.ts')];",
+      "../sibling/package.json": '{ "exports": "./index.ts" }',
+      "../sibling/index.ts": "enum Kind { Source = 'source' } export const sibling = Kind.Source;",
+    });
+    mkdirSync(project.path("node_modules"), { recursive: true });
+    symlinkSync(project.path("../sibling"), project.path("node_modules/sibling"), "junction");
+    const { stdout } = await project.cli(["call", "probe"], 0, { cwd: project.path("src/deep") });
+    expect(JSON.parse(stdout)).toEqual({
+      compiled: interop,
+      named: "named",
+      esm: "esm",
+      url: pathToFileURL(project.path("node_modules/esm-only/index.js")).href,
+      sibling: "source",
+      same: true,
+      here: [project.path("src/deep"), project.path("src/deep/here.ts")],
+      legacy: [project.path("src/deep/legacy.cjs"), "/", project.path("src/deep/here.ts")],
+      optional: "absent",
+      own: pathToFileURL(project.path("src/my tools/é.ts")).href,
+    });
+  });
+
+  test("finds the output through a linked root, with the aliases and options of a referenced tsconfig", async () => {
+    const project = createProject({
+      "toolcast.config.json": "{}",
+      "tsconfig.json": '{ "files": [], "references": [{ "path": "./tsconfig.app.json" }] }',
+      "tsconfig.app.json": tsconfig({ experimentalDecorators: true, paths: { "~/*": ["./src/*"] } }),
+      "src/entity.ts": `export let field: unknown;
+        export class Row { @((_: object, key: string) => { field = key; }) id = 1; }`,
+      "src/tools.ts": `import { field } from "~/entity.js";
+        import { ToolError } from "./generated/tools/index.js";
+        ${tool("export function refuse(): void { throw new ToolError(`No ${field}.`); }")}`,
+    });
+    symlinkSync(project.dir, project.path("../link"), "junction");
+    const config = project.path("../link/toolcast.config.json");
+    expect((await project.cli(["call", "refuse", "--config", config], 1, { cwd: "/" })).stdout).toContain("No id.");
+  });
+
+  test("reports a fault in the tools on stderr", async () => {
+    const project = createProject("/** @tool */\nexport function bare(): void {}");
+    expect(await project.cli(["serve"], 1)).toMatchObject({ stdout: "", stderr: expect.stringContaining("bare") });
+  });
+});

@@ -1,0 +1,63 @@
+// The official clients, behind one interface.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { BIN } from "../support/project.js";
+
+/** `kind` is "v1", "v2" (revision 2025) or "v2 modern" (2026). `to` is a URL, a command for stdio, or a transport. */
+export async function connect(kind, to, elicit = undefined) {
+  const isV1 = kind === "v1";
+  const options = {
+    capabilities: elicit ? { elicitation: {} } : {},
+    ...(kind === "v2 modern" && { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
+  };
+  const client = new (isV1 ? ClientV1 : Client)({ name: "test", version: "1" }, options);
+  if (elicit)
+    client.setRequestHandler(isV1 ? ElicitRequestSchema : "elicitation/create", ({ params }) => elicit(params));
+  const errors = [];
+  client.onerror = (error) => errors.push(error);
+
+  let transport = to;
+  if (to instanceof URL) transport = new (isV1 ? HttpV1 : StreamableHTTPClientTransport)(to);
+  else if (to.command) transport = new (isV1 ? StdioV1 : StdioClientTransport)({ ...to, stderr: "ignore" });
+  await client.connect(transport);
+  // Clients check results only against the schemas that they have listed.
+  const { tools } = await client.listTools();
+
+  const call = (name, args = {}, settings = {}) =>
+    client.callTool({ name, arguments: args }, ...(isV1 ? [undefined, settings] : [settings]));
+  const text = async (name, args = {}) => (await call(name, args)).content[0].text;
+  return { client, tools, errors, call, text };
+}
+
+export const serveCommand = (project, ...args) => ({
+  command: process.execPath,
+  args: [BIN, "serve", ...args],
+  cwd: project.dir,
+});
+
+/** Starts `toolcast serve` on a free port. */
+export async function startHttp(project, ...flags) {
+  const { command, args, cwd } = serveCommand(project, "--http", "0", ...flags);
+  const child = spawn(command, args, { cwd, stdio: ["ignore", "ignore", "pipe"] });
+  const exited = once(child, "close");
+  let stderr = "";
+  const url = await new Promise((resolve, reject) => {
+    child.stderr.on("data", (chunk) => {
+      stderr += chunk;
+      const found = /(http:\S+)\n/.exec(stderr);
+      if (found) resolve(new URL(found[1]));
+    });
+    exited.then(() => reject(new Error(stderr)));
+  });
+  const stop = (signal = "SIGTERM") => {
+    child.kill(signal);
+    return exited;
+  };
+  return { url, stop, stderr: () => stderr };
+}
