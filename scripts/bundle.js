@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { globSync } from "tinyglobby";
+import { leanLib } from "./lean-lib.js";
 
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -14,12 +15,12 @@ await build({
   platform: "node",
   target: "node20.19",
   packages: "external",
-  external: ["list", "inspect", "call", "serve", "init", "add"]
-    .filter((name) => globSync(`src/cli/${name}.ts`).length === 0)
-    .map((name) => `./${name}.js`),
+  alias: { "ts-morph": "./src/read/bundled-compiler.ts" },
   logLevel: "warning",
 });
 
+writeFileSync("dist/lib.lean.d.ts", leanLib());
+
 // The cache is valid only for the build that wrote it.
-const inputs = globSync(["package.json", "src", "templates"]).sort();
+const inputs = globSync(["package.json", "scripts", "src", "templates"]).sort();
 writeFileSync("dist/build-id", hash("sha1", inputs.map((file) => readFileSync(file, "utf8")).join("\0")));

@@ -1,29 +1,21 @@
-import { getLibFiles } from "@ts-morph/common";
-import { ts } from "ts-morph";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { PACKAGE_ROOT } from "../installation.js";
 
-/** Where the compiler's own declarations seem to be. They are in memory. */
+/** Where the compiler's own declarations seem to be. */
 export const LIB_FOLDER = "/toolcast-compiler";
 
-const WEB_LIB = "lib.toolcast-web.d.ts";
-const WEB_TYPES = ["AbortSignal", "Blob", "URL"];
+/** The part of them that signatures commonly use, which the build cuts out. The rest takes longer to parse than all else. */
+export const LEAN_LIB = "lib.lean.d.ts";
 
-const libs = new Map(getLibFiles().map(({ fileName, text }) => [fileName, text]));
+let libs: Map<string, string> | undefined;
 
 export function libText(name: string): string | undefined {
-  return name === WEB_LIB ? WEB_TYPES.map(domInterface).join("") : libs.get(name);
-}
-
-function domInterface(name: string): string {
-  const dom = libs.get("lib.dom.d.ts") ?? "";
-  const start = dom.indexOf(`\ninterface ${name} `);
-  return dom.slice(start, dom.indexOf("\n}", start) + "\n}".length);
-}
-
-/** The language's own libraries, and the few web types that tools use. The whole DOM takes longer to parse than all else. */
-export function leanLibs(options: ts.CompilerOptions): string[] {
-  const full = ts.getDefaultLibFileName(options);
-  const named = options.lib ?? [
-    full === "lib.d.ts" ? "lib.es5.d.ts" : full.replace(".full", "").replace("es6", "es2015"),
-  ];
-  return [...named.filter((name) => !/^lib\.(dom|webworker|scripthost)/.test(name)), WEB_LIB];
+  if (name === LEAN_LIB) return readFileSync(join(PACKAGE_ROOT, "dist", LEAN_LIB), "utf8");
+  if (!libs) {
+    const { getLibFiles }: typeof import("@ts-morph/common") = createRequire(import.meta.url)("@ts-morph/common");
+    libs = new Map(getLibFiles().map(({ fileName, text }) => [fileName, text]));
+  }
+  return libs.get(name);
 }

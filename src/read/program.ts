@@ -1,7 +1,7 @@
 import { ts } from "ts-morph";
 import type { SurveyedProject } from "../config/survey.js";
 import type { Host } from "./host.js";
-import { LIB_FOLDER, leanLibs } from "./libs.js";
+import { LEAN_LIB, LIB_FOLDER } from "./libs.js";
 import { findReach, type Reach, type Roots } from "./reach.js";
 
 /**
@@ -67,7 +67,7 @@ export function loadProgram(
     host: compilerHost,
     rootNames: [...started, ...(depth === "whole" ? project.files : project.ambientFiles)],
     // Before TypeScript 6, no `types` meant all of them.
-    options: depth === "lean" ? { ...options, lib: leanLibs(options), types: [] } : { types: ["*"], ...options },
+    options: depth === "lean" ? { ...options, lib: [LEAN_LIB], types: [] } : { types: ["*"], ...options },
   });
   return { program, edges };
 }
