@@ -9,48 +9,62 @@ const ALIKE = 0.7;
 const NEIGHBOURS = 12;
 const RAREST = 5;
 const MOST_NAMED = 3;
-const DIRECTION = /\b(to|from|into)\b/i;
+const DIRECTIONS = ["to", "from", "into"];
 
 function profileOf(tool: Tool) {
   const terms = termsOf(tool.description);
+  // What a tool does not do is often what its neighbour does.
+  const [opening = ""] = firstSentence(tool.description).split(/[,;] (?:but )?not\b/, 1);
   return {
     tool,
     text: terms.join(" "),
-    content: new Set(contentOf(tool.description)),
-    terms: new Set(terms),
-    opening: new Set(termsOf(firstSentence(tool.description))),
-    name: termsOf(tool.name).filter((term) => !isGeneric(term)),
+    name: termsOf(tool.name),
+    whole: { terms: new Set(terms), content: new Set(contentOf(tool.description)) },
+    opening: { terms: new Set(termsOf(opening)), content: new Set(contentOf(opening)) },
   };
 }
 type Profile = ReturnType<typeof profileOf>;
 
+/** Such as `max` and `maximum`, or the forms of a verb in a language that is not stemmed. */
+const akin = (a: string, b: string): boolean =>
+  a === b || (/^\D{3}/.test(a) && /^\D{3}/.test(b) && (a.startsWith(b.slice(0, 5)) || b.startsWith(a.slice(0, 5))));
+
 /** Whether the description of `a` backs up what its name has over that of `b`, or points to `b`. */
 function standsApart(a: Profile, b: Profile): boolean {
-  const own = (term: string) => !b.name.includes(term) && a.terms.has(term) && !b.terms.has(term);
-  const opens = (term: string) => !b.name.includes(term) && a.opening.has(term) && !b.opening.has(term);
+  // "Items" sets `searchItems` apart from `searchTasks`, but not from `findProducts` when its items are products.
+  const coversOther = b.name.some((term) => !a.name.includes(term) && a.opening.terms.has(term));
+  const own = a.name.filter((term) => !b.name.includes(term) && !(coversOther && isGeneric(term)));
+  const backsUp = (part: "whole" | "opening") =>
+    [...a[part].terms].some((term) => !b[part].terms.has(term) && own.some((word) => akin(word, term)));
   const namesOther = /[A-Z_]/.test(b.tool.name) && a.tool.description.split(/\W+/).includes(b.tool.name);
-  return namesOther || a.name.some((term) => own(term) || opens(term));
+  return namesOther || backsUp("opening") || backsUp("whole");
+}
+
+function likeness(a: Set<string>, b: Set<string>): number {
+  const shared = [...a].filter((term) => b.has(term)).length;
+  return shared / (a.size + b.size - shared || 1);
 }
 
 function overlaps(a: Profile, b: Profile): boolean {
-  const shared = [...a.content].filter((term) => b.content.has(term)).length;
-  const all = a.content.size + b.content.size - shared;
-  if (shared < ALIKE * all) return false;
+  // The first sentences must be alike too, or a shared note on permissions would outweigh what each tool does.
+  const opening = likeness(a.opening.content, b.opening.content);
+  if (opening < ALIKE || likeness(a.whole.content, b.whole.content) < ALIKE) return false;
   // "Celsius to Fahrenheit" has the words of its opposite.
-  const reversed = shared === all && [...a.content].join() !== [...b.content].join() && DIRECTION.test(a.text);
-  return !reversed && !standsApart(a, b) && !standsApart(b, a);
+  const inOtherOrder = opening === 1 && [...a.opening.content].join() !== [...b.opening.content].join();
+  if (inOtherOrder && DIRECTIONS.some((word) => a.opening.terms.has(word) && b.opening.terms.has(word))) return false;
+  return !standsApart(a, b) && !standsApart(b, a);
 }
 
 /** Groups of two or more, each of tools that overlap with its first. */
 function groupsOf(profiles: Profile[]): Tool[][] {
   const counts = new Map<string, number>();
-  for (const { content } of profiles) for (const term of content) counts.set(term, (counts.get(term) ?? 0) + 1);
+  for (const { whole } of profiles) for (const term of whole.content) counts.set(term, (counts.get(term) ?? 0) + 1);
   const countOf = (term: string) => counts.get(term) ?? 0;
   const groups = new Map<Profile, Tool[]>();
   const byText = new Map<string, Profile>();
   const byTerm = new Map<string, Profile[]>();
   for (const profile of profiles) {
-    const common = [...profile.content].filter((term) => countOf(term) > 1).sort();
+    const common = [...profile.whole.content].filter((term) => countOf(term) > 1).sort();
     const rarest = common.sort((a, b) => countOf(a) - countOf(b)).slice(0, RAREST);
     const near = new Set(rarest.flatMap((term) => byTerm.get(term)?.slice(-NEIGHBOURS) ?? []));
     const first = byText.get(profile.text) ?? [...near].find((other) => overlaps(profile, other));

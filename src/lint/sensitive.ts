@@ -9,12 +9,12 @@ const SECRET =
 const SECRET_TOKEN =
   /(^| )(access|auth|api|bearer|refresh|session|id|oauth|bot|user|admin|secret|security|github|gitlab|slack|jwt) ?token$/;
 const OTHER_TOKEN =
-  /\b(pag(e|es|ing|ination)|cursor|continu\w+|next|previous|symbol|ticker|coin|crypto\w*|contract|word|text)\b/i;
+  /\b(pag(e|es|ing|ination)|cursor|continu\w+|next|previous|symbol|ticker|coin|crypto\w*|contract|word)\b/i;
 const SAYS_SECRET =
   /^(the |your |an? )?(\w+ )?(api key|access token|bearer token|secret key|password)( (for|of|to|used)\b|[.,]|$)/i;
 
 const CALLER =
-  /^((current|my|acting|calling|requesting|authenticated|auth|logged in|signed in|session) (user|account|customer|member|tenant|org)( (id|email|name|role))?|(caller|requester|actor|viewer|principal|tenant)( id)?|is admin|on behalf of)$/;
+  /^((current|my|acting|calling|requesting|authenticated|auth|logged in|signed in|session) (user|account|customer|member|tenant|org)( (id|email|name|role))?|(caller|requester|tenant)( id)?|(actor|viewer|principal) id|is admin|on behalf of)$/;
 const USER = /^(user ?(id|email|name|role)|uid)$/;
 const OWNER =
   /(^| )(user|account|customer|member|employee|owner|author|org|organi[sz]ation|workspace|session)( (id|email|name))?$/;

@@ -12,7 +12,7 @@ const ANOTHER_NAME = { next: "Rename it.", detail: "<letters_and_digits>: string
 const ANOTHER_TYPE = "If you rely on strict mode, write the type another way. Calls are validated either way.";
 /** A form that strict modes take, by a word in what they refuse. */
 const STRICT_FORMS: [RegExp, string][] = [
-  [/record|map|keys/i, "{ key: string; value: <Value> }[]"],
+  [/record/i, "{ key: string; value: <Value> }[]"],
   [/tuple/i, "{ <first>: <Type>; <second>: <Type> }"],
   [/null/i, "<field>: <Type> | null"],
   [/recurs/i, "{ id: string; parentId: string | null }[]"],

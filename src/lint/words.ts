@@ -25,6 +25,7 @@ const SYNONYMS = new Map(
     "update edit modify change",
     "delete remove erase",
     "calculate compute evaluate",
+    "web internet",
   ].flatMap((group) => {
     const stems = group.split(" ").map(stem);
     return stems.map((one) => [one, stems[0] ?? one] as const);

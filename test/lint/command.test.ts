@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { LINT_CODES } from "../../src/diagnostics/codes/lint.js";
+import { createProject, REPO, tool } from "../support/project.js";
+import { lint } from "./tools.js";
+
+const json = async (project, code = 0) =>
+  JSON.parse((await project.cli(["lint", "--format", "json"], code)).stdout).findings;
+
+test("well-written tools have no findings", async () => {
+  const { tools, findings } = await createProject({}, { from: "well-written" }).read();
+  expect(tools).toHaveLength(7);
+  expect([...findings, ...lint(tools)]).toEqual([]);
+});
+
+test("warnings fail only past --max-warnings, or when the config makes them errors", async () => {
+  const project = createProject(tool("export function get(\n  id: string,\n) { return id; }"));
+  expect(await json(project)).toMatchObject([
+    { code: "unwritten-result", tool: "get", file: "src/tools.ts", line: 6 },
+    { code: "undescribed-parameter", path: "id", line: 7, column: 3 },
+  ]);
+  expect((await project.cli(["lint", "--max-warnings", "2"])).text).toContain("@param id - ");
+  expect((await project.cli(["lint", "--max-warnings", "1"], 1)).text).toContain("Too many warnings: 2");
+  project.write("toolcast.config.json", '{ "lint": { "unwritten-result": "error", "undescribed-parameter": "off" } }');
+  expect(await json(project, 1)).toMatchObject([{ code: "unwritten-result", severity: "error" }]);
+  expect(project.exists("src/generated")).toBe(false);
+});
+
+test("a type inferred from zod is reported", async () => {
+  const source = `import { z } from "zod";
+const query = z.object({ email: z.string().email() });
+${tool("export function find(input: z.infer<typeof query>): string { return input.email; }", "@param email - Whose record.")}`;
+  const { tools } = await createProject(source, { packages: true }).read();
+  expect(lint(tools)).toMatchObject([{ code: "inferred-type", message: expect.stringContaining("zod") }]);
+});
+
+test("text shows the first findings of a rule, and all of them count", async () => {
+  const parameters = Array.from({ length: 60 }, (_, at) => `p${at}: string`);
+  const project = createProject(tool(`export function get(\n${parameters.join(",\n")}): void {}`));
+  const { text } = await project.cli(["lint", "--max-warnings", "59"], 1);
+  expect(text.match(/has no description/g)).toHaveLength(50);
+  expect(text).toContain("the other 10");
+  expect(await json(project)).toHaveLength(60);
+});
+
+test("the docs list every rule with its severity", () => {
+  const page = readFileSync(join(REPO, "docs/lint.md"), "utf8");
+  for (const [id, { severity }] of Object.entries(LINT_CODES)) expect(page).toContain(`| \`${id}\` | ${severity} |`);
+});
