@@ -1,4 +1,5 @@
 import { type Finding, hasError } from "../diagnostics/finding.js";
+import { counted } from "../diagnostics/plain.js";
 import { lintTools } from "../lint/index.js";
 import { type Flags, readProject } from "./options.js";
 import { report, say } from "./report.js";
@@ -32,6 +33,6 @@ export async function run(flags: Flags & { maxWarnings?: number }): Promise<numb
     say(`Each rule shows its first ${MOST_SHOWN} findings. --format json has the other ${hidden}.`, format);
   if (warnings > maxWarnings)
     say(`Too many warnings: ${warnings}, where --max-warnings allows ${maxWarnings}.`, format);
-  if (findings.length === 0) say(`No problems in ${tools.length} ${tools.length === 1 ? "tool" : "tools"}.`, format);
+  if (findings.length === 0) say(`No problems in ${counted(tools.length, "tool")}.`, format);
   return hasError(findings) || warnings > maxWarnings ? 1 : 0;
 }

@@ -5,6 +5,7 @@ import type { JsonSchema } from "../model/schema.js";
 import { SUPPLIED } from "../model/tool.js";
 import { type Change, valueChange } from "./change.js";
 import { canonical } from "./counterparts.js";
+import { spelling } from "./renames.js";
 
 const HINTS = ["readOnly", "destructive", "idempotent"] as const;
 
@@ -37,14 +38,14 @@ export function traitChanges(before: ManifestTool, after: ManifestTool): Change[
 export function injectionChanges(before: ManifestTool, after: ManifestTool): Change[] {
   const [was, now] = [new Map(Object.entries(before.injected ?? {})), new Map(Object.entries(after.injected ?? {}))];
   const needed = new Set([...SUPPLIED, ...was.values()]);
-  const isArgument = (tool: ManifestTool, name: string) => Object.hasOwn(tool.inputSchema.properties ?? {}, name);
+  const isNewArgument = (name: string) => !hasArgument(before, name) && hasArgument(after, name);
   const changes: Change[] = [];
   for (const [path, from] of was) {
     if (now.has(path)) continue;
     const came = `${path} came from context.${from}`;
-    // Where a flattened object is no longer flattened, or the reverse, the name has moved by one level.
-    const name = path.slice(path.lastIndexOf(".") + 1);
-    if (declares(after, name) && (isArgument(after, name) ? !isArgument(before, name) : !declares(before, name))) {
+    // It may have moved into an object, or be named after its place in the context.
+    const names = new Set([path, from].flatMap((dotted) => [dotted, dotted.replace(/^.*\./, "")]).map(spelling));
+    if (countNamed(after.inputSchema, names) > countNamed(before.inputSchema, names) || isNewArgument(path)) {
       const text = `${came}, and is now the model's to set.`;
       changes.push({ code: "injection-exposed", path, text, next: `Put @injected ${path} back.` });
     } else changes.push({ code: "injection-changed", path, text: `${came}, and is no longer read.` });
@@ -59,13 +60,12 @@ export function injectionChanges(before: ManifestTool, after: ManifestTool): Cha
   return changes;
 }
 
-/** Whether the model can set a property of this name, at any depth. */
-function declares(tool: ManifestTool, name: string): boolean {
-  return [...nodesIn(tool.inputSchema)].some((node) => Object.hasOwn(node.properties ?? {}, name));
-}
+const hasArgument = (tool: ManifestTool, name: string) => Object.hasOwn(tool.inputSchema.properties ?? {}, name);
 
-function nodesIn(root: JsonSchema): Set<JsonSchema> {
+/** How many properties, at any depth, have one of these spellings. */
+function countNamed(root: JsonSchema, names: Set<string>): number {
   const nodes = new Set([root, ...Object.values(root.$defs ?? {})]);
   for (const node of nodes) mapChildren(node, (child) => nodes.add(child));
-  return nodes;
+  const keys = [...nodes].flatMap((node) => Object.keys(node.properties ?? {}));
+  return keys.filter((key) => names.has(spelling(key))).length;
 }

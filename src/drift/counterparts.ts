@@ -1,7 +1,7 @@
 // Which members of one union stand for a member of another, whatever their order.
 import { createHash } from "node:crypto";
 import { mapChildren } from "../../templates/runtime/walk.js";
-import { keysOf, kindOf, literalsOf, type Node, perNode, propertyOf, requiredOf, typedMembersOf } from "./graph.js";
+import { keysOf, literalsOf, type Node, ofKind, perNode, propertyOf, requiredOf } from "./graph.js";
 
 const SIGNATURE_DEPTH = 8;
 
@@ -36,6 +36,12 @@ export const tagsOf = perNode((object) =>
   }),
 );
 
+/** Such as `kind is "circle"`, when `member` is one of several objects in `union` and has a tag. */
+export function conditionOf(member: Node, union: Node): string | undefined {
+  const tag = ofKind(union, member).length > 1 ? tagsOf(member).find(({ values }) => values.length === 1) : undefined;
+  return tag && `${tag.key} is ${JSON.stringify(tag.values[0])}`;
+}
+
 function tagsDiffer(a: Node, b: Node): boolean {
   return tagsOf(a).some(({ key, values }) => {
     const property = propertyOf(b, key);
@@ -44,13 +50,13 @@ function tagsDiffer(a: Node, b: Node): boolean {
   });
 }
 
-/** From 0, for members with nothing in common, to 2. */
+/** From 0, for members with nothing in common, to 1. */
 function likeness(a: Node, b: Node): number {
-  if (signatureOf(a) === signatureOf(b)) return 2;
   if (a.enum && b.enum) return a.enum.filter((value) => literalsOf(b)?.has(value)).length / a.enum.length;
   if (a.type !== "object") return a.prefixItems?.length === b.prefixItems?.length && !a.enum === !b.enum ? 1 : 0.5;
   const shared = keysOf(a).filter((key) => propertyOf(b, key)).length;
-  const open = a.additionalProperties && b.additionalProperties ? 1 : 0;
+  const bothEmpty = keysOf(a).length + keysOf(b).length === 0;
+  const open = bothEmpty || (a.additionalProperties && b.additionalProperties) ? 1 : 0;
   return (shared + open) / (keysOf(a).length + keysOf(b).length - shared + 1);
 }
 
@@ -65,13 +71,14 @@ const known = perNode(() => new WeakMap<Node, Counterparts>());
 
 /** What `right` holds for `member`, which is one of `left`'s. */
 export function counterparts(member: Node, left: Node, right: Node): Counterparts {
-  const ofKind = (node: Node) => typedMembersOf(node).filter((one) => kindOf(one) === kindOf(member));
   const find = (): Counterparts => {
-    const all = ofKind(right);
-    if (all.length === 1 && ofKind(left).length === 1) return { candidates: all, versions: all };
-    const ranked = all
-      .filter((one) => !tagsDiffer(member, one))
-      .map((one) => ({ one, score: likeness(member, one) }))
+    const all = ofKind(right, member);
+    if (all.length === 1 && ofKind(left, member).length === 1) return { candidates: all, versions: all };
+    const possible = all.filter((one) => !tagsDiffer(member, one));
+    // Signatures cost more than all the rest, and tags mostly leave no choice to make.
+    const isTwin = (one: Node) => possible.length > 1 && signatureOf(one) === signatureOf(member);
+    const ranked = possible
+      .map((one) => ({ one, score: isTwin(one) ? 2 : likeness(member, one) }))
       .sort((a, b) => b.score - a.score);
     const versions = ranked.filter(({ score }) => score > 0);
     return { candidates: ranked.map(({ one }) => one), versions: versions.map(({ one }) => one) };

@@ -1,6 +1,6 @@
 // One level of the question "is every value of the left type a value of the right type?".
 import type { JsonPrimitive } from "../model/schema.js";
-import { counterparts } from "./counterparts.js";
+import { conditionOf, counterparts } from "./counterparts.js";
 import { cover } from "./cover.js";
 import { ANY, atomsOf, isAny, isContainer, literalsOf, make, type Node, typedMembersOf } from "./graph.js";
 import { accepts, cutLengths, scalarFits } from "./scalars.js";
@@ -8,7 +8,11 @@ import { type Content, itemCounts, type Slot, type Step, slotsOf } from "./slots
 import { best, FAILS, FITS, fitsIf, UNSURE, type Verdict, worst } from "./verdict.js";
 
 /** Something that the left type allows and the right one does not, or may not. */
-export type Reason = { verdict: Verdict } & (
+export type Reason = {
+  verdict: Verdict;
+  /** The tag of the union member that it lies in. */
+  when?: string | undefined;
+} & (
   | { kind: "values"; values: JsonPrimitive[] }
   /** Some values of this member of the left type. */
   | { kind: "member"; member: Node; whole: boolean }
@@ -118,7 +122,9 @@ function containerReasons(member: Node, left: Node, right: Node, inquiry: Inquir
   const accounts = version
     ? [versusOne(member, version, inquiry, candidates), ...(verdict === UNSURE ? alone : [])]
     : [];
-  return accounts.find((one) => verdictOf(one) === verdict) ?? [{ kind: "member", verdict, member, whole: !version }];
+  const account = accounts.find((one) => verdictOf(one) === verdict);
+  const when = conditionOf(member, left);
+  return account?.map((reason) => ({ ...reason, when })) ?? [{ kind: "member", verdict, member, whole: !version }];
 }
 
 /** Empty when `left` fits `right`, as far as `inquiry` knows the pairs below them. */

@@ -6,6 +6,8 @@ import { FITS, UNSURE, type Verdict } from "./verdict.js";
 /** One place where the left schema allows more than the right one. */
 export interface Gap {
   path: string;
+  /** The tag of the nearest union member above it. */
+  when: string | undefined;
   left: Node;
   right: Node;
   reasons: Exclude<Reason, { kind: "inside" }>[];
@@ -70,9 +72,9 @@ function judge(left: Node, right: Node, ignoresNewFields: boolean): (left: Node,
 /** Empty when every value of `left` is one of `right`. A shared or recursive type is named at its shortest path. */
 export function gapsBetween(left: Node, right: Node, root: string, { ignoresNewFields = false } = {}): Gap[] {
   const pairOf = judge(left, right, ignoresNewFields);
-  const paths = new Map([[pairOf(left, right), root]]);
+  const paths = new Map<Pair, Pick<Gap, "path" | "when">>([[pairOf(left, right), { path: root, when: undefined }]]);
   const gaps: Gap[] = [];
-  for (const [pair, path] of paths) {
+  for (const [pair, { path, when }] of paths) {
     const reasons: Gap["reasons"] = [];
     const here = { kind: "member", member: pair.left, whole: false } as const;
     for (const reason of pair.reasons) {
@@ -80,12 +82,12 @@ export function gapsBetween(left: Node, right: Node, root: string, { ignoresNewF
       else if (isAny(pair.left) || reason.right === UNKNOWN) reasons.push({ ...here, verdict: reason.verdict });
       else {
         const below = pairOf(reason.left, reason.right);
-        if (!paths.has(below)) paths.set(below, extendPath(path, reason.step));
+        if (!paths.has(below)) paths.set(below, { path: extendPath(path, reason.step), when: reason.when ?? when });
       }
     }
     // What "any JSON" has beyond another type needs no list.
     const told = isAny(pair.left) && reasons.length > 0 ? [{ ...here, verdict: pair.verdict }] : reasons;
-    if (told.length > 0) gaps.push({ path, left: pair.left, right: pair.right, reasons: told });
+    if (told.length > 0) gaps.push({ path, when, left: pair.left, right: pair.right, reasons: told });
   }
   return gaps;
 }

@@ -71,6 +71,17 @@ export const isContainer = (member: Node): boolean => member.type === "object" |
 /** Whole numbers and the rest are one kind. */
 export const kindOf = (member: Node): Node["type"] => (member.type === "integer" ? "number" : member.type);
 
+const byKind = perNode((node) => {
+  const groups = new Map<Node["type"], Node[]>();
+  for (const member of typedMembersOf(node)) {
+    if (!groups.get(kindOf(member))?.push(member)) groups.set(kindOf(member), [member]);
+  }
+  return groups;
+});
+
+/** The members of `node` that are of the same kind as `member`. */
+export const ofKind = (node: Node, member: Node): Node[] => byKind(node).get(kindOf(member)) ?? [];
+
 /** Every value of a node that is made only of literals. */
 export const literalsOf = perNode((node): Set<JsonPrimitive> | undefined => {
   const lists = membersOf(node).map((member): JsonPrimitive[] | undefined => {

@@ -1,7 +1,9 @@
 import type { ManifestTool } from "../model/manifest.js";
 import { canonical } from "./counterparts.js";
 
-const spelling = (name: string) => name.replaceAll("_", "").toLowerCase();
+/** The same for `userId`, `user_id` and `user.id`. */
+export const spelling = (name: string): string => name.replace(/[_.]/g, "").toLowerCase();
+
 const hasArguments = (tool: ManifestTool) => Object.keys(tool.inputSchema.properties ?? {}).length > 0;
 
 /** Signs that two tools are one, the strongest first. */

@@ -1,7 +1,7 @@
 // Whether the strings, numbers, booleans or null of one union member are all values of another union.
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import type { JsonPrimitive } from "../model/schema.js";
-import { kindOf, literalsOf, make, type Node, perNode, typedMembersOf } from "./graph.js";
+import { kindOf, literalsOf, make, type Node, ofKind, perNode, typedMembersOf } from "./graph.js";
 import { best, FAILS, FITS, fitsIf, UNSURE, type Verdict, worst } from "./verdict.js";
 
 /** A range with more values than this is compared by its bounds and step, not value by value. */
@@ -150,6 +150,6 @@ function numberFits(left: Node, rights: Node[]): Verdict {
 
 /** For a `member` that is a string or a number and no literal. Members of `right` may each take a part of it. */
 export function scalarFits(member: Node, right: Node): Verdict {
-  const rights = typedMembersOf(right).filter((one) => kindOf(one) === kindOf(member));
+  const rights = ofKind(right, member);
   return member.type === "string" ? stringFits(member, rights) : numberFits(member, rights);
 }

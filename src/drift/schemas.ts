@@ -1,7 +1,7 @@
 // The differences between two versions of a tool's arguments or result.
 import type { JsonSchema } from "../model/schema.js";
 import { type Change, valueChange } from "./change.js";
-import { canonical } from "./counterparts.js";
+import { canonical, conditionOf } from "./counterparts.js";
 import { describe, listSome } from "./describe.js";
 import { type Gap, gapsBetween } from "./gaps.js";
 import { isAny, keysOf, link, type Node, propertyOf } from "./graph.js";
@@ -13,7 +13,7 @@ import { FAILS, UNSURE } from "./verdict.js";
 export const RESULT = "(result)";
 
 /** A gap as a reader thinks of it. `less` is true when the later version allows less. */
-type Difference = { path: string; less: boolean; before: string; after: string } & (
+type Difference = { path: string; when?: string | undefined; less: boolean; before: string; after: string } & (
   | { kind: "type"; sure: boolean; extra: string[] }
   | { kind: "added" | "removed" | "presence"; parent: string; required: boolean }
 );
@@ -21,7 +21,7 @@ type Difference = { path: string; less: boolean; before: string; after: string }
 function differences(gaps: Gap[], less: boolean): Difference[] {
   const inOrder = <Side>(left: Side, right: Side): [Side, Side] => (less ? [left, right] : [right, left]);
   const typeOf = ({ node }: Content) => (node ? describe(node) : "");
-  return gaps.flatMap(({ path, left, right, reasons }) => {
+  return gaps.flatMap(({ path, when, left, right, reasons }) => {
     const found: Difference[] = [];
     const own = reasons.filter((reason) => reason.kind === "values" || reason.kind === "member");
     if (own.length > 0) {
@@ -31,7 +31,7 @@ function differences(gaps: Gap[], less: boolean): Difference[] {
         if (reason.kind === "values") return reason.values.map((value) => JSON.stringify(value));
         return reason.whole ? [describe(reason.member)] : [];
       });
-      found.push({ kind: "type", path, less, before, after, sure: sure.length > 0, extra });
+      found.push({ kind: "type", path, when, less, before, after, sure: sure.length > 0, extra });
     }
     for (const reason of reasons) {
       if (!("step" in reason) || reason.verdict === UNSURE) continue;
@@ -41,6 +41,7 @@ function differences(gaps: Gap[], less: boolean): Difference[] {
       found.push({
         kind,
         path: extendPath(path, reason.step),
+        when: reason.when ?? when,
         parent: path,
         less,
         before,
@@ -136,7 +137,13 @@ function withRenames(all: Difference[], code: Change["code"], tell: (one: Differ
     renames.push({ code, path: was.path, text });
     told.add(`removed ${was.path}`).add(`added ${now.path}`);
   }
-  return [...renames, ...all.filter((one) => !told.has(`${one.kind} ${one.path}`)).map(tell)];
+  const others = all
+    .filter((one) => !told.has(`${one.kind} ${one.path}`))
+    .map((one) => {
+      const change = tell(one);
+      return one.when ? { ...change, text: `where ${one.when}, ${change.text}` } : change;
+    });
+  return [...renames, ...others];
 }
 
 /** Descriptions and defaults, which change what a model does and not what is valid. */
@@ -159,7 +166,7 @@ function noteChanges({ path, before, after, members }: Match): Change[] {
 }
 
 /** The fields that a result has gained or lost, which a comparison of values does not see when they are optional. */
-function fieldDifferences({ path: parent, after, members }: Match): Difference[] {
+function fieldDifferences({ path: parent, before, after, members }: Match): Difference[] {
   if (isAny(after)) return [];
   const earlier = new Map<Node, Node[]>();
   for (const { member, versions } of members) {
@@ -169,8 +176,9 @@ function fieldDifferences({ path: parent, after, members }: Match): Difference[]
     keysOf(object).flatMap((key) => {
       const node = propertyOf(object, key);
       if (!node || others.length === 0 || others.some((other) => propertyOf(other, key))) return [];
-      const [before, after] = kind === "added" ? ["", describe(node)] : [describe(node), ""];
-      return [{ kind, path: extendPath(parent, { key }), parent, less: false, before, after, required: false }];
+      const types = kind === "added" ? { before: "", after: describe(node) } : { before: describe(node), after: "" };
+      const when = conditionOf(object, kind === "added" ? after : before);
+      return [{ kind, path: extendPath(parent, { key }), when, parent, less: false, ...types, required: false }];
     });
   return [
     ...members.flatMap(({ member, versions }) => missing("removed", member, versions)),
@@ -183,9 +191,13 @@ export function argumentChanges(before: JsonSchema, after: JsonSchema): Change[]
   const refused = differences(gapsBetween(was, now, ""), true);
   // A field that only one version has is told by the direction in which it is unknown or required.
   const allowed = differences(gapsBetween(now, was, ""), false).filter((one) => one.kind !== "removed");
+  const all = bothWays(refused, allowed);
+  // A default that comes or goes with being optional touches no call that both versions take.
+  const presences = new Set(all.filter((one) => one.kind === "presence").map((one) => one.path));
+  const notes = matchesOf(was, now, "").flatMap(noteChanges);
   return [
-    ...withRenames(bothWays(refused, allowed), "argument-renamed", argumentChange),
-    ...matchesOf(was, now, "").flatMap(noteChanges),
+    ...withRenames(all, "argument-renamed", argumentChange),
+    ...notes.filter(({ code, path = "" }) => code !== "default-changed" || !presences.has(path)),
   ];
 }
 
@@ -196,7 +208,7 @@ export function resultChanges(before: JsonSchema, after: JsonSchema): Change[] {
   const narrower = differences(gapsBetween(was, now, RESULT), true).filter(
     (one) => one.kind !== "removed" || one.path.endsWith("*"),
   );
-  const all = bothWays([...wider, ...matches.flatMap(fieldDifferences)], narrower);
+  const all = bothWays(bothWays(wider, matches.flatMap(fieldDifferences)), narrower);
   return [...withRenames(all, "result-field-removed", resultChange), ...matches.flatMap(noteChanges)];
 }
 

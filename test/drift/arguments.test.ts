@@ -142,6 +142,8 @@ test.each([
   ["literals that meet a pattern", { a: oneOf("ab") }, { a: string({ pattern: "^a" }) }, ["argument-widened x.a"]],
   ["literals that miss a format", { a: oneOf("ab") }, { a: string({ format: "email" }) }, ["argument-narrowed x.a"]],
   ["a default", { "a?": number({ default: 1 }) }, { "a?": number({ default: 2 }) }, ["default-changed x.a"]],
+  ["a default for what was required", { a: number() }, { "a?": number({ default: 1 }) }, ["argument-optional x.a"]],
+  ["a default for what was optional", { "a?": number() }, { "a?": number({ default: 1 }) }, ["default-changed x.a"]],
   ["a default's key order", { "a?": { default: { p: 1, q: 2 } } }, { "a?": { default: { q: 2, p: 1 } } }, []],
   ["a null default", { "a?": {} }, { "a?": { default: null } }, ["default-changed x.a"]],
   ["a description", { a: list(string({ description: "A" })) }, { a: list(string()) }, ["description-changed x.a[]"]],
@@ -172,6 +174,12 @@ test("a message names the tool, the field, before and after", () => {
       message: 'book: items[].sku no longer accepts "biz": it was "eco" | "biz", and is now "eco".',
     },
   ]);
+});
+
+test("a message says which member of a tagged union has changed", () => {
+  const whole = object({ kind: oneOf("square"), side: integer() });
+  const [{ message }] = compareInputs(object({ x: union(circle, square) }), object({ x: union(circle, whole) }));
+  expect(message).toBe('book: where kind is "square", x.side is narrower: it was number, and is now integer.');
 });
 
 test("a value lost from a long enum is named in a short message", () => {

@@ -23,6 +23,12 @@ test.each([
     takes({ q: object({ "userId?": string() }) }),
     ["injection-exposed userId", "argument-added q.userId"],
   ],
+  [
+    "an injected value that is respelled",
+    user,
+    takes({ "user_id?": string() }),
+    ["injection-exposed userId", "argument-added user_id"],
+  ],
   ["an injected value that is dropped", user, {}, ["injection-changed userId"]],
   [
     "an injected parameter with a new name",
