@@ -47,6 +47,11 @@ describe("a tool may be", () => {
       { parameters: ["a", { from: "user" }, "n"], input: { required: ["a"] }, output: { type: "number" } },
     ],
     [
+      "wrapped and destructured",
+      WRAP + tool("export const f = wrap(({ a, n = 2 }: { a: string; n?: number }, ...more: 1[]) => a);"),
+      { parameters: [{ fields: ["a", "n"] }, { rest: "more" }], input: { properties: { n: { default: 2 } } } },
+    ],
+    [
       "wrapped, with no written result",
       WRAP + tool("export const f = wrap((a: string) => a);"),
       { hasWrittenResult: false },

@@ -151,6 +151,10 @@ describe("comments reach", () => {
         items: { anyOf: [{ minItems: 1, items: { properties: { sku: { description: "Code." } } } }, { type: "null" }] },
       }),
     ],
+    [
+      f("{ page: { size = 5 } }: { page: { /** @default 9 */ size?: number } }"),
+      properties({ page: { properties: { size: { default: 5 } } } }),
+    ],
     [f("q: { a: string; n?: number } = { a: 'x' }"), properties({ a: { default: "x", applyDefault: true } })],
     [
       f("q: {\n a: number; /** A. @minimum 1 */\n /** @deprecated */ b: number }"),

@@ -17,6 +17,8 @@ export interface Input extends Field {
   inner: { note: Note; path: string[] }[];
   /** Its initializer is computed, so no `@default` holds. */
   computed: boolean;
+  /** How the function takes it apart, where that gives some property an initializer. */
+  pattern?: ts.ObjectBindingPattern;
 }
 
 /** A value that the context supplies. */
@@ -33,9 +35,6 @@ export interface Sources {
 }
 
 export const isInjected = (value: Input | Injected): value is Injected => "injection" in value;
-
-/** The same without `injected`, where a tag has been dealt with. */
-const withoutInjection = ({ injected, ...docs }: Docs): Docs => docs;
 
 /** How these comments inject the value, if they do. A path wins over none. */
 function injectionBy(docs: readonly Docs[], name: string, optional: boolean): Injection | undefined {
@@ -106,6 +105,19 @@ function keyOf({ propertyName, name, dotDotDotToken }: ts.BindingElement): strin
   return isPlain && !dotDotDotToken ? written.text : undefined;
 }
 
+export const elementFor = (pattern: ts.BindingPattern | undefined, name: string): ts.BindingElement | undefined =>
+  pattern && ts.isObjectBindingPattern(pattern) ? pattern.elements.find((one) => keyOf(one) === name) : undefined;
+
+const hasInitializers = (name: ts.BindingName): name is ts.ObjectBindingPattern =>
+  ts.isObjectBindingPattern(name) && name.elements.some((one) => one.initializer || hasInitializers(one.name));
+
+/** Adds what a destructuring says of a property: its initializer, and those of the properties inside it. */
+export function bind(input: Input, element: ts.BindingElement | undefined, reader: ToolReader): Input {
+  if (element?.initializer) initialize(input, element.initializer, reader);
+  if (element && hasInitializers(element.name)) input.pattern = element.name;
+  return input;
+}
+
 /** The properties of a flattened parameter. A note may name one with or without the parameter's own name. */
 export function propertiesOf(
   slot: Slot,
@@ -114,10 +126,10 @@ export function propertiesOf(
   sources: Sources,
 ): (Input | Injected)[] {
   const { reader, notes } = sources;
-  const elements = slot.pattern && ts.isObjectBindingPattern(slot.pattern) ? slot.pattern.elements : [];
+
   const whole = slot.initializer && constantOf(slot.initializer, reader);
   return fields.map((field) => {
-    const element = elements.find((one) => keyOf(one) === field.name);
+    const element = elementFor(slot.pattern, field.name);
     const names = (note: Note) => isAt(note, name, field.name) || (!note.used && isAt(note, ...field.name.split(".")));
     const commented = element && docsOf(element, reader);
     const docs = [...field.docs, ...(commented ? [commented] : []), ...use(notes.filter(names))];
@@ -126,10 +138,8 @@ export function propertiesOf(
     if (injection) return { name: field.name, injection, at: field.at };
 
     const inner = notesBelow(notes, [name, field.name], [field.name]);
-    const input: Input = { ...field, docs: docs.map(withoutInjection), inner, computed: false };
-    if (element?.initializer) {
-      initialize(input, element.initializer, reader);
-    } else if (slot.initializer && isRecord(whole) && Object.hasOwn(whole, field.name)) {
+    const input = bind({ ...field, docs, inner, computed: false }, element, reader);
+    if (!element?.initializer && slot.initializer && isRecord(whole) && Object.hasOwn(whole, field.name)) {
       // The function always gets an object, so its own initializer never runs and the runtime must stand in for it.
       const applied = { readings: [whole[field.name] ?? null], apply: true, place: reader.placeOf(slot.initializer) };
       input.docs.push({ constraints: [], lenient: false, default: applied });

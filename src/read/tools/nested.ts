@@ -1,7 +1,7 @@
 // `@param options.limit` and `@param items[].sku`, where the object is one argument and not flattened.
 import type { ts } from "ts-morph";
 import { dereference, type Schema } from "../../model/schema.js";
-import type { Input, Sources } from "./inputs.js";
+import { bind, elementFor, type Input, type Sources } from "./inputs.js";
 import { use } from "./notes.js";
 
 /**
@@ -29,7 +29,12 @@ function rebuild(node: Schema, defs: Schema["$defs"], input: Input, sources: Sou
     const notes = input.inner.filter(({ note, path }) => path[0] === field.name && !note.docs.injected);
     const docs = [...field.docs, ...use(notes.flatMap(({ note, path }) => (path.length === 1 ? note : [])))];
     const inner = notes.flatMap(({ note, path }) => (path.length > 1 ? { note, path: path.slice(1) } : []));
-    const property = readInput({ ...field, docs, inner, computed: false }, sources);
+    const bound = bind(
+      { ...field, docs, inner, computed: false },
+      elementFor(input.pattern, field.name),
+      sources.reader,
+    );
+    const property = readInput(bound, sources);
     return property ? [[field.name, property] as const] : [];
   });
   return properties && { ...schema, properties: Object.fromEntries(properties) };
@@ -44,7 +49,7 @@ export function readInput(input: Input, sources: Sources): Schema | undefined {
   }
   const { default: _, applyDefault, ...withoutDefault } = read;
   const schema = input.computed ? withoutDefault : read;
-  if (input.inner.length === 0) return schema;
+  if (input.inner.length === 0 && !input.pattern) return schema;
   const finished = sources.types.finish(schema);
   return rebuild(finished, finished.$defs, input, sources) ?? schema;
 }

@@ -72,14 +72,15 @@ function slotOf(parameter: ts.ParameterDeclaration, typeOf: () => ts.Type): Slot
 }
 
 /** `...args: Parameters<typeof f>`, and a wrapper's `...args: A`, stand for the parameters of another function. */
-function spread(slot: Slot, checker: ts.TypeChecker): Slot[] {
+function spread(slot: Slot, checker: ts.TypeChecker, wrapped: readonly ts.ParameterDeclaration[] = []): Slot[] {
   const type = slot.rest ? slot.typeOf() : undefined;
   if (!type || !checker.isTupleType(type)) return [slot];
   const tuple = type as ts.TupleTypeReference;
   const labels = tuple.target.labeledElementDeclarations ?? [];
   const types = checker.getTypeArguments(tuple);
   const slots = types.flatMap((item, index) => {
-    const label = labels[index];
+    // A destructured parameter leaves no label, so it is counted from the end of the wrapped function's own.
+    const label = labels[index] ?? wrapped[wrapped.length - types.length + index];
     if (!label || !ts.isParameter(label)) return [];
     return slotOf(label, () => (label.dotDotDotToken ? checker.getTypeAtLocation(label) : item));
   });
@@ -148,10 +149,12 @@ function signatureOfValue(candidate: Candidate, reader: ToolReader): Signature |
     );
   }
 
+  const inner = implementation ?? wrappedFunction(initializerOf(declaration), checker);
+  const own = inner?.parameters.filter((parameter) => !isThis(parameter)) ?? [];
   let slots = signature.parameters.flatMap((symbol): Slot[] => {
     const parameter = symbol.valueDeclaration;
     const typeOf = () => checker.getTypeOfSymbol(symbol);
-    if (parameter && ts.isParameter(parameter)) return spread(slotOf(parameter, typeOf), checker);
+    if (parameter && ts.isParameter(parameter)) return spread(slotOf(parameter, typeOf), checker, own);
     // A `@callback` declares its parameters in tags.
     const tag = parameter && ts.isJSDocParameterTag(parameter) ? parameter : undefined;
     const known = { name: symbol.name, typeOf, node: tag?.typeExpression?.type, declarations: tag ? [tag] : [] };
@@ -159,8 +162,7 @@ function signatureOfValue(candidate: Candidate, reader: ToolReader): Signature |
       { ...known, at, pattern: undefined, initializer: undefined, optional: tag?.isBracketed ?? false, rest: false },
     ];
   });
-  const inner = implementation ?? wrappedFunction(initializerOf(declaration), checker);
-  const own = inner?.parameters.filter((parameter) => !isThis(parameter)) ?? [];
+
   // A wrapper may pass its function other arguments than it takes itself.
   const isPassedOn = (slot: Slot, parameter: ts.ParameterDeclaration | undefined) =>
     implementation ||
