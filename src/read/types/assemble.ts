@@ -46,6 +46,8 @@ export function assemble(session: Session, root: Schema): Schema {
     if (!expanded.anyOf) return ordered(expanded);
     const { anyOf, ...beside } = expanded;
     const members = [...new Map(anyOf.map((member) => [JSON.stringify(member), member])).values()];
+    // A part without a schema matches anything, so the others must get their turn first.
+    members.sort((left, right) => Number(!left.type && !left.$ref) - Number(!right.type && !right.$ref));
     return ordered(members.length === 1 ? { ...members[0], ...beside } : { ...beside, anyOf: members });
   };
 

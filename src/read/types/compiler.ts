@@ -59,6 +59,10 @@ export function typeArgumentsOf(checker: ts.TypeChecker, type: ts.Type): readonl
   return hasObjectFlag(type, ts.ObjectFlags.Reference) ? checker.getTypeArguments(type as ts.TypeReference) : [];
 }
 
+/** Asked of the declaration itself, the checker fails for the parameter of a mapped type or an `infer`. */
+export const parameterType = (checker: ts.TypeChecker, { name }: ts.TypeParameterDeclaration): ts.Type =>
+  checker.getTypeAtLocation(name);
+
 /** What a name stands for, through any imports. Undefined when it is unresolved. */
 export function symbolAt(checker: ts.TypeChecker, name: ts.Node): ts.Symbol | undefined {
   return throughImports(checker, checker.getSymbolAtLocation(name));

@@ -29,6 +29,7 @@ import {
   type Outcome,
   problemWith,
   refuse,
+  reportUnknown,
   type Session,
   type Spot,
 } from "./session.js";
@@ -74,10 +75,7 @@ export function convert(session: Session, traced: Traced, spot: Spot, use: Use =
 function unusableType(session: Session, type: ts.Type, spot: Spot): Outcome | undefined {
   const { reader } = session;
   if (isErrorType(type)) {
-    const message = `The compiler cannot work out the type of ${named(spot.path)}: it is unresolved, circular, or past the compiler's own limit on size.`;
-    reader.report(
-      finding("unresolved-type", { message, next: "Run `tsc`, and fix what it says there.", ...about(session, spot) }),
-    );
+    reportUnknown(session, spot);
     return {};
   }
   if (has(type, ts.TypeFlags.Any) && !spot.annotated && session.direction === "input") {
@@ -149,11 +147,7 @@ function unionSchema(session: Session, alternatives: Alternative[], type: ts.Typ
     );
     return { problems: [{ ...problem, empty: true }] };
   }
-  // A part without a schema matches anything, so the others must get their turn first.
-  const isOpen = (one: Schema) => one.type === undefined && one.$ref === undefined;
-  return anyOf.length === 1
-    ? (anyOf[0] as Schema)
-    : { anyOf: [...anyOf.filter((one) => !isOpen(one)), ...anyOf.filter(isOpen)] };
+  return anyOf.length === 1 ? (anyOf[0] as Schema) : { anyOf };
 }
 
 const ANY_LIST: Schema = { type: "array", items: {} };
@@ -196,7 +190,12 @@ function identityOf(session: Session, { member, constraints }: Alternative): Ide
   const declared = isOwn && symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class) ? symbol.name : undefined;
   const isInstance = sources.some(({ scope }) => scope.size > 0) || type.aliasTypeArguments !== undefined;
   const generic = isInstance && isOwn ? symbol.declarations?.[0] : undefined;
-  return { key, name: declared ?? aliasName(notes[0]?.declaration) ?? type.aliasSymbol?.name, generic };
+  const alias = isBuiltInSymbol(session.reader, type.aliasSymbol) ? undefined : type.aliasSymbol?.name;
+  return {
+    key,
+    name: declared ?? notes.map(({ declaration }) => aliasName(declaration)).find(Boolean) ?? alias,
+    generic,
+  };
 }
 
 function unionIdentity(session: Session, alternatives: Alternative[]): Identity {

@@ -7,7 +7,7 @@ import { convert } from "./convert.js";
 import { settleDefaults } from "./defaults.js";
 import { PastLimit } from "./definitions.js";
 import { kindOf } from "./kinds.js";
-import { isUnresolved } from "./objects.js";
+import { isUnresolved, restsOnUnresolved } from "./objects.js";
 import { commentsOn, dataProperties, isOptional, obstacleIn, reportReserved, spotOf } from "./properties.js";
 import {
   type Direction,
@@ -76,7 +76,7 @@ function read(session: Session, site: Site): Schema | undefined {
 
 function fieldsOf(session: Session, site: Site): Field[] | undefined {
   const { reader, direction } = session;
-  hasUnresolved(session, site);
+  const isReported = hasUnresolved(session, site);
   const traced = traceSite(session, site);
   const [member, another] = presentMembers(session, traced);
   if (!member || another) return undefined;
@@ -85,6 +85,7 @@ function fieldsOf(session: Session, site: Site): Field[] | undefined {
   if (!indexesOf(reader, member).every(({ value }) => holdsNothing(value))) return undefined;
 
   const owner = spotAt(site);
+  if (!isReported) restsOnUnresolved(session, member.type, owner);
   noteInferred(session, traced, owner);
   return dataProperties(session, member).flatMap((property) => {
     const { name, value, notes } = property;

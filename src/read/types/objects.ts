@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import type { Schema } from "../../model/schema.js";
-import { has } from "./compiler.js";
+import { has, intersected, isErrorType } from "./compiler.js";
 import { convert } from "./convert.js";
 import { anyOfThese, keySchema, orNothing } from "./lists.js";
 import { bothPatterns, NUMBER_KEY, quote } from "./patterns.js";
@@ -16,6 +16,7 @@ import {
   type Problem,
   problemWith,
   refuse,
+  reportUnknown,
   reportUnresolved,
   type Session,
   type Spot,
@@ -26,6 +27,7 @@ import { type Index, indexesOf, type Property } from "./trace/parts.js";
 import type { Member } from "./trace/traced.js";
 
 export function objectSchema(session: Session, member: Member, spot: Spot): Outcome {
+  if (restsOnUnresolved(session, member.type, spot)) return {};
   const obstacle = obstacleIn(session, member.type);
   if (obstacle) return refuse(session, problemWith(session, spot, member.type, obstacle.is, obstacle.next));
 
@@ -62,6 +64,19 @@ export function objectSchema(session: Session, member: Member, spot: Spot): Outc
     additionalProperties: false,
     ...rest,
   };
+}
+
+/** For an object that no written type leads to, such as one that a generic function type hands its parameter. */
+export function restsOnUnresolved(session: Session, type: ts.Type, spot: Spot): boolean {
+  const declarations = intersected(type).flatMap((part) => part.getSymbol()?.declarations ?? []);
+  const written = declarations.filter(
+    (one) => ts.isInterfaceDeclaration(one) || ts.isClassLike(one) || ts.isTypeLiteralNode(one),
+  );
+  if (written.some((one) => !session.reader.isBuiltIn(one.getSourceFile()) && reportUnresolved(session, one, spot)))
+    return true;
+  const isBroken = type.aliasTypeArguments?.some(isErrorType) ?? false;
+  if (isBroken) reportUnknown(session, spot);
+  return isBroken;
 }
 
 /** Says whether the property's type depends on a name that cannot be resolved. */

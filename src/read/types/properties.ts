@@ -85,10 +85,10 @@ export function reportReserved(session: Session, { name }: Property, spot: Spot)
 export function commentsOn(session: Session, { notes, value, replaced }: Property): Docs[] {
   return notes.flatMap(({ declaration, type }): Docs[] => {
     const docs = docsAt(session, declaration);
-    if (!docs || type === value.type) return docs ? [docs] : [];
+    if (!docs) return [];
     const { default: tag, constraints, ...prose } = docs;
     if (replaced) return [{ ...prose, constraints: [] }];
-    if (!tag && constraints.length === 0) return [docs];
+    if (type === value.type || (!tag && constraints.length === 0)) return [docs];
     // A mapped type may have wrapped the value, and a tag written for the original is then no mistake.
     const [before, after] = [kindsOf(session, type), kindsOf(session, value.type)];
     const kept = constraints.filter(

@@ -99,6 +99,13 @@ export function leaveOut(session: Session, refusal: Refusal, spot: Spot, member?
   session.warnings.push(finding("type-left-out", { message, next: problem.next, ...about(session, spot) }));
 }
 
+/** For a type on which the checker gave up without saying why. */
+export function reportUnknown(session: Session, spot: Spot): void {
+  const message = `The compiler cannot work out the type of ${named(spot.path)}: it is unresolved, circular, or past the compiler's own limit on size.`;
+  const next = "Run `tsc`, and fix what it says there.";
+  session.reader.report(finding("unresolved-type", { message, next, ...about(session, spot) }));
+}
+
 /** Reports each unresolved name that the type at `node` depends on, and says whether there was one. */
 export function reportUnresolved(session: Session, node: ts.Node, spot: Spot): boolean {
   const { reader } = session;

@@ -1,6 +1,6 @@
 // From a place in a signature to a traced type.
 import { ts } from "ts-morph";
-import { annotationOf, instantiate } from "./compiler.js";
+import { annotationOf, instantiate, parameterType } from "./compiler.js";
 import type { Session, Spot } from "./session.js";
 import { aligned } from "./trace/align.js";
 import { awaitedMembers, trace } from "./trace/trace.js";
@@ -29,7 +29,7 @@ function constraintsAround({ reader }: Pick<Session, "reader">, node: ts.Node): 
   let scope = NO_SCOPE;
   for (const parameter of owners.flatMap((owner) => ts.getEffectiveTypeParameterDeclarations(owner))) {
     const widest = ts.getEffectiveConstraintOfTypeParameter(parameter) ?? parameter.default;
-    if (widest) scope = bind(scope, reader.checker.getTypeAtLocation(parameter), trace(reader, widest, scope));
+    if (widest) scope = bind(scope, parameterType(reader.checker, parameter), trace(reader, widest, scope));
   }
   return scope;
 }

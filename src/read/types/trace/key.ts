@@ -31,7 +31,9 @@ export function keyOf(member: Member, matters: (note: Note) => boolean): string 
     return `${idOf(type)}${parts.join("")}`;
   };
   const notes = (one: Member) => one.notes.filter(matters).map(({ declaration }) => `#${numberOf(declaration)}`);
-  const union = (traced: Traced) => traced.members().map((one) => structure(one) + [...new Set(notes(one))].join(""));
+  const union = (traced: Traced) => [
+    ...new Set(traced.members().map((one) => structure(one) + [...new Set(notes(one))].join(""))),
+  ];
   const bindings = (scope: Scope) => (scope.size > 0 ? `<${[...scope.values()].map(union).join(";")}>` : "");
   return structure(member);
 }

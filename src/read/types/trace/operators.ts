@@ -1,8 +1,17 @@
 // The types that compute. Each function is a best guess, which its caller aligns with the checker's answer.
 import { ts } from "ts-morph";
 import type { Reader } from "../../reader.js";
-import { has, instantiate, isBuiltInSymbol, isReference, nameIn, symbolAt, unionMembers } from "../compiler.js";
-import { align, bareMembers } from "./align.js";
+import {
+  has,
+  instantiate,
+  isBuiltInSymbol,
+  isReference,
+  nameIn,
+  parameterType,
+  symbolAt,
+  unionMembers,
+} from "../compiler.js";
+import { align, aligned, bareMembers } from "./align.js";
 import { elementsOf, indexesOf, propertiesOf } from "./parts.js";
 import { trace } from "./trace.js";
 import { bind, type Member, noted, only, type Scope, type Traced, withoutProse } from "./traced.js";
@@ -37,7 +46,7 @@ export function mappedMembers(reader: Reader, node: ts.MappedTypeNode, outer: Sc
 
 export function conditionalMembers(reader: Reader, node: ts.ConditionalTypeNode, outer: Scope): Member[] {
   const { checker } = reader;
-  const inferred = inferredIn(node.extendsType).map((one) => checker.getTypeAtLocation(one.typeParameter));
+  const inferred = inferredIn(node.extendsType).map((one) => parameterType(checker, one.typeParameter));
   const anything = inferred.map(() => checker.getAnyType());
   return distribute(reader, node.checkType, outer).flatMap(({ scope }) => {
     const { type } = trace(reader, node, scope);
@@ -62,9 +71,15 @@ function inferredIn(node: ts.Node, found: ts.InferTypeNode[] = []): ts.InferType
 /** Binds the `infer` parameters that stand for an element, a type argument or a property of `from`. */
 function infer(reader: Reader, pattern: ts.TypeNode, from: Traced | undefined, scope: Scope): Scope {
   if (!from) return scope;
-  if (ts.isInferTypeNode(pattern)) return bind(scope, reader.checker.getTypeAtLocation(pattern.typeParameter), from);
+  if (ts.isInferTypeNode(pattern)) return bind(scope, parameterType(reader.checker, pattern.typeParameter), from);
   if (ts.isParenthesizedTypeNode(pattern) || ts.isTypeOperatorNode(pattern))
     return infer(reader, pattern.type, from, scope);
+  if (ts.isFunctionTypeNode(pattern)) {
+    const signature = from.type.getCallSignatures().at(-1);
+    const node = signature?.declaration?.type;
+    const written = () => (node && ts.isTypeNode(node) ? [trace(reader, node)] : []);
+    return infer(reader, pattern.type, signature && aligned(reader, signature.getReturnType(), written), scope);
+  }
   const [member, another] = from.members();
   if (!member || another) return scope;
   const isArray = reader.checker.isArrayType(member.type);
@@ -121,6 +136,22 @@ export function keyMembers(reader: Reader, object: Traced): Member[] | undefined
     return [checker.getStringLiteralType(name), ...numeric].map(literal);
   });
   return [...indexesOf(reader, member).flatMap(({ key }) => key.members()), ...names];
+}
+
+const CASE_CHANGES: Record<string, (text: string) => string> = {
+  Uppercase: (text) => text.toUpperCase(),
+  Lowercase: (text) => text.toLowerCase(),
+  Capitalize: (text) => text.charAt(0).toUpperCase() + text.slice(1),
+  Uncapitalize: (text) => text.charAt(0).toLowerCase() + text.slice(1),
+};
+
+/** Undefined unless `name` is `Uppercase` or one of its kin. */
+export function recasedMembers({ checker }: Reader, name: string, argument: Traced): Member[] | undefined {
+  const change = CASE_CHANGES[name];
+  if (!change) return undefined;
+  return argument
+    .members()
+    .flatMap(({ type }) => (type.isStringLiteral() ? literal(checker.getStringLiteralType(change(type.value))) : []));
 }
 
 export function templateMembers(

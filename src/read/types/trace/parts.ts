@@ -1,7 +1,7 @@
 // What a member holds: its properties, index signatures and elements, each traced to its own syntax.
 import { ts } from "ts-morph";
 import type { Reader } from "../../reader.js";
-import { annotationOf, has, typeArgumentsOf } from "../compiler.js";
+import { annotationOf, has, parameterType, typeArgumentsOf } from "../compiler.js";
 import { aligned, untraced } from "./align.js";
 import { sortNodes, sortSymbols } from "./order.js";
 import { trace } from "./trace.js";
@@ -85,7 +85,7 @@ function sourceWritings(reader: Reader, source: Source, path: Set<ts.Type>): Map
   const own = reader.checker
     .getPropertiesOfType(declared)
     .filter(({ declarations }) => declarations?.some((one) => owners.has(ownerOf(one))));
-  for (const { name, declarations } of owners.size > 1 ? sortSymbols(reader, own) : own) {
+  for (const { name, declarations } of sortSymbols(reader, own)) {
     writings.set(name, [{ node: declarations?.map(annotationOf).find(Boolean), scope }]);
   }
   return writings;
@@ -110,7 +110,7 @@ const basesOf = (reader: Reader, source: Source) => baseMembersOf(reader, source
 /** For each key of a mapped type: the names that it gives, and the scope in which its value is written. */
 function mappedKeys(reader: Reader, node: ts.MappedTypeNode, outer: Scope): { name: Member; scope: Scope }[] {
   const { constraint } = node.typeParameter;
-  const parameter = reader.checker.getTypeAtLocation(node.typeParameter);
+  const parameter = parameterType(reader.checker, node.typeParameter);
   return (constraint ? trace(reader, constraint, outer).members() : []).flatMap((key) => {
     const scope = bind(outer, parameter, only(key));
     const names = node.nameType ? trace(reader, node.nameType, scope).members() : [key];
@@ -177,14 +177,21 @@ export function elementsOf(reader: Reader, member: Member): Traced[] {
     if (!node) return declared.symbol === member.type.symbol ? [[...scope.values()]] : [];
     if (ts.isTupleTypeNode(node)) return [tupleElements(reader, node, scope)];
     if (!ts.isMappedTypeNode(node) || !node.type || !(isTuple || checker.isArrayType(member.type))) return [];
-    const [parameter, value] = [checker.getTypeAtLocation(node.typeParameter), node.type];
+    const [parameter, value] = [parameterType(checker, node.typeParameter), node.type];
     const keys = types.map((_, index) =>
       isTuple ? checker.getStringLiteralType(`${index}`) : checker.getNumberType(),
     );
     return [keys.map((key) => trace(reader, value, bind(scope, parameter, untraced(reader, key))))];
   });
   const fitting = written.filter(({ length }) => length === types.length);
-  return types.map((type, index) => aligned(reader, type, () => fitting.flatMap((list) => list[index] ?? [])));
+  // The tuple that `Parameters` gives is written in the function's signature.
+  const labels = isTuple ? (member.type as ts.TupleTypeReference).target.labeledElementDeclarations : undefined;
+  const labelled = (label: { type?: ts.TypeNode } | undefined) => (label?.type ? [trace(reader, label.type)] : []);
+  return types.map((type, index) =>
+    aligned(reader, type, () =>
+      fitting.length > 0 ? fitting.flatMap((list) => list[index] ?? []) : labelled(labels?.[index]),
+    ),
+  );
 }
 
 function tupleElements(reader: Reader, node: ts.TupleTypeNode, scope: Scope): Traced[] {

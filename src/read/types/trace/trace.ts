@@ -9,12 +9,20 @@ import {
   isBuiltInSymbol,
   isReference,
   nameIn,
+  parameterType,
   type Reference,
   symbolAt,
 } from "../compiler.js";
 import { align, bareMembers, sourceOf, untraced } from "./align.js";
-import { conditionalMembers, indexedMembers, keyMembers, mappedMembers, templateMembers } from "./operators.js";
-import { bind, lazily, type Member, NO_SCOPE, noted, type Scope, type Traced } from "./traced.js";
+import {
+  conditionalMembers,
+  indexedMembers,
+  keyMembers,
+  mappedMembers,
+  recasedMembers,
+  templateMembers,
+} from "./operators.js";
+import { lazily, type Member, NO_SCOPE, noted, type Scope, type Traced } from "./traced.js";
 
 const closedByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, Traced>>();
 
@@ -87,6 +95,22 @@ function instance(reader: Reader, type: ts.Type, written: readonly Traced[]): Me
   return source && [{ type, sources: [source], notes: [] }];
 }
 
+/** The type arguments as written, and then the defaults of the parameters that got none. */
+function argumentsOf(reader: Reader, node: Reference, symbol: ts.Symbol, outer: Scope): Map<ts.Type, Traced> {
+  const generic =
+    aliasDeclarationOf(symbol) ??
+    symbol.declarations?.find((one) => ts.isInterfaceDeclaration(one) || ts.isClassLike(one));
+  const scope = new Map<ts.Type, Traced>();
+  for (const [index, parameter] of (generic ? ts.getEffectiveTypeParameterDeclarations(generic) : []).entries()) {
+    const written = node.typeArguments?.[index];
+    const argument = written
+      ? trace(reader, written, outer)
+      : parameter.default && trace(reader, parameter.default, new Map(scope));
+    if (argument) scope.set(parameterType(reader.checker, parameter), argument);
+  }
+  return scope;
+}
+
 function referenceMembers(reader: Reader, node: Reference, scope: Scope, type: ts.Type): readonly Member[] | undefined {
   const { checker } = reader;
   const symbol = symbolAt(checker, nameIn(node));
@@ -96,25 +120,22 @@ function referenceMembers(reader: Reader, node: Reference, scope: Scope, type: t
     const declaration = symbol.declarations?.find(ts.isEnumDeclaration);
     return declaration && noted(bareMembers(reader, type), { declaration, type });
   }
-  const written = node.typeArguments?.map((argument) => trace(reader, argument, scope)) ?? [];
+  const bound = argumentsOf(reader, node, symbol, scope);
+  const written = [...bound.values()];
   const alias = aliasDeclarationOf(symbol);
   if (!alias) return instance(reader, type, written);
   if (!isBuiltInSymbol(reader, symbol))
-    return noted(aliasMembers(reader, alias, written, type), { declaration: alias, type });
+    return noted(aliasMembers(reader, alias, bound, type), { declaration: alias, type });
   const [argument] = written;
   if (argument && symbol.name === "Awaited") return align(reader, type, [awaitedMembers(reader, argument)]);
   if (argument && symbol.name === "NoInfer") return argument.members();
-  return aliasMembers(reader, alias, written, type);
+  const recased = argument && recasedMembers(reader, symbol.name, argument);
+  return recased ? align(reader, type, [recased]) : aliasMembers(reader, alias, bound, type);
 }
 
-function aliasMembers(reader: Reader, alias: AliasDeclaration, written: Traced[], type: ts.Type): readonly Member[] {
+function aliasMembers(reader: Reader, alias: AliasDeclaration, scope: Scope, type: ts.Type): readonly Member[] {
   const body = annotationOf(alias);
   if (!body) return bareMembers(reader, type);
-  let scope = NO_SCOPE;
-  for (const [index, parameter] of ts.getEffectiveTypeParameterDeclarations(alias).entries()) {
-    const argument = written[index] ?? (parameter.default && trace(reader, parameter.default, scope));
-    if (argument) scope = bind(scope, reader.checker.getTypeAtLocation(parameter), argument);
-  }
   const traced = trace(reader, body, scope);
   return traced.type === type ? traced.members() : align(reader, type, [traced.members()]);
 }

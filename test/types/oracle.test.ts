@@ -1,0 +1,63 @@
+import fc from "fast-check";
+import { beforeAll, expect, test } from "vitest";
+import { createProject, REPO, run, tool, tsconfig } from "../support/project.js";
+import { declared, neighbours, PRELUDE, types } from "./arbitrary.js";
+import { judge } from "./support.js";
+
+const seed = Number(process.env.SEED ?? 7);
+const samples = fc.sample(types(3), { seed, numRuns: Number(process.env.TYPES ?? 120) });
+const declarations = samples.map(({ text }, index) => declared(text, `T${index}`));
+const sources = declarations.map(
+  (text, index) => `${text}\n${tool(`export function t${index}(n: 1, value: T${index}) {}`)}`,
+);
+
+let project: ReturnType<typeof createProject>;
+let inputs: Map<string, object>;
+
+beforeAll(async () => {
+  project = createProject({ "src/tools.ts": PRELUDE + sources.join("\n") });
+  const { tools, findings } = await project.read();
+  expect(findings).toEqual([]);
+  inputs = new Map(tools.map(({ name, input }) => [name, input]));
+}, 120_000);
+
+test("a value built from the type is accepted, and an accepted value is assignable", async () => {
+  const trials = samples.flatMap(({ values }, index) => {
+    const accepts = judge(inputs.get(`t${index}`));
+    const built = fc.sample(values, { seed, numRuns: 4 });
+    for (const value of built) {
+      expect(accepts({ n: 1, value }), `${JSON.stringify(value)} as ${declarations[index]}`).toBe(true);
+    }
+    const near = fc.sample(fc.constantFrom(...built.flatMap(neighbours)), { seed, numRuns: 20 });
+    const distinct = new Map([...built, ...near].map((value) => [JSON.stringify(value), value]));
+    return [...distinct].map(([json, value]) => ({ index, json, accepted: accepts({ n: 1, value }) }));
+  });
+
+  const head = `${PRELUDE.replaceAll("\n", " ")} ${declarations.join(" ")}`;
+  const lines = trials.map(({ index, json }, at) => `export const v${at}: T${index} = ${json};`);
+  project.write("oracle/values.ts", [head, ...lines].join("\n"));
+  project.write(
+    "oracle/tsconfig.json",
+    tsconfig({ noUnusedLocals: false, declaration: false, noEmit: true, rootDir: "." }, { include: ["."] }),
+  );
+  const { text } = await run(`${REPO}/node_modules/.bin/tsc`, ["--pretty", "false"], { cwd: project.path("oracle") });
+  const refusedLines = new Set([...text.matchAll(/^values\.ts\((\d+),/gm)].map(([, line]) => Number(line)));
+  expect(refusedLines.has(1), text).toBe(false);
+
+  const judged = trials.map((trial, at) => ({ ...trial, assignable: !refusedLines.has(at + 2) }));
+  const describe = ({ index, json }) => `${json} as ${declarations[index]}`;
+  expect(judged.filter(({ accepted, assignable }) => accepted && !assignable).map(describe)).toEqual([]);
+  // The compiler lets an undeclared key pass in a union, where we do not; all else must agree.
+  const stricter = judged.filter(({ accepted, assignable }) => !accepted && assignable);
+  expect(
+    stricter.filter(({ index, json }) => !(json.includes("{") && declarations[index].includes("|"))).map(describe),
+  ).toEqual([]);
+  expect(judged.filter(({ assignable }) => !assignable).length).toBeGreaterThan(samples.length);
+  if (process.env.TYPES) console.log(samples.length, "types,", judged.length, "values,", stricter.length, "stricter");
+}, 240_000);
+
+test("a schema does not depend on what was read before it", async () => {
+  const { tools } = await createProject({ "src/tools.ts": PRELUDE + sources.toReversed().join("\n") }).read();
+  expect(tools).toHaveLength(samples.length);
+  for (const { name, input } of tools) expect(JSON.stringify(input), name).toBe(JSON.stringify(inputs.get(name)));
+}, 120_000);

@@ -1,0 +1,65 @@
+import { describe } from "vitest";
+import { listOf, NULL, NUMBER, object, oneOf, STRING, table } from "./support.js";
+
+const EMAIL = "/** @format email */ type Email = string;";
+const DECIMAL = 'class Decimal { digits = [1]; toJSON() { return "1"; } }';
+
+describe("results", () =>
+  table([
+    { returns: "Promise<Email[]>", declare: EMAIL, schema: listOf({ ...STRING, format: "email" }) },
+    {
+      returns: 'Later<"z"> | PromiseLike<"m"> | "a"',
+      declare: "type Later<T> = Promise<T>;",
+      schema: oneOf("z", "m", "a"),
+    },
+    { returns: "Promise<void>", schema: undefined },
+    { returns: "never", schema: undefined },
+    { returns: "unknown", schema: {} },
+    { returns: "(string | undefined)[]", schema: listOf({ anyOf: [STRING, NULL] }) },
+    { returns: "{ a: unknown; run(): void; on: () => void }", schema: object({ "a?": {} }) },
+    { returns: "{\n/** @default 1\n@injected */ a?: number }", schema: object({ "a?": NUMBER }) },
+    { returns: "File", schema: { ...STRING, native: "Blob" } },
+    {
+      returns: "Row",
+      declare: "class Row { id = 1; private key = 2; #pin = 3; get n() { return 1; } save() {} }",
+      schema: object({ id: NUMBER, "n?": NUMBER }),
+    },
+    { returns: "Rows", declare: "class Rows extends Array<1> { total() {} }", schema: listOf(oneOf(1)) },
+    {
+      returns: "[...{ a: 1 }[], 2]",
+      schema: { type: "array", minItems: 1, items: { anyOf: [object({ a: oneOf(1) }), oneOf(2)] } },
+    },
+    {
+      returns: "{ total: Decimal; n: 1 }",
+      declare: DECIMAL,
+      schema: object({ total: {}, n: oneOf(1) }),
+      finds: "result-not-described result.total",
+      says: "toJSON",
+    },
+    {
+      returns: "Decimal | { n: 1 }",
+      declare: DECIMAL,
+      schema: { anyOf: [object({ n: oneOf(1) }), {}] },
+      finds: "result-not-described result",
+    },
+    {
+      returns: "{ a: RegExp; b: Response }",
+      schema: object({ a: {}, b: {} }),
+      finds: ["result-not-described result.a", "result-not-described result.b"],
+    },
+    {
+      returns: "{ g: Grow<1>; n: 1 }",
+      declare: "interface Grow<T> { next?: Grow<T[]> }",
+      schema: object({ g: {}, n: oneOf(1) }),
+      finds: "result-not-described result.g",
+    },
+    {
+      title: "a recursive result has its object at the root",
+      returns: "N",
+      declare: "interface N { next?: N }",
+      schema: {
+        ...object({ "next?": { $ref: "#/$defs/N" } }),
+        $defs: { N: object({ "next?": { $ref: "#/$defs/N" } }) },
+      },
+    },
+  ]));

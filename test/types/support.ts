@@ -1,0 +1,81 @@
+// Many types read in one scratch project, each as the `value` of a tool in a file of its own.
+import Ajv2020 from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import { beforeAll, expect, test } from "vitest";
+import { publish } from "../../src/model/schema.js";
+import { issuesOf } from "../../src/validators/live.js";
+import { createProject, tool } from "../support/project.js";
+
+export function sourceOf({ type, declare = "", tags = "", returns, code }, name) {
+  const signature = returns ? `(): ${returns}` : `(label: string, value: ${type})`;
+  const lines = tags ? [`@param value ${tags}`] : [];
+  return `${declare}\n${tool(code?.replace("NAME", name) ?? `export function ${name}${signature} { throw 0; }`, ...lines)}`;
+}
+
+/** Each row is `{ type | returns | code, declare?, tags? }`. Gives what was read of each, by row. */
+export async function readRows(rows, files = {}, options = {}) {
+  const sources = rows.map((row, index) => [`src/row${index}.ts`, sourceOf(row, `row${index}`)]);
+  const { tools, findings } = await createProject({ ...Object.fromEntries(sources), ...files }, options).read();
+  return new Map(
+    rows.map((row, index) => {
+      const found = tools.find(({ name }) => name === `row${index}`);
+      const own = findings.filter((one) => one.tool === `row${index}` || one.file === `src/row${index}.ts`);
+      const { properties, $defs } = found?.input ?? {};
+      const input = row.code ? found?.input : properties?.value && { ...properties.value, ...($defs && { $defs }) };
+      return [row, { tool: found, schema: row.returns ? found?.output : input, findings: own }];
+    }),
+  );
+}
+
+/** Our validator's verdict, after making sure that plain ajv gives the same for the published schema. */
+export function judge(schema) {
+  const ajv = addFormats(new Ajv2020({ strictTuples: false, ownProperties: true, validateSchema: false }));
+  const plain = ajv.compile(publish(schema));
+  return (value) => {
+    const accepted = issuesOf(schema, value).length === 0;
+    expect(plain(value), `plain ajv on ${JSON.stringify(value)}`).toBe(accepted);
+    return accepted;
+  };
+}
+
+/**
+ * A row may expect a `schema` (keys in order), values that it `accepts` and `rejects`, and `finds`:
+ * each finding as "code path", with `says` in their text.
+ */
+export function check(row, { schema, findings }) {
+  const found = findings.map(({ code, path }) => `${code} ${path}`);
+  expect(found, JSON.stringify(findings, null, 1)).toEqual([row.finds ?? []].flat());
+  for (const text of [row.says ?? []].flat()) {
+    expect(findings.map(({ message, next }) => `${message} ${next}`).join("\n")).toContain(text);
+  }
+  if ("schema" in row) expect(JSON.stringify(schema)).toBe(JSON.stringify(row.schema));
+  const accepts = (row.accepts || row.rejects) && judge(schema);
+  for (const value of row.accepts ?? []) expect(accepts(value), `accepts ${JSON.stringify(value)}`).toBe(true);
+  for (const value of row.rejects ?? []) expect(accepts(value), `rejects ${JSON.stringify(value)}`).toBe(false);
+  row.also?.(schema);
+}
+
+export const titleOf = ({ title, type, returns, code, tags }) =>
+  title ?? [type ?? returns ?? code, tags].join(" ").trim();
+
+export const STRING = { type: "string" };
+export const NUMBER = { type: "number" };
+export const NULL = { type: "null" };
+export const oneOf = (...values) => ({ type: typeof values[0], enum: values });
+export const listOf = (items) => ({ type: "array", items });
+
+/** A closed object. A name that ends in `?` is optional. */
+export function object(fields) {
+  const properties = Object.fromEntries(Object.entries(fields).map(([name, one]) => [name.replace(/\?$/, ""), one]));
+  const required = Object.keys(fields).filter((name) => !name.endsWith("?"));
+  return { type: "object", properties, ...(required.length > 0 && { required }), additionalProperties: false };
+}
+
+/** One test for each row. */
+export function table(rows, files = {}, options = {}) {
+  let results: Awaited<ReturnType<typeof readRows>>;
+  beforeAll(async () => {
+    results = await readRows(rows, files, options);
+  }, 120_000);
+  for (const row of rows) test(titleOf(row), () => check(row, results.get(row)));
+}
