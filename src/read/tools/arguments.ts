@@ -7,6 +7,7 @@ import type { Docs } from "../comments/docs.js";
 import { docsOf } from "../comments/index.js";
 import type { TagSink } from "../comments/interpret.js";
 import type { ToolReader } from "../reader.js";
+import { unionMembers } from "../types/compiler.js";
 import { createTypeReader } from "../types/index.js";
 import type { Field } from "../types/type-reader.js";
 import {
@@ -113,8 +114,8 @@ function settleRest(plan: Plan, reader: ToolReader): void {
     );
     return;
   }
-  const members = value.type.isUnion() ? value.type.types : [value.type];
-  value.optional = members.some(
+
+  value.optional = unionMembers(value.type).some(
     (one) => !reader.checker.isTupleType(one) || (one as ts.TupleTypeReference).target.minLength === 0,
   );
 }

@@ -3,6 +3,7 @@ import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import type { Json } from "../../model/schema.js";
 import type { ToolReader } from "../reader.js";
+import { throughImports } from "../types/compiler.js";
 import { unwrap } from "./exports.js";
 
 type Value = Json | undefined;
@@ -87,8 +88,8 @@ export function constantOf(initializer: ts.Expression, reader: ToolReader): Valu
   let steps = 0;
 
   function named(name: ts.Identifier | ts.PropertyAccessExpression, found: ts.Symbol | undefined): Value {
-    const symbol = found && found.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(found) : found;
-    if (!symbol || checker.isUnknownSymbol(symbol)) {
+    const symbol = throughImports(checker, found);
+    if (!symbol) {
       const message = `"${name.getText()}" cannot be resolved, so the default that it gives is unknown.`;
       reader.report(finding("unresolved-type", { message, next: "Check its import.", ...reader.placeOf(initializer) }));
       return undefined;
@@ -123,7 +124,9 @@ export function constantOf(initializer: ts.Expression, reader: ToolReader): Valu
     if (ts.isElementAccessExpression(node)) return checker.getConstantValue(node);
     // A member of an enum, a namespace or a class.
     const symbol = checker.getSymbolAtLocation(node);
-    return symbol && named(node, symbol);
+    return symbol?.valueDeclaration || (symbol && symbol.flags & ts.SymbolFlags.Alias)
+      ? named(node, symbol)
+      : undefined;
   }
 
   function object(node: ts.ObjectLiteralExpression): Value {
@@ -152,7 +155,7 @@ export function constantOf(initializer: ts.Expression, reader: ToolReader): Valu
     if (node.kind === ts.SyntaxKind.FalseKeyword) return false;
     if (node.kind === ts.SyntaxKind.NullKeyword) return null;
     if (ts.isIdentifier(node))
-      return node.text === "undefined" ? undefined : named(node, checker.getSymbolAtLocation(node));
+      return /^(?:undefined|globalThis)$/.test(node.text) ? undefined : named(node, checker.getSymbolAtLocation(node));
     if (isAccess(node)) return member(node);
     if (ts.isObjectLiteralExpression(node)) return object(node);
     if (ts.isArrayLiteralExpression(node)) {

@@ -5,6 +5,7 @@ import type { Refusal } from "../comments/pattern.js";
 import type { Tag } from "../comments/scan.js";
 import { isRefusal, malformed } from "../comments/values.js";
 import type { Reader } from "../reader.js";
+import { throughImports } from "../types/compiler.js";
 import { exportNameOf, laterExportsOf } from "./exports.js";
 
 /** The classes in `{A} {B}`, `{A | B}` or `A, B`. Words after them are for people. */
@@ -49,9 +50,8 @@ function locate(written: string, file: ts.SourceFile, reader: Reader): Export | 
   }
   const module = imported && checker.getSymbolAtLocation(imported.from);
   const exported = imported ? module && checker.tryGetMemberInModuleExports(imported.name, module) : local;
-  const named = member === undefined ? local : exported;
-  const symbol = named && named.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(named) : named;
-  if (!symbol || checker.isUnknownSymbol(symbol)) return unresolved;
+  const symbol = throughImports(checker, member === undefined ? local : exported);
+  if (!symbol) return unresolved;
   const isClass =
     symbol.flags & ts.SymbolFlags.Class || checker.getTypeOfSymbol(symbol).getConstructSignatures().length > 0;
   if (!isClass) return invalid("which is not a class", "Name a class that extends Error.");

@@ -5,6 +5,7 @@ import type { Injection } from "../../model/tool.js";
 import type { Docs } from "../comments/docs.js";
 import { docsOf } from "../comments/index.js";
 import type { ToolReader } from "../reader.js";
+import { isAbsent, unionMembers } from "../types/compiler.js";
 import { isBuiltInType } from "../types/index.js";
 import type { Field, Site, TypeReader } from "../types/type-reader.js";
 import { constantOf, isRecord } from "./constants.js";
@@ -34,6 +35,8 @@ export interface Sources {
   notes: Note[];
 }
 
+const NULLISH = ts.TypeFlags.Null | ts.TypeFlags.Undefined;
+
 export const isInjected = (value: Input | Injected): value is Injected => "injection" in value;
 
 /** How these comments inject the value, if they do. A path wins over none. */
@@ -44,7 +47,8 @@ function injectionBy(docs: readonly Docs[], name: string, optional: boolean): In
 }
 
 function signalBy(site: Site, reader: ToolReader): Injection | undefined {
-  const isSignal = isBuiltInType(reader, reader.checker.getNonNullableType(site.type), "AbortSignal");
+  const [only, another] = unionMembers(site.type).filter(({ flags }) => !(flags & NULLISH));
+  const isSignal = only && !another && isBuiltInType(reader, only, "AbortSignal");
   return isSignal ? { from: "signal", ...(site.optional && { optional: true }) } : undefined;
 }
 
@@ -81,7 +85,7 @@ export function docsOfSlot(slot: Slot, name: string | undefined, { reader, notes
 
 export function siteOf(slot: Slot, path: string, docs: Docs[]): Site {
   const type = slot.typeOf();
-  const mayBeUndefined = type.isUnion() && type.types.some(({ flags }) => flags & ts.TypeFlags.Undefined);
+  const mayBeUndefined = unionMembers(type).some(isAbsent);
   return { type, node: slot.node, at: slot.at, path, optional: slot.optional || mayBeUndefined, docs };
 }
 

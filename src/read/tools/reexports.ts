@@ -2,6 +2,7 @@
 import { ts } from "ts-morph";
 import { type Finding, finding } from "../../diagnostics/finding.js";
 import type { Reader } from "../reader.js";
+import { throughImports } from "../types/compiler.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
 import { specifiersOf } from "./exports.js";
 import { functionNameOf } from "./names.js";
@@ -48,15 +49,16 @@ export function reexportedCandidates(file: ts.SourceFile, reader: Reader, report
   for (const exported of module ? checker.getExportsOfModule(module) : []) {
     const written = exported.declarations?.[0];
     if (!written || ts.isTypeOnlyExportDeclaration(written)) continue;
-    const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
-    if (checker.isUnknownSymbol(symbol)) unresolved(written);
-    const source = symbol.valueDeclaration?.getSourceFile();
+    const symbol = throughImports(checker, exported);
+    if (!symbol) unresolved(written);
+    const source = symbol?.valueDeclaration?.getSourceFile();
     if (!source || source === file || source.isDeclarationFile || reader.isDependency(source)) continue;
     for (const candidate of candidatesOf(source, true)) {
-      if (!symbol.declarations?.includes(candidate.owner?.node ?? candidate.declaration) || found.has(candidate))
-        continue;
+      if (!symbol?.declarations?.includes(candidate.owner?.node ?? candidate.declaration)) continue;
       const isRenamed = !candidate.tagged && exported.name !== "default" && exported.name !== functionNameOf(candidate);
-      found.set(candidate, isRenamed ? { ...candidate, exportName: exported.name, exportedFrom: file } : candidate);
+      if (!isRenamed) found.set(candidate, candidate);
+      else if (!found.has(candidate))
+        found.set(candidate, { ...candidate, exportName: exported.name, exportedFrom: file });
     }
   }
   return [...found.values()];

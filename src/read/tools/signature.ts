@@ -2,6 +2,7 @@
 import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import type { ToolReader } from "../reader.js";
+import { isErrorType } from "../types/compiler.js";
 import { type Callable, type Candidate, initializerOf, inlineFunction } from "./candidates.js";
 import { isJavaScript, unwrap } from "./exports.js";
 
@@ -131,7 +132,7 @@ function signatureOfValue(candidate: Candidate, reader: ToolReader): Signature |
   const name = `"${candidate.localName ?? "default"}"`;
   const refuse = (code: "not-a-tool" | "unresolved-type", message: string, next: string) =>
     void reader.report(finding(code, { message, next, ...reader.placeOf(at) }));
-  if (type.flags & ts.TypeFlags.Any && type !== checker.getAnyType()) {
+  if (isErrorType(type)) {
     return refuse("unresolved-type", `The type of ${name} cannot be resolved.`, "Check the imports that it relies on.");
   }
   const [signature, ...others] = type.getCallSignatures();
