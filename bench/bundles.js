@@ -7,11 +7,12 @@ import { faster, figure, medians, node, OUT, row, TOOLCAST, verdict } from "./me
 import { writeWorkload } from "./workload.js";
 
 /** Bundles and minifies this module text, and gives the file's path. */
-export function bundle(dir, name, contents) {
+export function bundle(dir, name, contents, packages = "bundle") {
   const outfile = join(dir, `bundles/${name}.mjs`);
   buildSync({
     stdin: { contents, resolveDir: dir },
     outfile,
+    packages,
     bundle: true,
     minify: true,
     format: "esm",

@@ -4,7 +4,9 @@ import { parseArgs } from "node:util";
 import { builds } from "./builds.js";
 import { bundles } from "./bundles.js";
 import { calls } from "./calls.js";
+import { commands } from "./commands.js";
 import { table } from "./measure.js";
+import { runtime } from "./runtime.js";
 
 const COMPARED = { builds, calls, bundles };
 
@@ -20,4 +22,4 @@ console.log(
   `Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, seeds ${seeds}`,
 );
 if (chosen(COMPARED).length > 0) table("Work", "toolcast", "Compared with", "Ratio", "Target");
-for (const [, suite] of chosen(COMPARED)) await suite(seeds);
+for (const [, suite] of chosen({ ...COMPARED, commands, runtime })) await suite(seeds);
