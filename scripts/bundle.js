@@ -21,6 +21,10 @@ await build({
 
 writeFileSync("dist/lib.lean.d.ts", leanLib());
 
+// As a dependency, recheck would also install 50 MB of programs. Its plain JavaScript build is all that we use.
+const recheck = (file) => readFileSync(`node_modules/recheck/${file}`, "utf8");
+writeFileSync("dist/recheck.cjs", `/* recheck\n\n${recheck("LICENSE")}*/\n${recheck("lib/browser.js")}`);
+
 // The cache is valid only for the build that wrote it.
 const inputs = globSync(["package.json", "scripts", "src", "templates"]).sort();
 writeFileSync("dist/build-id", hash("sha1", inputs.map((file) => readFileSync(file, "utf8")).join("\0")));

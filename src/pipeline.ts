@@ -28,7 +28,11 @@ export interface Build extends Reading {
 /** Source into the model. `store` holds earlier work, and is given this run's. */
 export async function read(config: Config, store: Store = NO_STORE, found: Survey = survey(config)): Promise<Reading> {
   const { files, observations } = await currentReadings(found, store);
-  const tools = files.flatMap((file) => file.tools).sort((left, right) => compareText(left.name, right.name));
+  // With `all`, a file that re-exports a tool gives it a second time.
+  const distinct = new Map(
+    files.flatMap((file) => file.tools).map((tool) => [JSON.stringify([tool.name, tool.place]), tool]),
+  );
+  const tools = [...distinct.values()].sort((left, right) => compareText(left.name, right.name));
   const findings = files.flatMap((file) => file.findings);
   findings.push(...toolSetFindings(tools, config, hasError(findings)));
   return { tools, findings: inOrder(findings), tsconfig: found.tsconfig, observations };

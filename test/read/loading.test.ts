@@ -130,3 +130,11 @@ test("each referenced project is read under its own options", async () => {
   const { tools } = await createProject({ "tsconfig.json": root, ...part("one"), ...part("two") }).read();
   expect(tools.map(({ input }) => input.properties.kind.enum)).toEqual([["one"], ["two"]]);
 });
+
+test("with --all, a function that a barrel re-exports is one tool", async () => {
+  const project = createProject({
+    "src/a.ts": "/** Does a. */\nexport function a(): void {}",
+    "src/index.ts": 'export * from "./a.js";',
+  });
+  expect(await project.read({ paths: ["src"], all: true })).toMatchObject({ findings: [], tools: [{ name: "a" }] });
+});

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type * as Recheck from "recheck";
+import { PACKAGE_ROOT } from "../../installation.js";
 
 /** The usual patterns for an email address are of the second or third degree, and must pass. */
 const REFUSED_DEGREE = 4;
@@ -41,8 +42,7 @@ function needsChecking(pattern: string): boolean {
 /** How matching this pattern, which compiles with the `u` flag, can take far too long. Undefined when it cannot. */
 export function backtracking(pattern: string): string | undefined {
   if (!needsChecking(pattern)) return undefined;
-  // This build is plain JavaScript on the calling thread; the main one starts a worker and a native program.
-  const { checkSync } = createRequire(import.meta.url)("recheck/lib/browser.js") as typeof Recheck;
+  const { checkSync } = createRequire(import.meta.url)(`${PACKAGE_ROOT}/dist/recheck.cjs`) as typeof Recheck;
   const result = checkSync(pattern, "u", OPTIONS);
   if (result.status === "safe") return undefined;
   if (result.status === "unknown") return `it is too intricate to be shown safe (${result.error.kind})`;
