@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { createProject, REPO, run, tool, tsconfig } from "../support/project.js";
+import { createProject, tool } from "../support/project.js";
 import { declared, neighbours, PRELUDE, types } from "./arbitrary.js";
-import { judge } from "./support.js";
+import { compiles, judge } from "./support.js";
 
 const seed = Number(process.env.SEED ?? 7);
 const samples = fc.sample(types(3), { seed, numRuns: Number(process.env.TYPES ?? 120) });
@@ -35,16 +35,8 @@ test("a value built from the type is accepted, and an accepted value is assignab
 
   const head = `${PRELUDE.replaceAll("\n", " ")} ${declarations.join(" ")}`;
   const lines = trials.map(({ index, json }, at) => `export const v${at}: T${index} = ${json};`);
-  project.write("oracle/values.ts", [head, ...lines].join("\n"));
-  project.write(
-    "oracle/tsconfig.json",
-    tsconfig({ noUnusedLocals: false, declaration: false, noEmit: true, rootDir: "." }, { include: ["."] }),
-  );
-  const { text } = await run(`${REPO}/node_modules/.bin/tsc`, ["--pretty", "false"], { cwd: project.path("oracle") });
-  const refusedLines = new Set([...text.matchAll(/^values\.ts\((\d+),/gm)].map(([, line]) => Number(line)));
-  expect(refusedLines.has(1), text).toBe(false);
-
-  const judged = trials.map((trial, at) => ({ ...trial, assignable: !refusedLines.has(at + 2) }));
+  const verdicts = await compiles(project, head, lines);
+  const judged = trials.map((trial, at) => ({ ...trial, assignable: verdicts[at] }));
   const describe = ({ index, json }) => `${json} as ${declarations[index]}`;
   expect(judged.filter(({ accepted, assignable }) => accepted && !assignable).map(describe)).toEqual([]);
   // The compiler lets an undeclared key pass in a union, where we do not; all else must agree.

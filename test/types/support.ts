@@ -4,7 +4,7 @@ import addFormats from "ajv-formats";
 import { beforeAll, expect, test } from "vitest";
 import { publish } from "../../src/model/schema.js";
 import { issuesOf } from "../../src/validators/live.js";
-import { createProject, tool } from "../support/project.js";
+import { createProject, REPO, run, tool, tsconfig } from "../support/project.js";
 
 export function sourceOf({ type, declare = "", tags = "", returns, code }, name) {
   const signature = returns ? `(): ${returns}` : `(label: string, value: ${type})`;
@@ -42,9 +42,9 @@ export function judge(schema) {
  * A row may expect a `schema` (keys in order), values that it `accepts` and `rejects`, and `finds`:
  * each finding as "code path", with `says` in their text.
  */
-export function check(row, { schema, findings }) {
-  const found = findings.map(({ code, path }) => `${code} ${path}`);
-  expect(found, JSON.stringify(findings, null, 1)).toEqual([row.finds ?? []].flat());
+export function check(row, { tool: found, schema, findings }) {
+  const codes = findings.map(({ code, path }) => `${code} ${path}`);
+  expect(codes, JSON.stringify(findings, null, 1)).toEqual([row.finds ?? []].flat());
   for (const text of [row.says ?? []].flat()) {
     expect(findings.map(({ message, next }) => `${message} ${next}`).join("\n")).toContain(text);
   }
@@ -52,6 +52,7 @@ export function check(row, { schema, findings }) {
   const accepts = (row.accepts || row.rejects) && judge(schema);
   for (const value of row.accepts ?? []) expect(accepts(value), `accepts ${JSON.stringify(value)}`).toBe(true);
   for (const value of row.rejects ?? []) expect(accepts(value), `rejects ${JSON.stringify(value)}`).toBe(false);
+  if (found) expect(found.inferred).toEqual(row.inferred ?? []);
   row.also?.(schema);
 }
 
@@ -78,4 +79,15 @@ export function table(rows, files = {}, options = {}) {
     results = await readRows(rows, files, options);
   }, 120_000);
   for (const row of rows) test(titleOf(row), () => check(row, results.get(row)));
+}
+
+/** Whether the real compiler accepts each of these lines, after the one line `head`. */
+export async function compiles(project, head, lines) {
+  const options = { noUnusedLocals: false, declaration: false, noEmit: true, rootDir: "." };
+  project.write("oracle/values.ts", [head, ...lines].join("\n"));
+  project.write("oracle/tsconfig.json", tsconfig(options, { include: ["."] }));
+  const { text } = await run(`${REPO}/node_modules/.bin/tsc`, ["--pretty", "false"], { cwd: project.path("oracle") });
+  const refused = new Set([...text.matchAll(/^values\.ts\((\d+),/gm)].map(([, line]) => Number(line)));
+  expect(refused.has(1), text).toBe(false);
+  return lines.map((_, at) => !refused.has(at + 2));
 }

@@ -109,10 +109,12 @@ const SCHEMA_LIBRARIES =
   /\/node_modules\/(zod|valibot|arktype|@sinclair\/typebox|typebox|yup|superstruct|io-ts|runtypes|effect|@standard-schema\/spec)\//;
 
 /** Remembers the outermost place whose type a run-time schema library infers. */
-export function noteInferred({ inferred }: Session, traced: Traced, { path }: Spot): void {
+export function noteInferred(session: Session, traced: Traced, { path }: Spot): void {
+  const { inferred } = session;
   for (const { declaration } of traced.members()[0]?.notes ?? []) {
     const library = SCHEMA_LIBRARIES.exec(declaration.getSourceFile().fileName)?.[1];
     if (!library) continue;
+    session.effects++;
     const isInside = inferred.some((one) => path.startsWith(one.path) && /^([.[]|$)/.test(path.slice(one.path.length)));
     if (!isInside) inferred.push({ path, library });
   }

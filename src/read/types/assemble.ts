@@ -4,8 +4,8 @@ import { DEFS_PREFIX, type Schema } from "../../model/schema.js";
 import { type Definition, definitionAt } from "./definitions.js";
 import type { Session } from "./session.js";
 
-/** In characters of JSON, roughly. A part is shared when it is this large and its copies would add that much. */
-const [LARGE, REPEATED] = [300, 1200];
+/** A part is shared when its copies would add more than this many characters of JSON. */
+const REPEATED = 1200;
 
 const KEY_ORDER = [
   ...["type", "$ref", "enum", "format", "description"],
@@ -18,7 +18,7 @@ const bodyOf = (definition: Definition) => definition.outcome as Schema;
 
 /** `root` with each reference replaced or named, and with its `$defs`. The root itself is never a reference. */
 export function assemble(session: Session, root: Schema): Schema {
-  const shared = sharedDefinitions(session, root);
+  let shared: Set<Definition> | undefined;
   const names = new Map<Definition, string>();
   const taken = new Set<string>();
 
@@ -39,9 +39,11 @@ export function assemble(session: Session, root: Schema): Schema {
     if (schema.$ref !== undefined) {
       const definition = definitionAt(session, schema.$ref);
       const { $ref, ...beside } = schema;
+      shared ??= sharedDefinitions(session, root);
       if (alwaysInline || !shared.has(definition)) return expand({ ...bodyOf(definition), ...beside }, alwaysInline);
       return ordered({ ...schema, $ref: DEFS_PREFIX + nameOf(definition) });
     }
+    if (schema.type && schema.type !== "object" && schema.type !== "array") return ordered(schema);
     const expanded: Schema = mapChildren(schema, (child) => expand(child, child === schema.propertyNames));
     if (!expanded.anyOf) return ordered(expanded);
     const { anyOf, ...beside } = expanded;
@@ -76,12 +78,13 @@ function sharedDefinitions(session: Session, root: Schema): Set<Definition> {
   const isShared = (definition: Definition): boolean => {
     const copies = (uses.get(definition) ?? 1) - 1;
     if (definition.recursive || copies === 0) return definition.recursive ?? false;
-    return sizeOf(definition) > LARGE && sizeOf(definition) * copies > REPEATED;
+    return sizeOf(definition) * copies > REPEATED;
   };
   const sizeOf = (definition: Definition): number => {
     let size = sizes.get(definition);
     if (size !== undefined) return size;
-    size = JSON.stringify(bodyOf(definition)).length;
+    // The digits of a reference depend on what other tools have read.
+    size = JSON.stringify(bodyOf(definition)).replace(/"#\/\$defs\/\d+"/g, "").length;
     for (const inner of referredTo(session, bodyOf(definition))) size += isShared(inner) ? 0 : sizeOf(inner);
     sizes.set(definition, size);
     return size;

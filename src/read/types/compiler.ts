@@ -43,6 +43,9 @@ export function hasObjectFlag(type: ts.Type, flags: ts.ObjectFlags): boolean {
   return has(type, ts.TypeFlags.Object) && ((type as ts.ObjectType).objectFlags & flags) !== 0;
 }
 
+export const isTrue = (checker: ts.TypeChecker, type: ts.Type): boolean =>
+  checker.isTypeAssignableTo(type, checker.getTrueType());
+
 export const isAbsent = (type: ts.Type): boolean => has(type, ts.TypeFlags.Undefined | ts.TypeFlags.Void);
 
 /** The members of a union, or the type alone. A literal has a fresh twin, which would spoil comparing by identity. */
@@ -63,9 +66,14 @@ export function typeArgumentsOf(checker: ts.TypeChecker, type: ts.Type): readonl
 export const parameterType = (checker: ts.TypeChecker, { name }: ts.TypeParameterDeclaration): ts.Type =>
   checker.getTypeAtLocation(name);
 
+const symbolsByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, ts.Symbol | undefined>>();
+
 /** What a name stands for, through any imports. Undefined when it is unresolved. */
 export function symbolAt(checker: ts.TypeChecker, name: ts.Node): ts.Symbol | undefined {
-  return throughImports(checker, checker.getSymbolAtLocation(name));
+  const known = symbolsByChecker.get(checker) ?? new Map<ts.Node, ts.Symbol | undefined>();
+  symbolsByChecker.set(checker, known);
+  if (!known.has(name)) known.set(name, throughImports(checker, checker.getSymbolAtLocation(name)));
+  return known.get(name);
 }
 
 export function throughImports(checker: ts.TypeChecker, named: ts.Symbol | undefined): ts.Symbol | undefined {

@@ -23,6 +23,7 @@ import { withoutLookalikes } from "./lookalikes.js";
 import { objectSchema } from "./objects.js";
 import {
   about,
+  isEmpty,
   isRefusal,
   leaveOut,
   named,
@@ -53,15 +54,19 @@ export function convert(session: Session, traced: Traced, spot: Spot, use: Use =
   noteInferred(session, traced, spot);
   const alternatives = sendable(session, traced, alternativesOf(session, traced, spot, docs), use);
   const shared = sharedComments(alternatives);
-  const own = alternatives.map((one) => ({ ...one, comments: one.comments.filter((docs) => !shared.includes(docs)) }));
+  const own =
+    shared.length === 0
+      ? alternatives
+      : alternatives.map((one) => ({ ...one, comments: one.comments.filter((docs) => !shared.includes(docs)) }));
 
   const read = () => unionSchema(session, own, traced.type, spot);
-  const isWorthSharing = own.filter((one) => !isNull(one)).length > (own.some(holdsMore) ? 1 : 16);
+  const isWorthSharing = own.length > 1 && own.filter((one) => !isNull(one)).length > (own.some(holdsMore) ? 1 : 16);
   const outcome = isWorthSharing ? define(session, unionIdentity(session, own), spot, read) : read();
   if (isRefusal(outcome)) return outcome;
 
-  const prose = [descriptionIn([...shared, ...docs]) ?? outcome.description, hintFor(session, own)].filter(Boolean);
-  const schema = { ...outcome, ...(prose.length > 0 && { description: prose.join("\n") }) };
+  const schema = { ...outcome };
+  const [prose, hint] = [descriptionIn(docs) ?? descriptionIn(shared) ?? outcome.description, hintFor(session, own)];
+  if (prose || hint) schema.description = prose && hint ? `${prose}\n${hint}` : prose || hint;
   if (session.direction === "input") {
     const written = docs.filter((one) => one.default);
     const inherited = use.optional && written.length === 0 ? shared.filter((one) => one.default).slice(-1) : [];
@@ -107,6 +112,11 @@ function sendable(
 const holdsMore = ({ kind }: Alternative) => kind.kind === "object" || "member" in kind;
 
 function unionSchema(session: Session, alternatives: Alternative[], type: ts.Type, spot: Spot): Outcome {
+  const [only, another] = alternatives;
+  const isPlain = only && !another && only.kind.kind === "scalar";
+  const plain = isPlain && memberSchema(session, only, spot);
+  if (plain) return plain;
+
   const groups = literalGroups(alternatives);
   const branches = groups.map((group) => {
     const [first] = group;
@@ -133,7 +143,8 @@ function unionSchema(session: Session, alternatives: Alternative[], type: ts.Typ
   if (anyOf.length === 0 && branches.some(({ outcome }) => !outcome)) return {};
   // `Db | null` is a `Db` that may be missing, not a way to ask for `null`.
   if (refused.length > 0 && anyOf.every((one) => one.type === "null")) {
-    const problems = refused.flatMap(({ outcome }) => outcome.problems).filter(({ empty }) => !empty);
+    const real = refused.filter(({ outcome }) => !isEmpty(outcome));
+    const problems = (real.length > 0 || anyOf.length > 0 ? real : refused).flatMap(({ outcome }) => outcome.problems);
     if (problems.length > 0) return { problems };
   }
   for (const { group, outcome } of refused) leaveOut(session, outcome, spot, group[0].member.type);

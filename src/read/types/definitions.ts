@@ -9,6 +9,10 @@ export interface Definition extends Identity {
   /** Absent while it is being read. */
   outcome?: Outcome;
   recursive?: true;
+  /** Not worth a reference, however often it is used. */
+  small?: true;
+  /** Reading it left nothing to report or to do, so another tool can take it as it is. */
+  quiet?: boolean;
 }
 
 export interface Identity {
@@ -33,14 +37,31 @@ export class PastLimit extends Error {
 
 const MAX_PROBLEMS = 10;
 
+/** In characters of JSON. */
+const SMALL = 400;
+
+/** The small, quiet parts that any tool of a program has read. */
+const knownByChecker = new WeakMap<object, Map<string, Schema>>();
+
 export const definitionAt = (session: Session, ref: string): Definition =>
   session.definitions[Number(ref.slice(DEFS_PREFIX.length))] as Definition;
 
-/** A reference to what `read` gives, which runs only the first time that this identity is met. */
+/** What `read` gives, or a reference to it. It runs only the first time that this identity is met. */
 export function define(session: Session, identity: Identity, spot: Spot, read: () => Outcome): Outcome {
+  const known = knownByChecker.get(session.reader.checker) ?? new Map<string, Schema>();
+  knownByChecker.set(session.reader.checker, known);
+  const key = `${session.direction} ${spot.annotated} ${identity.key}`;
+  const ready = known.get(key);
+  if (ready) return ready;
+
   const definition = session.byKey.get(identity.key) ?? create(session, identity, spot, read);
   const { outcome } = definition;
   if (!outcome) definition.recursive = true;
+  if (!definition.quiet) session.effects++;
+  if (outcome && definition.small) {
+    if (definition.quiet) known.set(key, outcome as Schema);
+    return outcome;
+  }
   if (!outcome || !isRefusal(outcome)) return { $ref: DEFS_PREFIX + definition.index } satisfies Schema;
   const moved = ({ path, ...rest }: Spot): Spot => ({
     ...(path === definition.spot.path ? spot : rest),
@@ -51,7 +72,7 @@ export function define(session: Session, identity: Identity, spot: Spot, read: (
 
 function create(session: Session, identity: Identity, spot: Spot, read: () => Outcome): Definition {
   checkLimits(session, identity, spot);
-  const { definitions, byKey, open, warnings, defaults } = session;
+  const { definitions, byKey, open, warnings, defaults, effects } = session;
   const definition: Definition = { ...identity, index: definitions.length, spot };
   const [warned, defaulted] = [warnings.length, defaults.length];
   // What was read inside may refer back to this one, and its warnings are about a part that is gone.
@@ -67,7 +88,9 @@ function create(session: Session, identity: Identity, spot: Spot, read: () => Ou
   open.push(definition);
   try {
     definition.outcome = read();
+    definition.quiet = session.effects === effects && warnings.length === warned && defaults.length === defaulted;
     if (isRefusal(definition.outcome)) forgetInside();
+    else if (!definition.recursive && isSmall(definition.outcome)) definition.small = true;
   } catch (error) {
     forgetInside();
     if (!(error instanceof PastLimit) || error.from !== definition) {
@@ -79,6 +102,11 @@ function create(session: Session, identity: Identity, spot: Spot, read: () => Ou
     open.pop();
   }
   return definition;
+}
+
+function isSmall(schema: Schema): boolean {
+  const text = JSON.stringify(schema);
+  return text.length <= SMALL && !text.includes('"$ref":');
 }
 
 function checkLimits({ definitions, open }: Session, { generic }: Identity, spot: Spot): void {

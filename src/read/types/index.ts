@@ -27,8 +27,13 @@ export { isBuiltInType } from "./compiler.js";
 
 /** Reads the types of one schema. For `output`, a site is the written return type, which is awaited here. */
 export function createTypeReader(reader: ToolReader, direction: Direction): TypeReader {
+  const report: ToolReader["report"] = (finding) => {
+    session.effects++;
+    reader.report(finding);
+  };
   const session: Session = {
-    reader,
+    reader: { ...reader, report },
+    effects: 0,
     direction,
     definitions: [],
     byKey: new Map(),

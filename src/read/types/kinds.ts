@@ -8,6 +8,7 @@ import {
   intersected,
   isBuiltInSymbol,
   isGenericMapped,
+  isTrue,
   mappedFrom,
   typeArgumentsOf,
 } from "./compiler.js";
@@ -64,7 +65,7 @@ function primitiveKind({ checker }: Reader, type: ts.Type): Kind {
     return { kind: "literal", value: type.value };
   }
   if (has(type, ts.TypeFlags.BooleanLiteral)) {
-    return { kind: "literal", value: checker.isTypeAssignableTo(type, checker.getTrueType()) };
+    return { kind: "literal", value: isTrue(checker, type) };
   }
   if (has(type, ts.TypeFlags.Null)) return { kind: "literal", value: null };
   if (has(type, ts.TypeFlags.Any | ts.TypeFlags.Unknown)) return { kind: "anything" };

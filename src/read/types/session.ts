@@ -22,6 +22,8 @@ export interface Session {
   /** Checked once the types that they belong to are complete. */
   readonly defaults: { schema: Schema; tag: DefaultTag; lenient: boolean; path: string }[];
   readonly inferred: { path: string; library: string }[];
+  /** Grows whenever reading does something for this tool besides giving a schema, such as reporting. */
+  effects: number;
 }
 
 /** Where reading stands. */
@@ -78,7 +80,11 @@ export function refuse(session: Session, problem: Problem): Outcome {
 }
 
 export function reportRefusal(session: Session, { problems }: Refusal): void {
-  for (const { spot, says, next, tooLarge } of problems) {
+  // Every member of a union may be refused, and the first reason is enough.
+  const firsts = problems.filter(
+    (one, index) => problems.findIndex(({ spot }) => spot.path === one.spot.path) === index,
+  );
+  for (const { spot, says, next, tooLarge } of firsts) {
     const facts = { message: `${named(spot.path)} ${says}.`, next, ...about(session, spot) };
     session.reader.report(finding(tooLarge ? "type-too-large" : "unsupported-type", facts));
   }

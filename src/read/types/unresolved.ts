@@ -33,7 +33,9 @@ export function unresolvedIn(reader: Reader, start: ts.Node): ts.Node[] {
     seen[reach].add(node);
     queue.push([node, reach]);
   };
-  visit(start, "surface");
+  // Most properties have a keyword for a type, which ends the search at once.
+  const written = ts.isPropertySignature(start) && ts.isIdentifier(start.name) ? start.type : start;
+  visit(written, "surface");
   const missing = new Set<ts.Node>();
   for (const [node, reach] of queue) {
     const name = step(reader, node, reach, visit);

@@ -11,8 +11,13 @@ export function untraced(reader: Reader, type: ts.Type): Traced {
   return lazily(type, find, find);
 }
 
-export const bareMembers = (reader: Reader, type: ts.Type): Member[] =>
-  sortTypes(reader, unionMembers(type)).map((one) => bare(reader, one));
+const knownBare = new WeakMap<ts.Type, readonly Member[]>();
+
+export function bareMembers(reader: Reader, type: ts.Type): readonly Member[] {
+  const members = knownBare.get(type) ?? sortTypes(reader, unionMembers(type)).map((one) => bare(reader, one));
+  knownBare.set(type, members);
+  return members;
+}
 
 function bare(reader: Reader, type: ts.Type): Member {
   const sources = has(type, ts.TypeFlags.Object | ts.TypeFlags.Intersection) ? intersected(type) : [];
@@ -58,6 +63,11 @@ export function align(reader: Reader, type: ts.Type, operands: readonly (readonl
   const wanted = unionMembers(type);
   const alone = operands.length === 1;
   const isWanted = new Set(wanted);
+  if (alone && first.every((member) => isWanted.has(member.type))) {
+    const found = new Set(first.map((member) => member.type));
+    const others = wanted.filter((one) => !found.has(one));
+    if (others.every(isAbsent)) return [...first, ...others.map((one) => bare(reader, one))];
+  }
   const matchers = operands.map((members) => matcher(reader, members, alone ? isWanted : undefined));
   const rows: { member: Member; rank: number[] }[] = [];
   const unmatched: ts.Type[] = [];

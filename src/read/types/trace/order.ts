@@ -1,7 +1,7 @@
 // The checker orders by when it first met a type, which another file can change. These orders cannot.
 import { ts } from "ts-morph";
 import type { Reader } from "../../reader.js";
-import { has, hasObjectFlag, typeArgumentsOf } from "../compiler.js";
+import { has, hasObjectFlag, isTrue, typeArgumentsOf } from "../compiler.js";
 
 type Rank = (string | number)[];
 
@@ -25,8 +25,8 @@ function placeRank(reader: Reader, node: ts.Node | undefined): Rank {
   return reader.isBuiltIn(file) ? ["", 0] : [reader.pathOf(file), node.pos];
 }
 
-export const sortNodes = <Node extends ts.Node>(reader: Reader, nodes: readonly Node[]): Node[] =>
-  sortBy(nodes, (node) => placeRank(reader, node));
+export const sortNodes = <Node extends ts.Node>(reader: Reader, nodes: readonly Node[]): readonly Node[] =>
+  nodes.length < 2 ? nodes : sortBy(nodes, (node) => placeRank(reader, node));
 
 export function sortSymbols(reader: Reader, symbols: readonly ts.Symbol[]): ts.Symbol[] {
   return sortBy(symbols, (one) => [...placeRank(reader, sortNodes(reader, one.declarations ?? [])[0]), one.name]);
@@ -38,7 +38,8 @@ export function sortTypes(reader: Reader, types: readonly ts.Type[]): ts.Type[] 
     if (has(type, ts.TypeFlags.EnumLiteral)) return [0, ...placeRank(reader, type.symbol.valueDeclaration)];
     if (type.isStringLiteral()) return [1, type.value];
     if (type.isNumberLiteral()) return [2, type.value];
-    if (has(type, ts.TypeFlags.Null | ts.TypeFlags.Undefined)) return [5];
+    if (has(type, ts.TypeFlags.BooleanLiteral)) return [3, String(isTrue(reader.checker, type))];
+    if (has(type, ts.TypeFlags.Null | ts.TypeFlags.Undefined)) return [5, type.flags];
     if (!has(type, ts.TypeFlags.Object | ts.TypeFlags.Intersection)) return [3, outline(reader, type, 0)];
     const declaration = sortNodes(reader, type.getSymbol()?.declarations ?? [])[0];
     return [4, ...placeRank(reader, declaration), outline(reader, type, 3)];

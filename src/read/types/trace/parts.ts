@@ -67,6 +67,7 @@ const looksUp = (node: ts.Node): boolean =>
   ts.isIndexedAccessTypeNode(node) || (ts.forEachChild(node, looksUp) ?? false);
 
 function writingsOf(reader: Reader, sources: readonly Source[], path: Set<ts.Type>): Map<string, Writing[]> {
+  if (sources.length === 1) return sourceWritings(reader, sources[0] as Source, path);
   const all = new Map<string, Writing[]>();
   for (const source of sources) {
     for (const [name, writings] of sourceWritings(reader, source, path)) {
@@ -80,12 +81,16 @@ function sourceWritings(reader: Reader, source: Source, path: Set<ts.Type>): Map
   const { declared, node, scope } = source;
   if (node && ts.isMappedTypeNode(node)) return mappedWritings(reader, node, scope);
   if (path.has(declared)) return new Map();
-  const writings = writingsOf(reader, basesOf(reader, source), new Set(path).add(declared));
+  const bases = basesOf(reader, source);
+  const writings = writingsOf(reader, bases, bases.length > 0 ? new Set(path).add(declared) : path);
   const owners = new Set<ts.Node>(declared.getSymbol()?.declarations);
   const own = reader.checker
     .getPropertiesOfType(declared)
     .filter(({ declarations }) => declarations?.some((one) => owners.has(ownerOf(one))));
-  for (const { name, declarations } of sortSymbols(reader, own)) {
+  // The checker lists a declaration's members as written, except for those with computed names.
+  const position = (symbol: ts.Symbol | undefined) => symbol?.declarations?.[0]?.pos ?? -1;
+  const isInOrder = owners.size === 1 && own.every((symbol, index) => position(own[index - 1]) < position(symbol));
+  for (const { name, declarations } of isInOrder ? own : sortSymbols(reader, own)) {
     writings.set(name, [{ node: declarations?.map(annotationOf).find(Boolean), scope }]);
   }
   return writings;

@@ -36,6 +36,7 @@ export function trace(reader: Reader, node: ts.TypeNode, scope: Scope = NO_SCOPE
     const targets = [...scope.values()].map(({ type }) => type);
     return follow(reader, node, scope, instantiate(checker, declared, [...scope.keys()], targets));
   }
+  if (ts.isLiteralTypeNode(node) || ts.isToken(node)) return untraced(reader, checker.getTypeFromTypeNode(node));
   const closed = closedByChecker.get(checker) ?? new Map<ts.Node, Traced>();
   closedByChecker.set(checker, closed);
   const traced = closed.get(node) ?? follow(reader, node, scope, checker.getTypeFromTypeNode(node));
