@@ -1,4 +1,4 @@
-import { type Finding, hasError } from "../diagnostics/finding.js";
+import { type Finding, hasError, inOrder } from "../diagnostics/finding.js";
 import { counted } from "../diagnostics/plain.js";
 import { lintTools } from "../lint/index.js";
 import { type Flags, readProject } from "./options.js";
@@ -23,7 +23,7 @@ export async function run(flags: Flags & { maxWarnings?: number }): Promise<numb
   const fromRules = lintTools(tools, config);
   const findings = [...fromReading, ...fromRules];
   const shown = (format ?? "text") === "text" ? [...fromReading, ...firstOfEachRule(fromRules)] : findings;
-  report(shown, config, format);
+  report(inOrder(shown), config, format);
 
   const [hidden, warnings] = [
     findings.length - shown.length,
