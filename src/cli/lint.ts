@@ -1,4 +1,4 @@
-import { type Finding, hasError, inOrder } from "../diagnostics/finding.js";
+import { type Finding, hasError, inOrder, summaryOf } from "../diagnostics/finding.js";
 import { counted } from "../diagnostics/plain.js";
 import { lintTools } from "../lint/index.js";
 import { type Flags, readProject } from "./options.js";
@@ -25,12 +25,10 @@ export async function run(flags: Flags & { maxWarnings?: number }): Promise<numb
   const shown = (format ?? "text") === "text" ? [...fromReading, ...firstOfEachRule(fromRules)] : findings;
   report(inOrder(shown), config, format);
 
-  const [hidden, warnings] = [
-    findings.length - shown.length,
-    findings.filter((one) => one.severity === "warning").length,
-  ];
-  if (hidden > 0)
-    say(`Each rule shows its first ${MOST_SHOWN} findings. --format json has the other ${hidden}.`, format);
+  if (shown.length < findings.length) {
+    say(`Those are the first ${MOST_SHOWN} of each rule. --format json has them all: ${summaryOf(findings)}.`, format);
+  }
+  const warnings = findings.filter((one) => one.severity === "warning").length;
   if (warnings > maxWarnings)
     say(`Too many warnings: ${warnings}, where --max-warnings allows ${maxWarnings}.`, format);
   if (findings.length === 0) say(`No problems in ${counted(tools.length, "tool")}.`, format);

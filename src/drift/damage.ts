@@ -19,11 +19,12 @@ function isPattern(value: unknown): boolean {
   }
 }
 
-const BOUNDS = "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems";
+const BOUNDS = "minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems";
 const KEYWORDS = Object.entries<Check>({
   ...Object.fromEntries(BOUNDS.split(" ").map((bound) => [bound, Number.isFinite])),
   type: (value) => isText(value) && /^(string|number|integer|boolean|null|array|object)$/.test(value),
   enum: listOf((value) => value === null || typeof value !== "object"),
+  multipleOf: (value) => typeof value === "number" && value > 0,
   pattern: isPattern,
   format: isText,
   required: listOf(isText),

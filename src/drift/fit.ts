@@ -18,7 +18,8 @@ export type Reason = {
   | { kind: "member"; member: Node; whole: boolean }
   /** The right type has no such field, or requires one that the left type can leave out. */
   | { kind: "unknown" | "required"; step: Step; left: Content; right: Content }
-  | { kind: "inside"; step: Step; left: Node; right: Node }
+  /** Without a step, the pair is a member of each union. */
+  | { kind: "inside"; step?: Step; left: Node; right: Node }
 );
 
 export interface Inquiry {
@@ -107,6 +108,13 @@ function piecesOf(member: Node, candidates: Node[]): Node[] {
 
 function containerReasons(member: Node, left: Node, right: Node, inquiry: Inquiry): Reason[] {
   const { candidates, versions } = counterparts(member, left, right);
+  const [version] = versions;
+  const when = conditionOf(member, left);
+  // As a pair of their own, two objects are judged once however many unions hold them.
+  if (version && candidates.length === 1 && member.type === "object" && (left.anyOf || right.anyOf)) {
+    const verdict = inquiry.ask(member, version);
+    return verdict === FITS ? [] : [{ kind: "inside", verdict, when, left: member, right: version }];
+  }
   const alone: Reason[][] = [];
   for (const candidate of candidates) {
     const reasons = versusOne(member, candidate, inquiry);
@@ -118,12 +126,10 @@ function containerReasons(member: Node, left: Node, right: Node, inquiry: Inquir
       ? worst(piecesOf(member, candidates).map((piece) => versusAll(piece, candidates, inquiry)))
       : best(alone.map(verdictOf));
   if (verdict === FITS) return [];
-  const [version] = versions;
   const accounts = version
     ? [versusOne(member, version, inquiry, candidates), ...(verdict === UNSURE ? alone : [])]
     : [];
   const account = accounts.find((one) => verdictOf(one) === verdict);
-  const when = conditionOf(member, left);
   return account?.map((reason) => ({ ...reason, when })) ?? [{ kind: "member", verdict, member, whole: !version }];
 }
 

@@ -82,7 +82,8 @@ export function gapsBetween(left: Node, right: Node, root: string, { ignoresNewF
       else if (isAny(pair.left) || reason.right === UNKNOWN) reasons.push({ ...here, verdict: reason.verdict });
       else {
         const below = pairOf(reason.left, reason.right);
-        if (!paths.has(below)) paths.set(below, { path: extendPath(path, reason.step), when: reason.when ?? when });
+        if (!paths.has(below))
+          paths.set(below, { path: reason.step ? extendPath(path, reason.step) : path, when: reason.when ?? when });
       }
     }
     // What "any JSON" has beyond another type needs no list.

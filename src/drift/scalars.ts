@@ -1,5 +1,6 @@
 // Whether the strings, numbers, booleans or null of one union member are all values of another union.
 import { fullFormats } from "ajv-formats/dist/formats.js";
+import { isMultiple } from "../../templates/runtime/checks.js";
 import type { JsonPrimitive } from "../model/schema.js";
 import { kindOf, literalsOf, make, type Node, ofKind, perNode, typedMembersOf } from "./graph.js";
 import { best, FAILS, FITS, fitsIf, UNSURE, type Verdict, worst } from "./verdict.js";
@@ -27,11 +28,8 @@ const OPEN_FORMATS = new Set([undefined, "password", "binary", "float", "double"
 
 const patternOf = perNode((member) => new RegExp(member.pattern ?? "", "u"));
 
-/** Allows for the rounding of binary fractions, as 0.07 is a multiple of 0.01. */
-function isMultiple(value: number, step: number): boolean {
-  const times = value / step;
-  return Math.abs(times - Math.round(times)) <= Math.abs(times) * Number.EPSILON * 4;
-}
+/** A product without the noise of binary fractions. */
+const tidy = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
 
 function meetsFormat(value: string | number, name: string | undefined): boolean {
   const format: unknown = fullFormats[name as keyof typeof fullFormats];
@@ -116,7 +114,7 @@ function stepOf({ type, multipleOf }: Node): number | undefined {
   if (type !== "integer") return multipleOf;
   if (multipleOf === undefined) return 1;
   for (let times = 1; times <= 1000; times++) {
-    if (isMultiple(multipleOf * times, 1)) return Math.round(multipleOf * times);
+    if (Number.isInteger(tidy(multipleOf * times))) return tidy(multipleOf * times);
   }
   return 1;
 }
@@ -133,8 +131,12 @@ function numberFits(left: Node, rights: Node[]): Verdict {
     if (step !== undefined && (to - from) / step <= MOST_LISTED) {
       const first = Math.floor(from / step);
       const values = Array.from({ length: Math.ceil((to - from) / step) + 2 }, (_, index) => (first + index) * step);
-      const exact = values.map((value) => (Number.isInteger(value) ? value : Number(value.toPrecision(15))));
-      return worst(exact.filter((value) => value > from && value < to).map(holds));
+      return worst(
+        values
+          .map(tidy)
+          .filter((value) => value > from && value < to)
+          .map(holds),
+      );
     }
     const around = rights.filter((one) => !one.enum && lowOf(one) <= from && to <= highOf(one));
     const verdicts = around.map((one) => {

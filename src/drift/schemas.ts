@@ -122,7 +122,7 @@ function withRenames(all: Difference[], code: Change["code"], tell: (one: Differ
   const groups = new Map<string, Record<"added" | "removed", Map<string, Difference>>>();
   for (const one of all) {
     if (one.kind !== "added" && one.kind !== "removed") continue;
-    const key = JSON.stringify([one.parent, one.before + one.after]);
+    const key = JSON.stringify([one.parent, one.when, one.before + one.after]);
     const group = groups.get(key) ?? { added: new Map(), removed: new Map() };
     groups.set(key, group);
     group[one.kind].set(one.path, one);

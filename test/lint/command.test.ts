@@ -40,7 +40,7 @@ test("text shows the first findings of a rule, and all of them count", async () 
   const project = createProject(tool(`export function get(\n${parameters.join(",\n")}): void {}`));
   const { text } = await project.cli(["lint", "--max-warnings", "59"], 1);
   expect(text.match(/has no description/g)).toHaveLength(50);
-  expect(text).toContain("the other 10");
+  expect(text).toContain("has them all: 60 warnings");
   expect(await json(project)).toHaveLength(60);
 });
 
