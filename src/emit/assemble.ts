@@ -39,10 +39,12 @@ function indexFile(tools: ListedTool[], extension: ImportExtension): string {
     .sort(([left], [right]) => compareText(left, right))
     .map(([wrapper, list]) => `import ${block("{", list, "}")} from ${specifier(wrapper)};\n`);
 
-  return `${header()}import { createRegistry } from ${specifier("runtime/registry.ts")};
+  // The runtime's exports come first: under CommonJS, a tool file that extends `ToolError` needs them as it loads.
+  return `${header()}export * from ${specifier("runtime/index.ts")};
+
+import { createRegistry } from ${specifier("runtime/registry.ts")};
 import type { NeedsOf, Registry } from ${specifier("runtime/types.ts")};
 ${wrapperImports.join("")}
-export * from ${specifier("runtime/index.ts")};
 export ${block("{", names, "}")};
 
 /** Any one of this project's tools. */

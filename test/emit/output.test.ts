@@ -129,3 +129,19 @@ test("a bundle of one tool holds no other tool, and the output needs no package 
   const { text } = await run(process.execPath, ["--disallow-code-generation-from-strings", project.path("main.js")]);
   expect(text).toBe("false\n");
 });
+
+test.each(["module", "commonjs"])("in a %s package, a tool file may use the output as it loads", async (type) => {
+  const project = createProject({
+    "package.json": JSON.stringify({ type }),
+    "tsconfig.json": tsconfig({ verbatimModuleSyntax: false }),
+    "src/tools.ts": `import { ToolError } from "./generated/tools/index.js";\nclass Gone extends ToolError {}
+${tool("export function find(id: string): string { throw new Gone(id); }")}`,
+    "src/main.ts": `import { registry } from "./generated/tools/index.js";
+registry.execute({ name: "find", args: { id: "a" } }).then(({ error }) => console.log(error?.kind));`,
+    "src/other.ts": 'import "./tools.js";\nimport "./main.js";',
+  });
+  await project.generate();
+  await project.compile();
+  for (const entry of ["main", "other"])
+    expect((await run(process.execPath, [project.path(`dist/${entry}.js`)])).text).toBe("tool_error\n");
+});
