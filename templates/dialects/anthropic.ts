@@ -1,6 +1,6 @@
 // Rules: https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules
 import type { JsonSchema, ObjectSchema } from "../runtime/schema.js";
-import { describeRefused } from "./describe.js";
+import { describeRefused, noted } from "./describe.js";
 import { withPlainRoot } from "./foreign.js";
 import { isDecodable } from "./patterns.js";
 import { type Definitions, leadsToIn, measure, sum } from "./references.js";
@@ -62,12 +62,15 @@ export function anthropicStrict(): (schema: ObjectSchema) => StrictForm {
 
 /** A copy of a schema, changed only where Anthropic would refuse the request even without strict mode. */
 export function anthropicLoose(schema: ObjectSchema): ObjectSchema {
-  const root: ObjectSchema & SchemaNode = withPlainRoot(copyOf(schema));
-  // A pattern that matches one name says the same as `properties`, whose keys the API checks.
+  let root = withPlainRoot(copyOf(schema));
+  // Words and an open object are sure to be taken, where reports on `patternProperties` disagree.
   for (const name of refusedNames(root)) {
-    const pattern = `^${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
-    root.patternProperties = { ...root.patternProperties, [pattern]: root.properties?.[name] ?? {} };
-    delete root.properties?.[name];
+    const { properties: { [name]: property, ...properties } = {}, required = [] } = root;
+    const need = required.includes(name) ? "a required" : "an optional";
+    root = noted(
+      { ...root, properties, required: required.filter((one) => one !== name), additionalProperties: {} },
+      `Also takes ${need} property ${JSON.stringify(name)}: ${JSON.stringify(property)}.`,
+    );
   }
   return root;
 }

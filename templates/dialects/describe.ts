@@ -2,7 +2,7 @@ import type { Constraints } from "../runtime/schema.js";
 import type { SchemaNode } from "./rewrite.js";
 
 /** A keyword that can be said in words instead. */
-export type Describable = keyof Constraints | "default" | "enum";
+export type Describable = keyof Constraints | "default" | "enum" | "propertyNames";
 
 const count = (value: unknown, noun: string): string => `${value} ${noun}${value === 1 ? "" : "s"}`;
 
@@ -20,6 +20,7 @@ const SENTENCES: Record<Describable, (value: unknown) => string> = {
   minItems: (value) => `At least ${count(value, "item")}.`,
   maxItems: (value) => `At most ${count(value, "item")}.`,
   uniqueItems: (value) => (value ? "No duplicates." : ""),
+  propertyNames: (value) => `Each key must fit ${JSON.stringify(value)}.`,
   default: (value) => `Default: ${JSON.stringify(value)}.`,
 };
 

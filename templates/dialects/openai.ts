@@ -52,7 +52,7 @@ function change(given: SchemaNode): SchemaNode {
   const node = describeRefused(given, (keyword) => {
     if (keyword === "format") return !STRICT_FORMATS.includes(given.format);
     if (keyword === "pattern") return !isDecodable(given.pattern);
-    return ["minLength", "maxLength", "uniqueItems", "default"].includes(keyword);
+    return ["minLength", "maxLength", "uniqueItems", "propertyNames", "default"].includes(keyword);
   });
   if (!node.properties) return isolateReference(node);
   const required = new Set(node.required);

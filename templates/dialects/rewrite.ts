@@ -5,7 +5,6 @@ import { mapChildren, mapValues } from "../runtime/walk.js";
 export interface SchemaNode extends JsonSchema {
   oneOf?: JsonSchema[];
   allOf?: JsonSchema[];
-  patternProperties?: Record<string, JsonSchema>;
 }
 
 /** Where a node stands. */

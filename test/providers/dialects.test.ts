@@ -195,12 +195,12 @@ describe("Anthropic", () => {
     expect(schemas.map((schema) => strictForm(schema).ok)).toEqual(strict);
   });
 
-  test("sends a parameter whose name the API refuses as a pattern that takes the same calls", () => {
-    const given = object({ $top: number, "a.b-c": string });
+  test("describes a parameter whose name the API refuses, and still takes its calls", () => {
+    const given = object({ $top: number, "$skip?": number, "a.b-c": string });
     const sent = anthropicLoose(given);
-    expect(Object.keys(sent.properties)).toEqual(["a.b-c"]);
-    const calls = [{ $top: 1 }, { $top: "1" }, {}, { $top: 1, top: 1 }].map((call) => ({ ...call, "a.b-c": "" }));
-    expect(calls.map((call) => accepts(sent, call))).toEqual([true, false, false, false]);
+    expect([Object.keys(sent.properties), sent.required]).toEqual([["a.b-c"], ["a.b-c"]]);
+    expect(sent.description).toMatch(/required property "\$top": {"type":"number"}.*optional property "\$skip"/);
+    expect(accepts(sent, { $top: 1, "a.b-c": "" })).toBe(true);
     expect(anthropicStrict()(given)).toMatchObject({ ok: false, path: "$top" });
   });
 });
@@ -217,6 +217,10 @@ describe("Gemini", () => {
     ],
     [literals(2), literals(2)],
     [record(string), record(string)],
+    [
+      { ...record(string), propertyNames: literals(1) },
+      { ...record(string), description: `Each key must fit ${JSON.stringify(literals(1))}.` },
+    ],
     [pair, pair],
   ])("sends %j as %j", (given, sent) => expect(property(geminiSchema, given)).toEqual(sent));
 
