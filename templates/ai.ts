@@ -1,9 +1,11 @@
 import { type JSONSchema7, jsonSchema, type ModelMessage, type Schema, type ToolResultPart } from "ai";
-import { executeWithin, type PausingOptions, worthAsking } from "./frameworks/execute.js";
+import { executeWithin, mustAsk } from "./frameworks/execute.js";
 import { portableMedia, resultData, resultError } from "./frameworks/result.js";
+import type { BindOptions } from "./providers/binding.js";
 import type { Media } from "./providers/media.js";
 import { openAiFunction } from "./providers/openai.js";
 import type { AnyTool, Registry, Signal } from "./runtime/types.js";
+import { read } from "./runtime/values.js";
 
 interface CallOptions {
   toolCallId: string;
@@ -15,6 +17,8 @@ interface CallOptions {
   experimental_context?: unknown;
 }
 
+const contextOf = (call: CallOptions): unknown => call.context ?? call.experimental_context;
+
 type ModelOutput = ToolResultPart["output"];
 
 /** Spelled out, because the SDK's own `Tool` has different type parameters in versions 6 and 7. */
@@ -25,7 +29,7 @@ export type AiTool<Needs = unknown> = {
   strict: boolean;
   /** Never set: version 7 takes the type of `toolsContext` from it. */
   contextSchema?: Schema<Partial<Needs> | undefined>;
-  needsApproval?: (input: unknown) => boolean;
+  needsApproval?: (input: unknown, options: CallOptions) => boolean;
   execute: (input: unknown, options: CallOptions) => Promise<unknown>;
   toModelOutput: (result: { output: unknown }) => ModelOutput;
 };
@@ -35,6 +39,8 @@ interface MediaOutput {
   type: "toolcast-media";
   content: object[];
 }
+
+const isMediaOutput = (output: unknown): output is MediaOutput => read(output, "type") === "toolcast-media";
 
 function mediaPart({ mediaType, data, filename }: Media, call: CallOptions): object {
   // Version 7, known by its `context`, warns about the parts that version 6 needs.
@@ -46,8 +52,7 @@ function mediaPart({ mediaType, data, filename }: Media, call: CallOptions): obj
 function toModelOutput({ output }: { output: unknown }): ModelOutput {
   // Providers refuse blank text, so that goes as JSON.
   if (typeof output === "string" && output.trim()) return { type: "text", value: output };
-  const media = output as MediaOutput | null;
-  if (media?.type === "toolcast-media") return { type: "content", value: media.content } as ModelOutput;
+  if (isMediaOutput(output)) return { type: "content", value: output.content } as ModelOutput;
   return { type: "json", value: output } as ModelOutput;
 }
 
@@ -70,7 +75,7 @@ function wasApproved({ messages, toolCallId }: CallOptions): boolean {
   return approved;
 }
 
-function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, options: PausingOptions): AiTool<Needs> {
+function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, options: BindOptions): AiTool<Needs> {
   const { parameters, strict } = openAiFunction(tool, options);
   return {
     description: tool.description,
@@ -78,10 +83,11 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
     inputSchema: jsonSchema(parameters as JSONSchema7),
     ...(tool.examples.length > 0 && { inputExamples: tool.examples.map((input) => ({ input })) }),
     strict,
-    ...(tool.requiresApproval &&
-      options.pause !== false && { needsApproval: (input: unknown) => worthAsking(tool, input) }),
+    ...(tool.requiresApproval && {
+      needsApproval: (input: unknown, call: CallOptions) => mustAsk(registry, contextOf(call), tool, input),
+    }),
     async execute(args, call) {
-      const given = call.context ?? call.experimental_context;
+      const given = contextOf(call);
       const message = await executeWithin(
         registry,
         { id: call.toolCallId, name: tool.name, args, nullMeansAbsent: strict },
@@ -94,7 +100,11 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
       );
       if (message.status === "error") throw resultError(message);
       const media = await portableMedia(message, options);
-      if (media.length === 0) return resultData(message);
+      if (media.length === 0) {
+        const data = resultData(message);
+        // A tool may pass on a stranger's JSON, which must not become parts that the SDK would fetch.
+        return isMediaOutput(data) ? message.content : data;
+      }
       const content = [{ type: "text", text: message.content }, ...media.map((one) => mediaPart(one, call))];
       return { type: "toolcast-media", content } satisfies MediaOutput;
     },
@@ -105,7 +115,7 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
 /** The `tools` for `generateText`, `streamText` and `ToolLoopAgent`, in versions 6 and 7 of the AI SDK. */
 export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
-  options: PausingOptions = {},
+  options: BindOptions = {},
 ): Record<Tools["name"], AiTool<Needs>> {
   const entries = registry.tools.map((tool) => [tool.name, bindTool(registry, tool, options)]);
   return Object.fromEntries(entries) as Record<Tools["name"], AiTool<Needs>>;

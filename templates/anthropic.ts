@@ -3,9 +3,9 @@ import { anthropicLoose, anthropicStrict } from "./dialects/anthropic.js";
 import { copyOf, type WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind, type Choice } from "./providers/binding.js";
 import { endingOf, isTruncated } from "./providers/ending.js";
-import { type Carrier, IMAGE_TYPES, mediaParts } from "./providers/media.js";
+import { type Attached, attach, type Carrier, IMAGE_TYPES } from "./providers/media.js";
 import { type Advertised, schemaToSend } from "./providers/sending.js";
-import type { AnyTool, Attachment, Registry, ToolCall, ToolMessage } from "./runtime/types.js";
+import type { AnyTool, Attachment, Registry, ToolCall } from "./runtime/types.js";
 
 interface ToolUse {
   type: "tool_use";
@@ -44,11 +44,15 @@ export interface Anthropic {
   message: { role: "user"; content: ToolResult[] };
 }
 
-// The API takes an image of up to 5 MiB and a request of up to 32 MB, both after base64.
+/** A request may have 32 MB, and base64 adds a third: https://platform.claude.com/docs/en/build-with-claude/vision */
+const MAX_MEDIA_BYTES = 23e6;
+
 const CARRIERS: Carrier<Part>[] = [
   {
     types: IMAGE_TYPES,
-    maxBytes: 3932160,
+    // Bedrock's limit, since the same SDK's messages go there too.
+    maxBytes: 3.75e6,
+    maxCount: 100,
     part: (media) => ({
       type: "image",
       source: { type: "base64", media_type: media.mediaType as ImageType, data: media.data },
@@ -56,7 +60,6 @@ const CARRIERS: Carrier<Part>[] = [
   },
   {
     types: ["application/pdf"],
-    maxBytes: 23e6,
     part: (media) => ({
       type: "document",
       source: { type: "base64", media_type: "application/pdf", data: media.data },
@@ -64,7 +67,6 @@ const CARRIERS: Carrier<Part>[] = [
   },
   {
     types: ["text/plain", "text/csv", "text/html", "text/markdown", "application/json"],
-    maxBytes: 23e6,
     async part({ blob }) {
       const data = await (blob as Attachment & { text(): Promise<string> }).text();
       return { type: "document", source: { type: "text", media_type: "text/plain", data } };
@@ -100,8 +102,7 @@ function callsIn({ stop_reason: reason, content }: Anthropic["response"]): ToolC
   });
 }
 
-async function blockOf(result: ToolMessage, options: BindOptions): Promise<ToolResult> {
-  const parts = await mediaParts(result, options, CARRIERS);
+function blockOf({ parts, ...result }: Attached<Part>): ToolResult {
   return {
     type: "tool_result",
     tool_use_id: result.toolCallId ?? "",
@@ -122,7 +123,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     responseFields: ["content"],
     calls: callsIn,
     messages: async (results) => [
-      { role: "user", content: await Promise.all(results.map((result) => blockOf(result, options))) },
+      { role: "user", content: (await attach(results, options, CARRIERS, MAX_MEDIA_BYTES)).map(blockOf) },
     ],
   });
 }

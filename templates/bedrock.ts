@@ -3,9 +3,9 @@ import { anthropicLoose, anthropicStrict } from "./dialects/anthropic.js";
 import type { WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind, type Choice } from "./providers/binding.js";
 import { endingOf, isTruncated } from "./providers/ending.js";
-import { type Carrier, DOCUMENT_EXTENSIONS, IMAGE_TYPES, mediaParts } from "./providers/media.js";
+import { type Attached, attach, type Carrier, DOCUMENT_EXTENSIONS, IMAGE_TYPES } from "./providers/media.js";
 import { type Advertised, schemaToSend } from "./providers/sending.js";
-import type { AnyTool, Registry, ToolCall, ToolMessage } from "./runtime/types.js";
+import type { AnyTool, Registry, ToolCall } from "./runtime/types.js";
 
 export interface BedrockOptions extends BindOptions {
   /** With `false`, a failed call has no `status`, which only Claude and Nova models take. Its text still says so. */
@@ -48,23 +48,27 @@ export interface Bedrock {
 
 const subtype = (type: string): string => type.slice(type.indexOf("/") + 1);
 
-const carriersFor = (toolUseId: string): Carrier<Part>[] => [
+// Limits: https://docs.aws.amazon.com/bedrock/latest/APIReference/API_runtime_Message.html
+const carriers = (): Carrier<Part>[] => [
   {
     types: IMAGE_TYPES,
     maxBytes: 3.75e6,
+    maxCount: 20,
     part: ({ mediaType: type, bytes }) => ({ image: { format: subtype(type) as ImageFormat, source: { bytes } } }),
   },
   {
     types: ["video/mp4", "video/webm", "video/mpeg"],
+    // Under 25 MB in base64, says the SDK's comment on `VideoSource`.
     maxBytes: 18e6,
     part: ({ mediaType: type, bytes }) => ({ video: { format: subtype(type) as VideoFormat, source: { bytes } } }),
   },
   {
     types: Object.keys(DOCUMENT_EXTENSIONS),
     maxBytes: 4.5e6,
-    part({ mediaType: type, bytes }, index) {
+    maxCount: 5,
+    part({ mediaType: type, bytes, number }, { toolCallId = "" }) {
       // No two documents in a conversation may share a name, and a name has few legal characters.
-      const name = `result-${toolUseId.replace(/[^A-Za-z0-9]/g, "-")}-${index + 1}`;
+      const name = `result-${toolCallId.replace(/[^A-Za-z0-9]/g, "-")}-${number}`;
       return { document: { format: DOCUMENT_EXTENSIONS[type as DocumentType], name, source: { bytes } } };
     },
   },
@@ -104,9 +108,8 @@ function callsIn({ stopReason, output }: Bedrock["response"]): ToolCall[] {
   });
 }
 
-async function blockOf(result: ToolMessage, options: BedrockOptions): Promise<ToolResult> {
+function blockOf({ parts, ...result }: Attached<Part>, options: BedrockOptions): ToolResult {
   const toolUseId = result.toolCallId ?? "";
-  const parts = await mediaParts(result, options, carriersFor(toolUseId));
   const flagged = result.status === "error" && options.errorStatus !== false;
   return {
     toolResult: { toolUseId, content: [{ text: result.content }, ...parts], ...(flagged && { status: "error" }) },
@@ -125,7 +128,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     responseFields: ["output", "stopReason"],
     calls: callsIn,
     messages: async (results) => [
-      { role: "user", content: await Promise.all(results.map((result) => blockOf(result, options))) },
+      { role: "user", content: (await attach(results, options, carriers())).map((one) => blockOf(one, options)) },
     ],
   });
 }

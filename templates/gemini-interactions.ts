@@ -4,9 +4,9 @@ import { onWire, type WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind, type Choice } from "./providers/binding.js";
 import { endingOf, isTruncated } from "./providers/ending.js";
 import { callingMode, MAX_INLINE_BYTES } from "./providers/gemini.js";
-import { type Carrier, mediaParts } from "./providers/media.js";
+import { type Attached, attach, type Carrier } from "./providers/media.js";
 import type { Advertised } from "./providers/sending.js";
-import type { AnyTool, Registry, ToolCall, ToolMessage } from "./runtime/types.js";
+import type { AnyTool, Registry, ToolCall } from "./runtime/types.js";
 
 interface FunctionCall {
   type: "function_call";
@@ -28,24 +28,14 @@ export interface GeminiInteractions {
 }
 
 const carrier = (type: Kind, types: string[]): Carrier<Part> => ({
-  types,
-  maxBytes: MAX_INLINE_BYTES,
+  types: types.map((one) => (one.includes("/") ? one : `${type}/${one}`)),
   part: (media) => ({ type, mime_type: media.mediaType, data: media.data }),
 });
 
 const carriers = (): Carrier<Part>[] => [
-  carrier(
-    "image",
-    ["png", "jpeg", "webp", "heic", "heif", "gif", "bmp", "tiff"].map((one) => `image/${one}`),
-  ),
-  carrier(
-    "audio",
-    ["wav", "mp3", "mpeg", "aiff", "aac", "ogg", "flac", "opus", "webm"].map((one) => `audio/${one}`),
-  ),
-  carrier(
-    "video",
-    ["mp4", "mpeg", "webm", "3gpp"].map((one) => `video/${one}`),
-  ),
+  carrier("image", ["png", "jpeg", "webp", "heic", "heif", "gif", "bmp", "tiff"]),
+  carrier("audio", ["wav", "mp3", "mpeg", "aiff", "aac", "ogg", "flac", "opus", "webm"]),
+  carrier("video", ["mp4", "mpeg", "webm", "3gpp"]),
   carrier("document", ["application/pdf", "text/csv"]),
 ];
 
@@ -71,8 +61,7 @@ function callsIn({ status, steps = [] }: GeminiInteractions["response"]): ToolCa
   );
 }
 
-async function stepOf(result: ToolMessage, options: BindOptions): Promise<GeminiInteractions["message"]> {
-  const parts = await mediaParts(result, options, carriers());
+function stepOf({ parts, ...result }: Attached<Part>): GeminiInteractions["message"] {
   return {
     type: "function_result",
     call_id: result.toolCallId ?? "",
@@ -96,6 +85,6 @@ export function bindTools<Tools extends AnyTool, Needs>(
         : { allowed_tools: { mode: "any", tools: [choice.name] } },
     responseFields: ["steps", "status"],
     calls: callsIn,
-    messages: (results) => Promise.all(results.map((result) => stepOf(result, options))),
+    messages: async (results) => (await attach(results, options, carriers(), MAX_INLINE_BYTES)).map(stepOf),
   });
 }

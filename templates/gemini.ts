@@ -4,9 +4,9 @@ import { onWire, type WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind, type Choice } from "./providers/binding.js";
 import { type Ending, isTruncated } from "./providers/ending.js";
 import { callingMode, MAX_INLINE_BYTES } from "./providers/gemini.js";
-import { type Carrier, mediaParts } from "./providers/media.js";
+import { type Attached, attach, type Carrier } from "./providers/media.js";
 import type { Advertised } from "./providers/sending.js";
-import type { AnyTool, Registry, ToolCall, ToolMessage } from "./runtime/types.js";
+import type { AnyTool, Registry, ToolCall } from "./runtime/types.js";
 
 interface FunctionCall {
   id?: string | undefined;
@@ -50,7 +50,6 @@ export interface Gemini {
 const CARRIERS: Carrier<InlineData>[] = [
   {
     types: ["image/png", "image/jpeg", "image/webp", "application/pdf", "text/plain"],
-    maxBytes: MAX_INLINE_BYTES,
     part: (media) => ({ inlineData: { mimeType: media.mediaType, data: media.data } }),
   },
 ];
@@ -90,9 +89,8 @@ function callsIn({ candidates }: Gemini["response"]): ToolCall[] {
   });
 }
 
-async function partOf(result: ToolMessage, options: BindOptions): Promise<{ functionResponse: FunctionResponse }> {
-  const { toolCallId: id, name, content } = result;
-  const parts = await mediaParts(result, options, CARRIERS);
+function partOf(result: Attached<InlineData>): { functionResponse: FunctionResponse } {
+  const { toolCallId: id, name, content, parts } = result;
   // The value stays text: in an object here, Gemini would read a key `$ref` as a reference to a part.
   const response = result.status === "error" ? { error: content } : { output: content };
   return { functionResponse: { ...(id !== undefined && { id }), name, response, ...(parts.length > 0 && { parts }) } };
@@ -110,7 +108,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     responseFields: ["candidates", "promptFeedback", "usageMetadata"],
     calls: callsIn,
     messages: async (results) => [
-      { role: "user", parts: await Promise.all(results.map((result) => partOf(result, options))) },
+      { role: "user", parts: (await attach(results, options, CARRIERS, MAX_INLINE_BYTES)).map(partOf) },
     ],
   });
 }

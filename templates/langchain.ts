@@ -7,7 +7,7 @@ import {
 } from "@langchain/core/tools";
 import { openAiLoose } from "./dialects/openai.js";
 import { onWire } from "./dialects/rewrite.js";
-import { executeWithin, worthAsking } from "./frameworks/execute.js";
+import { executeWithin, mustAsk } from "./frameworks/execute.js";
 import { enrol, isApproved, type Ticket } from "./frameworks/graph-approval.js";
 import { portableMedia, resultData, resultError } from "./frameworks/result.js";
 import type { BindOptions } from "./providers/binding.js";
@@ -99,7 +99,8 @@ function bindTool<Needs>(
   bound.invoke = (input, config?: Config) => {
     const args = isToolCall(input) ? input.args : input;
     // A tool node starts all its calls in one go, so by the first question every one of them is enrolled.
-    const toolcastTicket = worthAsking(tool, args) ? enrol(config?.config ?? {}, tool, args) : undefined;
+    const asks = mustAsk(registry, config?.context, tool, args);
+    const toolcastTicket = asks ? enrol(config?.config ?? {}, tool, args) : undefined;
     // As text, arguments that have a `type` of "tool_call" are not mistaken for a second envelope.
     const call = isToolCall(args) ? { ...(input as object), args: JSON.stringify(args) } : input;
     return base.invoke.call(bound, call, { ...config, toolcastTicket } as Config);

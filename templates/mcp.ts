@@ -13,9 +13,9 @@ import {
 } from "@modelcontextprotocol/server";
 import { executeWithin } from "./frameworks/execute.js";
 import { approvalOf, askForApproval } from "./frameworks/mcp-approval.js";
-import { promisedOutput } from "./frameworks/mcp-output.js";
+import { listing } from "./frameworks/mcp-listing.js";
 import { resultData } from "./frameworks/result.js";
-import { type Media, readMedia } from "./providers/media.js";
+import { attach, type Media } from "./providers/media.js";
 import type { AnyTool, Progress, Registry, ToolMessage } from "./runtime/types.js";
 
 export interface McpOptions<Needs = unknown> {
@@ -39,23 +39,6 @@ interface Entry {
   output?: StandardSchemaV1;
 }
 
-function listed(tool: AnyTool): ListedTool {
-  const outputSchema = promisedOutput(tool.outputSchema);
-  // A missing tag promises nothing, and MCP's defaults already assume the worst.
-  const annotations = {
-    ...(tool.readOnly && { readOnlyHint: true }),
-    ...(tool.destructive && { destructiveHint: true }),
-    ...(tool.idempotent && { idempotentHint: true }),
-  };
-  return {
-    name: tool.name,
-    description: tool.description,
-    inputSchema: tool.inputSchema as ListedTool["inputSchema"],
-    ...(outputSchema && { outputSchema: outputSchema as ListedTool["outputSchema"] }),
-    ...(Object.keys(annotations).length > 0 && { annotations }),
-  };
-}
-
 function mediaBlock({ mediaType: mimeType, data, filename }: Media): ContentBlock {
   if (mimeType.startsWith("image/")) return { type: "image", mimeType, data };
   if (mimeType.startsWith("audio/")) return { type: "audio", mimeType, data };
@@ -65,7 +48,7 @@ function mediaBlock({ mediaType: mimeType, data, filename }: Media): ContentBloc
 async function toResult(message: ToolMessage, entry: Entry): Promise<CallToolResult> {
   const content: ContentBlock[] = [{ type: "text", text: message.content }];
   if (message.status === "error") return { content, isError: true };
-  content.push(...(await readMedia(message)).map(mediaBlock));
+  content.push(...(await attach([message], {}, [{ part: mediaBlock }])).flatMap(({ parts }) => parts));
   if (!entry.listed.outputSchema) return { content };
 
   entry.output ??= fromJsonSchema(entry.listed.outputSchema as JsonSchemaType);
@@ -94,7 +77,9 @@ export function bindTools<Tools extends AnyTool, Needs>(
   ...[options = {}]: OptionsArgument<NoInfer<Needs>>
 ): () => McpServer {
   const { name = "toolcast", version = "0.0.0", instructions, context }: McpOptions<Needs> = options;
-  const entries = new Map<string, Entry>(registry.tools.map((tool) => [tool.name, { listed: listed(tool) }]));
+  const entries = new Map<string, Entry>(
+    registry.tools.map((tool) => [tool.name, { listed: listing(tool) as ListedTool }]),
+  );
   const tools = [...entries.values()].map((entry) => entry.listed);
 
   async function contextFor({ server }: McpServer, request: ServerContext): Promise<Needs | undefined> {
@@ -114,7 +99,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     params: { name: string; arguments?: unknown },
     request: ServerContext,
   ): Promise<CallToolResult | InputRequiredResult> {
-    let mustAsk = false;
+    let isUnanswered = false;
     const message = await executeWithin(
       registry,
       // With no id the runtime makes one up. The request's would repeat from client to client.
@@ -126,12 +111,12 @@ export function bindTools<Tools extends AnyTool, Needs>(
         progress: progressOf(request),
         approve() {
           const approval = approvalOf(mcp, request);
-          mustAsk = approval === undefined;
+          isUnanswered = approval === undefined;
           return approval === true;
         },
       },
     );
-    if (mustAsk) return askForApproval(params.name, params.arguments);
+    if (isUnanswered) return askForApproval(params.name, params.arguments);
     const entry = entries.get(params.name);
     if (!entry) throw new ProtocolError(ProtocolErrorCode.InvalidParams, message.content);
     return mcp.server.projectCallToolResult(await toResult(message, entry), entry.listed.outputSchema);

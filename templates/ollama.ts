@@ -3,9 +3,9 @@ import { ollamaSchema } from "./dialects/ollama.js";
 import { onWire, type WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind } from "./providers/binding.js";
 import { endingOf, isTruncated } from "./providers/ending.js";
-import { type Carrier, mediaParts } from "./providers/media.js";
+import { type Attached, attach, type Carrier } from "./providers/media.js";
 import type { Advertised } from "./providers/sending.js";
-import type { AnyTool, Registry, ToolCall, ToolMessage } from "./runtime/types.js";
+import type { AnyTool, Registry, ToolCall } from "./runtime/types.js";
 
 interface Call {
   /** Recent servers send one, though the SDK's types do not say so. */
@@ -22,9 +22,7 @@ export interface Ollama {
   message: { role: "tool"; tool_name: string; tool_call_id?: string; content: string; images?: string[] };
 }
 
-const CARRIERS: Carrier<string>[] = [
-  { types: ["image/png", "image/jpeg", "image/webp"], maxBytes: Infinity, part: (media) => media.data },
-];
+const CARRIERS: Carrier<string>[] = [{ types: ["image/png", "image/jpeg", "image/webp"], part: (media) => media.data }];
 
 export const definitionsFor = (tools: readonly Advertised[]): Ollama["definition"][] =>
   tools.map(({ name, description, inputSchema }) => ({
@@ -42,8 +40,7 @@ function callsIn({ done_reason: reason, message }: Ollama["response"]): ToolCall
   }));
 }
 
-async function messageOf(result: ToolMessage, options: BindOptions): Promise<Ollama["message"]> {
-  const images = await mediaParts(result, options, CARRIERS);
+function messageOf({ parts: images, ...result }: Attached<string>): Ollama["message"] {
   return {
     role: "tool",
     tool_name: result.name,
@@ -64,6 +61,6 @@ export function bindTools<Tools extends AnyTool, Needs>(
     choice: () => undefined,
     responseFields: ["message"],
     calls: callsIn,
-    messages: (results) => Promise.all(results.map((result) => messageOf(result, options))),
+    messages: async (results) => (await attach(results, options, CARRIERS)).map(messageOf),
   });
 }

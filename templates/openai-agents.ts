@@ -1,6 +1,7 @@
 import type { FunctionTool, ToolToFinalOutputFunction } from "@openai/agents";
-import { executeWithin, type PausingOptions, worthAsking } from "./frameworks/execute.js";
+import { executeWithin, mustAsk } from "./frameworks/execute.js";
 import { portableMedia } from "./frameworks/result.js";
+import type { BindOptions } from "./providers/binding.js";
 import type { Media } from "./providers/media.js";
 import { openAiFunction } from "./providers/openai.js";
 import type { AnyTool, Registry } from "./runtime/types.js";
@@ -14,7 +15,7 @@ function mediaOutput({ mediaType, data, filename }: Media): object {
 }
 
 /** Built by hand, because the SDK's `tool()` parses the arguments itself and hides what was wrong with them. */
-function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, options: PausingOptions): FunctionTool {
+function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, options: BindOptions): FunctionTool {
   const { name, description } = tool;
   const { parameters, strict } = openAiFunction(tool, options);
   return {
@@ -24,7 +25,7 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
     parameters: parameters as FunctionTool["parameters"],
     strict,
     isEnabled: async () => true,
-    needsApproval: async (_run, args) => options.pause !== false && worthAsking(tool, args),
+    needsApproval: async (run, args) => mustAsk(registry, run.context, tool, args),
     async invoke(run, args, details) {
       const id = details?.toolCall?.callId;
       const message = await executeWithin(
@@ -37,11 +38,10 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
           approve: () => id !== undefined && run.isToolApproved({ toolName: name, callId: id }) === true,
         },
       );
-      if (message.returnDirect)
-        directResults.set(
-          run,
-          (directResults.get(run) ?? new Map<string | undefined, string>()).set(id, message.content),
-        );
+      if (message.returnDirect) {
+        const direct = directResults.get(run) ?? new Map<string | undefined, string>();
+        directResults.set(run, direct.set(id, message.content));
+      }
       const media = await portableMedia(message, options);
       return media.length > 0 ? [{ type: "text", text: message.content }, ...media.map(mediaOutput)] : message.content;
     },
@@ -51,7 +51,7 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool, opti
 /** The `tools` for an `Agent` of the OpenAI Agents SDK. */
 export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
-  options: PausingOptions = {},
+  options: BindOptions = {},
 ): FunctionTool[] {
   return registry.tools.map((tool) => bindTool(registry, tool, options));
 }

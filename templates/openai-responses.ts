@@ -2,16 +2,17 @@
 import { type BindOptions, type BoundTools, bind, type Choice, type Mode } from "./providers/binding.js";
 import { endingOf, isTruncated } from "./providers/ending.js";
 import {
+  type Attached,
+  attach,
   type Carrier,
   DOCUMENT_EXTENSIONS,
   IMAGE_TYPES,
   type Media,
-  mediaParts,
   OTHER_EXTENSIONS,
 } from "./providers/media.js";
 import { type OpenAiFunction, openAiFunction, strictNames } from "./providers/openai.js";
 import type { Advertised } from "./providers/sending.js";
-import type { AnyTool, Registry, ToolCall, ToolMessage } from "./runtime/types.js";
+import type { AnyTool, Registry, ToolCall } from "./runtime/types.js";
 
 interface FunctionCall {
   type: "function_call";
@@ -42,18 +43,14 @@ export interface OpenAiResponses {
 const dataUrl = (media: Media): string => `data:${media.mediaType};base64,${media.data}`;
 
 const carriers = (): Carrier<Part>[] => [
-  // The API takes a URL of up to 20 MiB and file data of up to 32 MiB, both after base64.
+  // The API reference gives `image_url` a `maxLength` of 20 MiB and `file_data` one of 70 MiB, both in base64.
   { types: IMAGE_TYPES, maxBytes: 15e6, part: (media) => ({ type: "input_image", image_url: dataUrl(media) }) },
   {
     types: Object.keys({ ...DOCUMENT_EXTENSIONS, ...OTHER_EXTENSIONS }),
-    maxBytes: 25e6,
+    maxBytes: 50e6,
     part: (media) => ({ type: "input_file", filename: media.filename, file_data: dataUrl(media) }),
   },
-  {
-    types: ["audio/wav", "audio/mpeg"],
-    maxBytes: 15e6,
-    part: (media) => ({ type: "input_audio", audio_url: dataUrl(media) }),
-  },
+  { types: ["audio/wav", "audio/mpeg"], part: (media) => ({ type: "input_audio", audio_url: dataUrl(media) }) },
 ];
 
 export const definitionsFor = (
@@ -74,8 +71,7 @@ function callsIn(response: OpenAiResponses["response"], strict: Set<string>): To
   });
 }
 
-async function outputOf(result: ToolMessage, options: BindOptions): Promise<OpenAiResponses["message"]> {
-  const parts = await mediaParts(result, options, carriers());
+function outputOf({ parts, ...result }: Attached<Part>): OpenAiResponses["message"] {
   const text: Part = { type: "input_text", text: result.content };
   const output = parts.length === 0 ? result.content : [text, ...parts];
   return { type: "function_call_output", call_id: result.toolCallId ?? "", output };
@@ -94,6 +90,6 @@ export function bindTools<Tools extends AnyTool, Needs>(
     choice: (choice) => (typeof choice === "string" ? choice : { type: "function", name: choice.name }),
     responseFields: ["output"],
     calls: (response) => callsIn(response, strict),
-    messages: (results) => Promise.all(results.map((result) => outputOf(result, options))),
+    messages: async (results) => (await attach(results, options, carriers())).map(outputOf),
   });
 }

@@ -4,6 +4,7 @@ import * as bedrock from "../../templates/bedrock.js";
 import { anthropicStrict, refusedNames } from "../../templates/dialects/anthropic.js";
 import { openAiLoose, openAiStrict } from "../../templates/dialects/openai.js";
 import type { StrictForm } from "../../templates/dialects/strict.js";
+import { type Listable, listing } from "../../templates/frameworks/mcp-listing.js";
 import * as gemini from "../../templates/gemini.js";
 import * as geminiInteractions from "../../templates/gemini-interactions.js";
 import * as ollama from "../../templates/ollama.js";
@@ -17,22 +18,21 @@ import type { Target } from "./target.js";
 
 interface Profile {
   /** One definition for each tool. */
-  define(tools: Advertised[], options: { strict: boolean }): unknown[];
+  define(tools: (Advertised & Listable)[], options: { strict: boolean }): unknown[];
   /** Starts one request in strict mode, where the target has one that rewrites schemas. */
   startStrict?: () => (schema: ObjectSchema) => StrictForm;
   refusedNames?: (schema: ObjectSchema) => string[];
   mostTools?: number;
 }
 
-const plain =
-  (dialect: (schema: ObjectSchema) => ObjectSchema): Profile["define"] =>
-  (tools) =>
-    tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema: dialect(inputSchema) }));
+const forLangChain: Profile["define"] = (tools) =>
+  tools.map(({ name, description, inputSchema }) => ({ name, description, schema: openAiLoose(inputSchema) }));
 
 const forAi: Profile["define"] = (tools, options) =>
   tools.map((tool) => {
     const { name, description, parameters, strict } = openAiFunction(tool, options);
-    return { name, description, inputSchema: parameters, strict };
+    const inputExamples = tool.examples.length > 0 ? tool.examples.map((input) => ({ input })) : undefined;
+    return { name, description, inputSchema: parameters, inputExamples, strict };
   });
 
 const PROFILES: Record<Target, Profile> = {
@@ -46,17 +46,16 @@ const PROFILES: Record<Target, Profile> = {
   },
   "gemini-interactions": { define: geminiInteractions.definitionsFor, mostTools: 512 },
   ollama: { define: ollama.definitionsFor },
-  langchain: { define: plain(openAiLoose) },
+  langchain: { define: forLangChain },
   ai: { define: forAi, startStrict: () => openAiStrict },
   "openai-agents": { define: openAiResponses.definitionsFor, startStrict: () => openAiStrict },
-  mcp: { define: plain((schema) => schema) },
+  mcp: { define: (tools) => tools.map(listing) },
 };
 
-const advertised = ({ name, description, inputSchema, examples = [] }: ManifestTool): Advertised => ({
-  name,
-  description,
-  inputSchema: inputSchema as ObjectSchema,
-  examples,
+const advertised = (tool: ManifestTool): Advertised & Listable => ({
+  ...tool,
+  inputSchema: tool.inputSchema as ObjectSchema,
+  examples: tool.examples ?? [],
 });
 
 /** Whether `{ strict: true }` changes what this target sends for a tool. */
@@ -93,7 +92,7 @@ export function targetProblems(tools: ManifestTool[], target: Target): TargetPro
     const refused = refusedNames?.(inputSchema) ?? [];
     for (const path of refused) {
       const problem =
-        'the API takes only parameter names of up to 64 ASCII letters, digits, "_", "." and "-", so this one is sent as a pattern, which a model may overlook';
+        'the API takes only parameter names of up to 64 ASCII letters, digits, "_", "." and "-", so this one is only described in words, which a model may overlook';
       problems.push({ tool, path, problem, strictOnly: false });
     }
     const form = refused.length === 0 ? strictForm?.(inputSchema) : undefined;

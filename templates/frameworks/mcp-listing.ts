@@ -1,5 +1,10 @@
 import type { JsonSchema } from "../runtime/schema.js";
+import type { AnyTool } from "../runtime/types.js";
 import { mapChildren, mapValues } from "../runtime/walk.js";
+
+/** The part of a tool that an MCP client is shown. */
+export type Listable = Pick<AnyTool, "name" | "description" | "inputSchema"> &
+  Partial<Pick<AnyTool, "outputSchema" | "optionalResult" | "readOnly" | "destructive" | "idempotent">>;
 
 const takesAnything = (node: JsonSchema | undefined): boolean => !node?.type && !node?.anyOf && !node?.$ref;
 
@@ -28,6 +33,31 @@ function loosen(node: JsonSchema): JsonSchema {
  * What a result's type promises, without the constraints that nothing checks results against. A client throws
  * when a result misses the listed schema, and the model would then repeat an action that has already happened.
  */
-export function promisedOutput(schema: JsonSchema | undefined): JsonSchema | undefined {
-  return schema && !takesAnything(schema) ? loosen(schema) : undefined;
+function promisedOutput({ outputSchema, optionalResult }: Listable): JsonSchema | undefined {
+  if (!outputSchema || takesAnything(outputSchema)) return undefined;
+  const promised = loosen(outputSchema);
+  const { description, $defs, ...value } = promised;
+  const members = value.anyOf ?? [value];
+  if (!optionalResult || members.some((member) => member.type === "null")) return promised;
+  // A success needs structured content, and `null` is the nearest that JSON has to `undefined`.
+  return { ...(description && { description }), anyOf: [...members, { type: "null" }], ...($defs && { $defs }) };
+}
+
+/** A tool's entry in the reply to `tools/list`. */
+export function listing(tool: Listable): object {
+  const { name, description, inputSchema } = tool;
+  const outputSchema = promisedOutput(tool);
+  // A missing tag promises nothing, and MCP's defaults already assume the worst.
+  const annotations = {
+    ...(tool.readOnly && { readOnlyHint: true }),
+    ...(tool.destructive && { destructiveHint: true }),
+    ...(tool.idempotent && { idempotentHint: true }),
+  };
+  return {
+    name,
+    description,
+    inputSchema,
+    ...(outputSchema && { outputSchema }),
+    ...(Object.keys(annotations).length > 0 && { annotations }),
+  };
 }

@@ -1,5 +1,5 @@
 import type { BindOptions } from "../providers/binding.js";
-import { IMAGE_TYPES, type Media, mediaParts } from "../providers/media.js";
+import { attach, IMAGE_TYPES, type Media } from "../providers/media.js";
 import type { Json } from "../runtime/schema.js";
 import type { ToolMessage } from "../runtime/types.js";
 
@@ -21,8 +21,8 @@ export function resultError({ content, error }: ToolMessage): Error {
 }
 
 /** The Blobs that the main APIs all take in a result. The model is not known here, and any other could fail its request. */
-export function portableMedia(message: ToolMessage, options: BindOptions): Promise<Media[]> {
-  const types = [...IMAGE_TYPES, "application/pdf"];
-  // The tightest limit is 5 MB for an image, after base64.
-  return mediaParts(message, options, [{ types, maxBytes: 3.75e6, part: (media) => media }]);
+export async function portableMedia(message: ToolMessage, options: BindOptions): Promise<Media[]> {
+  // Bedrock's limit for an image is the tightest.
+  const carrier = { types: [...IMAGE_TYPES, "application/pdf"], maxBytes: 3.75e6, part: (media: Media) => media };
+  return (await attach([message], options, [carrier])).flatMap(({ parts }) => parts);
 }

@@ -1,7 +1,10 @@
 // What Gemini's two APIs share.
 import type { BindOptions, Choice } from "./binding.js";
 
-/** A whole request with its media inline may have 20 MB, and base64 adds a third. */
+/**
+ * A request with its media inline may have 20 MB, the lower of the two figures in Google's pages, and base64 adds
+ * a third: https://ai.google.dev/gemini-api/docs/image-understanding
+ */
 export const MAX_INLINE_BYTES = 14e6;
 
 /** Gemini has no strict flag on a tool: it holds calls to their schemas in the modes `any` and `validated`. */

@@ -6,6 +6,8 @@ import type { BindOptions } from "./binding.js";
 export interface Media {
   /** Without parameters such as `charset`. */
   mediaType: string;
+  /** Its place among the result's Blobs, from 1, as the result's text counts them. */
+  number: number;
   /** A neutral name with the type's extension, for APIs that require one. */
   filename: string;
   bytes: Uint8Array;
@@ -14,13 +16,19 @@ export interface Media {
   blob: Attachment;
 }
 
-/** One kind of Blob that an API carries in a tool result. */
+/** One kind of Blob that an API carries in a tool result. Going past a limit would fail the whole request. */
 export interface Carrier<Part> {
-  types: readonly string[];
-  /** A larger one would fail the whole request. */
-  maxBytes: number;
-  part(media: Media, index: number): Part | Promise<Part>;
+  /** Any type, if left out. */
+  types?: readonly string[];
+  /** Of each Blob. */
+  maxBytes?: number;
+  /** In one turn. */
+  maxCount?: number;
+  part(media: Media, result: ToolMessage): Part | Promise<Part>;
 }
+
+/** A result, with the parts for those of its Blobs that are sent along. Its text describes them all. */
+export type Attached<Part> = ToolMessage & { parts: Part[] };
 
 export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
 
@@ -46,48 +54,48 @@ function mediaTypeOf(blob: Attachment): string {
   return type === "image/jpg" ? "image/jpeg" : type.includes("/") ? type : "application/octet-stream";
 }
 
-/** Reads those of a result's Blobs that are `wanted` and not empty. The result's text describes them all. */
-export async function readMedia(
-  result: ToolMessage,
-  wanted: (mediaType: string, size: number) => boolean = () => true,
-): Promise<Media[]> {
-  const media: Media[] = [];
-  for (const blob of result.attachments ?? []) {
-    const mediaType = mediaTypeOf(blob);
-    if (blob.size === 0 || !wanted(mediaType, blob.size)) continue;
-    // A Blob of a file that has since changed cannot be read, but the tool has run and the model must hear so.
-    const buffer = await blob.arrayBuffer().catch(() => undefined);
-    if (!buffer) continue;
-    const bytes = new Uint8Array(buffer);
-    const extensions: Record<string, string> = { ...OTHER_EXTENSIONS, ...DOCUMENT_EXTENSIONS };
-    const extension = extensions[mediaType] ?? /\/(\w+)$/.exec(mediaType)?.[1];
-    const filename = `result-${media.length + 1}.${extension ?? "bin"}`;
-    media.push({
-      mediaType,
-      filename,
-      bytes,
-      blob,
-      get data() {
-        return nativeText(bytes, "Uint8Array") ?? "";
-      },
-    });
-  }
-  return media;
+async function readMedia(blob: Attachment, number: number): Promise<Media | undefined> {
+  // A Blob of a file that has since changed cannot be read, but the tool has run and the model must hear so.
+  const buffer = await blob.arrayBuffer().catch(() => undefined);
+  if (!buffer) return undefined;
+  const bytes = new Uint8Array(buffer);
+  const mediaType = mediaTypeOf(blob);
+  const extensions: Record<string, string> = { ...OTHER_EXTENSIONS, ...DOCUMENT_EXTENSIONS };
+  const extension = extensions[mediaType] ?? /\/(\w+)$/.exec(mediaType)?.[1] ?? "bin";
+  return {
+    mediaType,
+    number,
+    filename: `result-${number}.${extension}`,
+    bytes,
+    blob,
+    get data() {
+      return nativeText(bytes, "Uint8Array") ?? "";
+    },
+  };
 }
 
-/** The parts for those of a result's Blobs that an API carries. */
-export async function mediaParts<Part>(
-  result: ToolMessage,
+/** Attaches one turn's Blobs in order, while they fit their carrier's limits and come to `maxBytes` at most. */
+export async function attach<Part>(
+  results: readonly ToolMessage[],
   options: BindOptions,
   carriers: readonly Carrier<Part>[],
-): Promise<Part[]> {
-  if (options.attachments === false || !result.attachments) return [];
-  const carrierFor = (mediaType: string, size: number) =>
-    carriers.find((carrier) => carrier.types.includes(mediaType) && size <= carrier.maxBytes);
-  const parts: Part[] = [];
-  for (const media of await readMedia(result, (mediaType, size) => carrierFor(mediaType, size) !== undefined)) {
-    const carrier = carrierFor(media.mediaType, media.blob.size);
-    if (carrier) parts.push(await carrier.part(media, parts.length));
+  maxBytes: number = Infinity,
+): Promise<Attached<Part>[]> {
+  const attached = results.map((result): Attached<Part> => ({ ...result, parts: [] }));
+  if (options.attachments === false) return attached;
+  const counts = new Map<Carrier<Part>, number>();
+  let room = maxBytes;
+  for (const result of attached) {
+    for (const [index, blob] of (result.attachments ?? []).entries()) {
+      const carrier = carriers.find(({ types }) => types?.includes(mediaTypeOf(blob)) ?? true);
+      if (!carrier || blob.size === 0 || blob.size > Math.min(room, carrier.maxBytes ?? room)) continue;
+      const count = counts.get(carrier) ?? 0;
+      const media = count !== carrier.maxCount && (await readMedia(blob, index + 1));
+      if (!media) continue;
+      counts.set(carrier, count + 1);
+      room -= blob.size;
+      result.parts.push(await carrier.part(media, result));
+    }
   }
-  return parts;
+  return attached;
 }

@@ -4,6 +4,7 @@ import { callbackContext, errorMessage, startRun, thrownMessage } from "./messag
 import { editDistance, nearest } from "./nearest.js";
 import type { Executable } from "./tool.js";
 import type { AnyTool, CallContext, NeedsOf, Registry, RegistryOptions, ToolCall, ToolMessage } from "./types.js";
+import { read } from "./values.js";
 import { didYouMean, either, show } from "./words.js";
 
 type Tools = ReadonlyMap<string, Executable>;
@@ -80,6 +81,9 @@ function build(named: Tools, options: RegistryOptions, bound: object | undefined
 
   return {
     tools,
+    get hasApprove() {
+      return !!(read(options, "approve") ?? read(bound, "approve"));
+    },
     get: (name: string) => named.get(name),
     execute,
     async executeAll(calls: readonly ToolCall[], context?: CallContext) {

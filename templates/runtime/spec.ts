@@ -19,8 +19,10 @@ export interface Injection {
   optional?: true;
 }
 
-/** What a tool's comment says about how it may be run. Absent means no. */
+/** What a tool's comment and signature say about how it runs. Absent means no. */
 export interface Traits {
+  /** The written return type also allows `undefined`, which `outputSchema` has no way to say. */
+  optionalResult?: true;
   returnDirect?: true;
   requiresApproval?: true;
   readOnly?: true;

@@ -39,6 +39,7 @@ export function createLeanTool<Name extends string, Func extends (...args: never
     description: spec.description,
     inputSchema,
     outputSchema: spec.outputSchema,
+    optionalResult: !!spec.optionalResult,
     examples: spec.examples ?? [],
     returnDirect: !!spec.returnDirect,
     requiresApproval: !!spec.requiresApproval,

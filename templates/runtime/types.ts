@@ -119,6 +119,8 @@ export interface AnyTool {
   readonly description: string;
   readonly inputSchema: ObjectSchema;
   readonly outputSchema: JsonSchema | undefined;
+  /** Whether the function may return `undefined` instead of what `outputSchema` describes. */
+  readonly optionalResult: boolean;
   readonly examples: readonly Record<string, unknown>[];
   readonly returnDirect: boolean;
   readonly requiresApproval: boolean;
@@ -239,6 +241,8 @@ type StillNeeded<Tools extends AnyTool, Needs> = string extends Tools["name"]
 /** `Needs` is what a call's context must still hold. No method changes a registry. */
 export interface Registry<Tools extends AnyTool = AnyTool, Needs = unknown> {
   readonly tools: readonly Tools[];
+  /** Whether an `approve` was configured or bound, so that a framework has no need to ask anyone. */
+  readonly hasApprove: boolean;
   get(name: string): Tools | undefined;
   /** Never rejects. */
   execute(call: ToolCall, ...context: ContextArgument<Needs>): Promise<ToolMessage>;

@@ -3,6 +3,7 @@ import { compareTools } from "../../src/drift/index.js";
 import { compare, manifestTool, number, object, string, summary } from "./schemas.js";
 
 const user = { injected: { userId: "userId" } };
+const gives = { outputSchema: string() };
 const takes = (fields) => ({ inputSchema: object(fields) });
 
 test.each([
@@ -10,6 +11,8 @@ test.each([
   ["new approval", {}, { requiresApproval: true }, ["approval-added"]],
   ["hints", { readOnly: true }, { destructive: true, idempotent: true }, Array(3).fill("hint-changed")],
   ["returnDirect", {}, { returnDirect: true }, ["return-direct-changed"]],
+  ["a result that may now be undefined", gives, { ...gives, optionalResult: true }, ["result-widened result"]],
+  ["a result that is now always there", { ...gives, optionalResult: true }, gives, ["result-narrowed result"]],
   ["a timeout", { timeout: 500 }, { timeout: 100 }, ["timeout-changed"]],
   ["a description", {}, { description: "Book a flight." }, ["description-changed"]],
   ["examples", { examples: [{ a: 1 }] }, { examples: [{ a: 2 }] }, ["examples-changed"]],

@@ -217,14 +217,30 @@ describe("approval", () => {
     expect(shop.refunded).toEqual([]);
   });
 
-  test("with no way to ask it is denied, whatever the context holds", async () => {
-    const context = { approve: () => true };
+  test("with no way to ask it is denied", async () => {
+    const context = { approve: true };
     expect((await bound("refund").invoke(refund(1), { context })).status).toBe("error");
     const onError = vi.fn();
     const app = graph({}, shop.registry.configure({ onError }));
     expect((await app.invoke(asking(refund(1)), { context })).messages.at(-1).status).toBe("error");
     expect(onError.mock.calls[0][0].message).toContain("checkpointer");
     expect(shop.refunded).toEqual([]);
+  });
+
+  test("an approve in the context decides without a pause", async () => {
+    const context = { approve: ({ args }) => args.orderId === 2 };
+    await graph({ checkpointer: new MemorySaver() }).invoke(asking(refund(1), refund(2)), { ...THREAD, context });
+    expect(shop.refunded).toEqual([2]);
+  });
+
+  test("the user is not asked about a call that another registry of the node decides", async () => {
+    const decided = bound("refund", shop.registry.configure({ approve: () => true }));
+    const asked = shop.defineTool({ ...shop.refundTool, name: "repay", func: () => "Repaid." });
+    const node = new ToolNode([decided, ...shop.bindTools(shop.createRegistry([asked]))]);
+    const builder = new StateGraph(MessagesAnnotation).addNode("tools", node).addEdge(START, "tools");
+    const app = builder.compile({ checkpointer: new MemorySaver() });
+    const paused = await app.invoke(asking(refund(1), call("repay", { orderId: 2 })), THREAD);
+    expect(paused.__interrupt__[0].value.actionRequests).toMatchObject([{ name: "repay" }]);
   });
 
   test("the registry's own approve decides without a pause", async () => {

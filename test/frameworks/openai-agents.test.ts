@@ -91,15 +91,16 @@ test("an approval survives saving the run", async () => {
   expect(shop.refunded).toEqual([7]);
 });
 
-test("outside the SDK's approval flow a call is denied, whatever the context holds", async () => {
+test("outside the SDK's approval flow a call is denied", async () => {
   const [refund] = shop.bindTools(shop.registry.pick("refund"));
-  await refund.invoke(new RunContext({ approve: () => true }), '{"orderId":7}', { toolCall: call("refund") });
+  await refund.invoke(new RunContext({ approve: true }), '{"orderId":7}', { toolCall: call("refund") });
   expect(shop.refunded).toEqual([]);
 });
 
-test("the registry's own approve decides alone with pause: false", async () => {
-  const agent = agentOf(scripted(call("refund", { orderId: 7 })), shop.registry.configure({ approve: () => true }), {
-    pause: false,
-  });
-  expect([(await run(agent, "Go")).finalOutput, shop.refunded]).toEqual(["Done.", [7]]);
+test.each(["registry", "context"])("an approve on the %s decides, with no pause", async (where) => {
+  const decider = { approve: ({ args }) => args.orderId === 8 };
+  const model = scripted(call("refund", { orderId: 7 }, "c1"), call("refund", { orderId: 8 }, "c2"));
+  const agent = agentOf(model, shop.registry.configure(where === "registry" ? decider : {}));
+  const { finalOutput } = await run(agent, "Go", { context: where === "context" ? decider : {} });
+  expect([finalOutput, shop.refunded]).toEqual(["Done.", [8]]);
 });

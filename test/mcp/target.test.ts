@@ -24,6 +24,10 @@ const RESULTS = [
   ["Date", "new Date(0)", { result: "1970-01-01T00:00:00.000Z" }],
   ["number | null", "null", { result: null }],
   ["{ id: number } | null | undefined", "undefined", { result: null }],
+  ["{ id: number } | undefined", "undefined", { result: null }],
+  ["{ id: number } | undefined", "{ id: 1 }", { result: { id: 1 } }],
+  ["Promise<Tree | void>", "Promise.resolve()", { result: null }],
+  ["Tree | undefined", "{ children: [{ children: [] }] }", { result: { children: [{ children: [] }] } }],
   ["unknown", "[1]", undefined],
   ["void", "undefined", undefined],
 ];
@@ -71,9 +75,8 @@ describe.each(["v1", "v2"])("client %s", async (kind) => {
     expect([scan.structuredContent.page, scan.content[1]]).toEqual([1, photo.content[1]]);
   });
 
-  test("that cannot ask its user is denied, whatever the context holds", async () => {
-    const { call } = await link(kind, shop.bindTools(shop.registry, { context: () => ({ approve: () => true }) })());
-    expect([(await call("refund", { orderId: 7 })).isError, shop.refunded]).toEqual([true, []]);
+  test("that cannot ask its user is denied", async () => {
+    expect([(await mcp.call("refund", { orderId: 7 })).isError, shop.refunded]).toEqual([true, []]);
   });
 });
 
@@ -92,6 +95,13 @@ test("the user is not asked about an invalid call, or when the registry has an a
   expect((await mcp.call("refund", { orderId: 7 })).isError).toBe(true);
   expect(await (await link("v2", undefined, elicit)).text("refund", { orderId: 0 })).toContain("orderId");
   expect(elicit).not.toHaveBeenCalled();
+});
+
+test.each([true, false])("an approve in the context, giving %s, decides instead of the user", async (answer) => {
+  const elicit = vi.fn();
+  const server = shop.bindTools(shop.registry, { context: () => ({ approve: () => answer }) })();
+  await (await link("v2", server, elicit)).call("refund", { orderId: 7 });
+  expect([shop.refunded.splice(0), elicit.mock.calls]).toEqual([answer ? [7] : [], []]);
 });
 
 test("structured content follows what middleware made of the text", async () => {

@@ -87,6 +87,15 @@ describe("what a target makes of a tool", () => {
     expect(targetProblems([plain], target)).toEqual([]);
   });
 
+  test("MCP's listing has the result and the hints, and the AI SDK's tool its examples", () => {
+    const full = { ...described("find"), outputSchema: number, optionalResult: true, readOnly: true, examples: [{}] };
+    expect(definitionOf(full, "mcp")).toMatchObject({
+      outputSchema: { anyOf: [number, { type: "null" }] },
+      annotations: { readOnlyHint: true },
+    });
+    expect(definitionOf(full, "ai").inputExamples).toEqual([{ input: {} }]);
+  });
+
   test("Anthropic's caps count the tools that come before", () => {
     const strictAfter = (count) =>
       definitionOf(described("last"), "anthropic", { strict: true, before: many(count) }).strict;

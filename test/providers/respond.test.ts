@@ -261,6 +261,21 @@ test("a Blob too large for the API is only described", async () => {
   expect(messages[0].content[0].content).toEqual(expect.stringContaining("image/png"));
 });
 
+test.each([
+  ["bedrock", "count", Array(22).fill(1), 20],
+  ["anthropic", "size", [...Array(7).fill(3.7e6), 1], 7],
+  ["gemini", "size", [8e6, 8e6, 1], 2],
+])("%s attaches no more in one turn than the %s that it takes", async (target, _limit, sizes, attached) => {
+  const { messages, results } = await bind(target).respond(
+    APIS[target].calls(sizes.map((size) => ["photo", { size }])),
+  );
+  const answers = messages[0].content ?? messages[0].parts;
+  const parts = answers.map(
+    (one) => one.toolResult?.content[1] ?? one.functionResponse?.parts ?? one.content?.[1].source,
+  );
+  expect([parts.filter(Boolean).length, results.length]).toEqual([attached, sizes.length]);
+});
+
 test("Bedrock is sent `strict` only when it is asked for, and `status` unless it is turned off", async () => {
   const flags = (options) =>
     bind("bedrock", options, output.registry.pick("grow", "patch")).definitions.map((one) => one.toolSpec.strict);
