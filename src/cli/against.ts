@@ -25,7 +25,8 @@ export async function run(baseline: string, flags: Flags): Promise<number> {
   const { config, tools, findings } = await readProject({ ...flags, cache: false });
   const before = readBaseline(baseline, config, flags.out !== undefined);
   // A tool with an error is left out of the model, and would pass for a removed one.
-  if (hasError(findings)) {
+  const lastToolGone = Boolean(before?.length) && findings.every((one) => one.code === "no-tools");
+  if (hasError(findings) && !lastToolGone) {
     report(findings, config, flags.format);
     return 1;
   }
@@ -34,7 +35,8 @@ export async function run(baseline: string, flags: Flags): Promise<number> {
     const tool = byName.get(change.tool);
     return tool ? { ...change, ...placeOf(tool, change.path) } : change;
   });
-  report(changes, config, flags.format);
+  const unread = findings.filter((one) => one.severity === "error");
+  report([...unread, ...changes], config, flags.format);
   say(before ? tally(changes, baseline) : `${baseline} has no committed manifest, so every tool is new.`, flags.format);
   return hasError(changes) ? 1 : 0;
 }

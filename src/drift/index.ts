@@ -3,6 +3,7 @@ import type { ManifestTool } from "../model/manifest.js";
 import type { JsonSchema } from "../model/schema.js";
 import { type Change, valueChange } from "./change.js";
 import { injectionChanges, traitChanges } from "./conduct.js";
+import { toolDamage } from "./damage.js";
 import { findRenames } from "./renames.js";
 import { argumentChanges, describeSchema, RESULT, resultChanges } from "./schemas.js";
 
@@ -28,6 +29,8 @@ function optionalResultChanges(before: ManifestTool, after: ManifestTool): Chang
 
 function changesIn(before: ManifestTool, after: ManifestTool): Change[] {
   if (same(before, after)) return [];
+  const damage = toolDamage([before]);
+  if (damage) return [{ code: "compatibility-unknown", text: `its entry in the manifest is damaged: ${damage}.` }];
   const injections = injectionChanges(before, after);
   const exposed = new Set(injections.filter((one) => one.code === "injection-exposed").map((one) => one.path));
   const input = same(before.inputSchema, after.inputSchema)

@@ -52,6 +52,8 @@ describe("the command", () => {
     project.write("baseline.json", named("book"));
     project.edit("src/tools.ts", "city: string", "city: Missing");
     expect(await codes("baseline.json", 1)).not.toContain("tool-removed");
+    project.write("src/tools.ts", "export {};");
+    expect(await codes("baseline.json", 1)).toEqual(["no-tools", "tool-removed"]);
     expect((await project.cli(["check", "--against", "mian"], 2)).text).toContain('"mian"');
   });
 });

@@ -17,6 +17,7 @@ test.each([
   ["a description", {}, { description: "Book a flight." }, ["description-changed"]],
   ["examples", { examples: [{ a: 1 }] }, { examples: [{ a: 2 }] }, ["examples-changed"]],
   ["reordered examples", { examples: [{ a: 1, b: 1 }, {}] }, { examples: [{}, { b: 1, a: 1 }] }, []],
+  ["an entry damaged by hand", takes({ a: { $ref: "#/$defs/Gone" } }), {}, ["compatibility-unknown"]],
   ["another file", { timeout: 5, readOnly: true }, { readOnly: true, timeout: 5, file: "src/other.ts" }, []],
   ["an injected value that becomes optional", user, takes({ "userId?": string() }), ["injection-exposed userId"]],
   ["an injected value that becomes required", user, takes({ userId: string() }), ["injection-exposed userId"]],
