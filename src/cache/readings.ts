@@ -1,4 +1,5 @@
 import type { Survey, SurveyedProject } from "../config/survey.js";
+import { hasError } from "../diagnostics/finding.js";
 import { digest } from "../model/digest.js";
 import type { FileReading } from "../read/index.js";
 import type { Observations } from "./disk.js";
@@ -37,7 +38,7 @@ export async function currentReadings(survey: Survey, store: Store): Promise<Rea
 async function currentEntry(survey: Survey, project: SurveyedProject, stored: ProjectEntry[]): Promise<ProjectEntry> {
   const { disk, config } = survey;
   const settings = digest(
-    JSON.stringify([project.tsconfig, project.ambientFiles, config.all, config.naming, config.out]),
+    JSON.stringify([project.tsconfig, project.ambientFiles, project.packages, config.all, config.naming, config.out]),
   );
   const listing = digest(JSON.stringify([project.files, project.toolFiles]));
   const earlier = stored.find((entry) => entry.settings === settings && disk.stillHold(entry.shared));
@@ -49,7 +50,9 @@ async function currentEntry(survey: Survey, project: SurveyedProject, stored: Pr
   if (earlier?.listing === listing && holding.length === project.toolFiles.length) return earlier;
 
   const { readFiles } = await import("../read/index.js");
-  let kept = new Set(holding.filter((path) => !earlier?.files[path]?.entangled));
+  // An error may be in a file that only another tool's signature led to.
+  const standsAlone = (reading?: FileReading) => reading && !reading.entangled && !hasError(reading.findings);
+  let kept = new Set(holding.filter((path) => standsAlone(earlier?.files[path])));
   const readRest = () =>
     readFiles(
       survey,

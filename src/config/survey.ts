@@ -9,6 +9,8 @@ export interface SurveyedProject extends Pick<Project, "tsconfig" | "files"> {
   toolFiles: string[];
   /** The files that may declare something which no import leads to. */
   ambientFiles: string[];
+  /** The packages that its files import. */
+  packages: string[];
 }
 
 /** What can be told about a project without the compiler. */
@@ -24,6 +26,7 @@ export interface Survey {
 const MENTIONS_TOOL = /@tools?\b/i;
 const AUGMENTS = /\bdeclare\s+(global|module)\b/;
 const IS_MODULE = /^(import\s+[^=\n]*["'{]|export\s)/m;
+const PACKAGE_IMPORT = /(?:from|import) ?["'](@?\w[\w./-]*)["']/g;
 
 export function survey(config: Config): Survey {
   const disk = openDisk();
@@ -33,6 +36,7 @@ export function survey(config: Config): Survey {
   const mayHoldTool = (file: string) => (config.all || MENTIONS_TOOL.test(text(file))) && !isGenerated(text(file));
   const isAmbient = (file: string) =>
     DECLARATIONS.test(file) || AUGMENTS.test(text(file)) || !IS_MODULE.test(text(file));
+  const packagesIn = (file: string) => Array.from(text(file).matchAll(PACKAGE_IMPORT), ([, name = ""]) => name);
 
   // The output folder is left out, unless it is where the tools are, as with `--out src`.
   const outIsApart = files.some((file) => !isInside(out, file) && mayHoldTool(file));
@@ -46,6 +50,7 @@ export function survey(config: Config): Survey {
       files: own,
       toolFiles: project.candidates.filter((file) => toolFiles.has(file)),
       ambientFiles: own.filter(isAmbient),
+      packages: [...new Set(own.flatMap(packagesIn))].sort(),
     };
   });
   return { config, disk, tsconfig, importExtension, projects: surveyed.filter((one) => one.toolFiles.length > 0) };

@@ -19,9 +19,16 @@ export interface Host {
   files: ts.ModuleResolutionHost & Pick<ts.CompilerHost, "getDirectories">;
   parse(path: string): ts.SourceFile | undefined;
   resolve(specifier: ts.StringLiteralLike, from: ts.SourceFile): ts.ResolvedModuleWithFailedLookupLocations;
+  /** The file that importing this package from the project's folder leads to. */
+  entryOf(name: string): string | undefined;
   /** What was asked of the disk, the texts of parsed files aside. */
   lookups: Observations;
 }
+
+/** The compiler's own rule for whether a file with no import or export is a module. It is missing from its types. */
+const { getSetExternalModuleIndicator } = ts as unknown as {
+  getSetExternalModuleIndicator(options: ts.CompilerOptions): (file: ts.SourceFile) => void;
+};
 
 const WITHOUT_TSCONFIG: ts.CompilerOptions = {
   target: ts.ScriptTarget.ESNext,
@@ -47,6 +54,10 @@ export function createHost({ config, disk }: Survey, tsconfig: string | undefine
   };
   const resolutions = ts.createModuleResolutionCache(config.root, (name) => name, options);
   const parsed = new Map<string, ts.SourceFile | undefined>();
+  const formatOf = (path: string) =>
+    ts.getImpliedNodeFormatForFile(path, resolutions.getPackageJsonInfoCache(), files, options);
+  const resolveName = (name: string, from: string, mode: ts.ResolutionMode) =>
+    ts.resolveModuleName(name, from, options, files, resolutions, undefined, mode);
 
   function textOf(path: string): string | undefined {
     if (path === outputIndex) return outputText;
@@ -59,11 +70,10 @@ export function createHost({ config, disk }: Survey, tsconfig: string | undefine
     const text = textOf(path);
     if (text === undefined) return undefined;
     announce(`Loading file ${parsed.size + 1}`);
-    const isLib = isInside(LIB_FOLDER, path);
-    const packages = resolutions.getPackageJsonInfoCache();
     const settings = {
       languageVersion: ts.ScriptTarget.Latest,
-      impliedNodeFormat: isLib ? undefined : ts.getImpliedNodeFormatForFile(path, packages, files, options),
+      impliedNodeFormat: isInside(LIB_FOLDER, path) ? undefined : formatOf(path),
+      setExternalModuleIndicator: getSetExternalModuleIndicator(options),
       // Comments are scanned as raw text. Only JavaScript needs them parsed, for its types.
       jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
     };
@@ -80,9 +90,11 @@ export function createHost({ config, disk }: Survey, tsconfig: string | undefine
       if (!parsed.has(path)) parsed.set(path, parseAnew(path));
       return parsed.get(path);
     },
-    resolve(specifier, from) {
-      const mode = ts.getModeForUsageLocation(from, specifier, options);
-      return ts.resolveModuleName(specifier.text, from.fileName, options, files, resolutions, undefined, mode);
+    resolve: (specifier, from) =>
+      resolveName(specifier.text, from.fileName, ts.getModeForUsageLocation(from, specifier, options)),
+    entryOf(name) {
+      const from = `${tsconfig ? dirname(tsconfig) : config.root}/index.ts`;
+      return resolveName(name, from, formatOf(from)).resolvedModule?.resolvedFileName;
     },
   };
 }

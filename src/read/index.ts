@@ -32,23 +32,19 @@ export interface ProjectReading {
 /** Reads the tools of these files of one project, loading as little as will resolve every name. */
 export function readFiles(survey: Survey, project: SurveyedProject, paths: string[]): ProjectReading {
   const reading: ProjectReading = { files: new Map(), shared: {}, leaksGlobals: false };
-  const isUnresolved = (path: string) =>
-    reading.files.get(path)?.findings.some(({ code }) => code === "unresolved-type");
   let pending = paths;
-  for (const depth of DEPTHS) {
-    if (pending.length > 0) readAtDepth(survey, project, pending, depth, reading);
-    pending = pending.filter(isUnresolved);
-  }
+  for (const depth of DEPTHS) if (pending.length > 0) pending = readAtDepth(survey, project, pending, depth, reading);
   return reading;
 }
 
+/** Gives the paths for which this depth was not enough. */
 function readAtDepth(
   survey: Survey,
   project: SurveyedProject,
   paths: string[],
   depth: Depth,
   into: ProjectReading,
-): void {
+): string[] {
   const { config, disk } = survey;
   const host = createHost(survey, project.tsconfig);
   const files = paths.flatMap((path) => host.parse(path) ?? []);
@@ -57,7 +53,11 @@ function readAtDepth(
 
   const ambient = new Set(project.ambientFiles);
   const onDisk = loaded.program.getSourceFiles().filter(({ fileName }) => !isInside(LIB_FOLDER, fileName));
-  const isShared = (file: ts.SourceFile) => ambient.has(file.fileName) || reader.isDependency(file);
+  // Any file may use a global, and so depend on what its declaration imports.
+  const global = onDisk.filter((file) => ambient.has(file.fileName) && declaresGlobally(file));
+  const behindGlobals = new Set(reachedFrom(global, loaded));
+  const isShared = (file: ts.SourceFile) =>
+    ambient.has(file.fileName) || behindGlobals.has(file) || reader.isDependency(file);
   if (depth === "lean")
     into.leaksGlobals = onDisk.some((file) => !ambient.has(file.fileName) && declaresGlobally(file));
   const entangled = depth !== "lean" || into.leaksGlobals;
@@ -69,15 +69,27 @@ function readAtDepth(
   // Entangled files are read again together, so it is enough that one of them watches the whole program.
   const unclaimed = entangled ? onDisk.filter((file) => !isShared(file)) : [];
 
+  const pending: string[] = [];
   for (const [index, file] of files.entries()) {
     announce(`Reading tools in file ${index + 1} of ${files.length}`);
-    const reached = reachedFrom(file, loaded).filter((one) => !reader.isDependency(one));
+    const reached = reachedFrom([file], loaded).filter((one) => !reader.isDependency(one));
     const broken = reached.flatMap((one) => syntaxErrors(reader, one));
     const { tools, findings } = broken.length > 0 ? { tools: [], findings: broken } : readTools(reader, file);
     const earlier = into.files.get(file.fileName)?.observations ?? {};
     const observations = observeAll(earlier, [...reached, ...unclaimed.splice(0)]);
     into.files.set(file.fileName, { tools, findings, observations, entangled });
+    const isPartial = depth === "lean" && reached.some((one) => usesOpenGlobal(reader, loaded, one));
+    if (isPartial || findings.some(({ code }) => code === "unresolved-type")) pending.push(file.fileName);
   }
+  return pending;
+}
+
+/** A library that was not loaded may declare more of a global interface, as the DOM does of `Window`. */
+function usesOpenGlobal({ checker, isBuiltIn }: Reader, { reach }: Loaded, file: ts.SourceFile): boolean {
+  return [...(reach.get(file)?.freeNames ?? [])].some((name) => {
+    const symbol = checker.resolveName(name, undefined, ts.SymbolFlags.Interface | ts.SymbolFlags.Module, false);
+    return symbol?.declarations?.every((declaration) => !isBuiltIn(declaration.getSourceFile()));
+  });
 }
 
 function declaresGlobally(file: ts.SourceFile): boolean {
@@ -87,12 +99,13 @@ function declaresGlobally(file: ts.SourceFile): boolean {
   return !ts.isExternalModule(file) || file.statements.some(augments);
 }
 
-function reachedFrom(start: ts.SourceFile, { program, edges }: Loaded): ts.SourceFile[] {
-  const reached = new Set([start]);
-  for (const { fileName, referencedFiles } of reached) {
+function reachedFrom(starts: ts.SourceFile[], { program, edges }: Loaded): ts.SourceFile[] {
+  const reached = new Set(starts);
+  for (const file of reached) {
+    const { fileName, referencedFiles } = file;
     const referenced = referencedFiles.map((one) => absolutePath(dirname(fileName), one.fileName));
     for (const path of [...(edges.get(fileName) ?? []), ...referenced])
-      reached.add(program.getSourceFile(path) ?? start);
+      reached.add(program.getSourceFile(path) ?? file);
   }
   return [...reached];
 }

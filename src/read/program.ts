@@ -2,10 +2,12 @@ import { ts } from "ts-morph";
 import type { SurveyedProject } from "../config/survey.js";
 import type { Host } from "./host.js";
 import { LEAN_LIB, LIB_FOLDER } from "./libs.js";
+import { findPlugins } from "./plugins.js";
 import { findReach, type Reach, type Roots } from "./reach.js";
 
 /**
- * How much is loaded. Each is tried only for the files in which the one before left a name unresolved.
+ * How much is loaded. Each is tried only for the files in which the one before left a name unresolved, or
+ * perhaps declared only in part.
  * - `lean`: what signatures reach, the project's ambient files without their imports, and no DOM or `@types`.
  * - `ambient`: also those imports, and the libraries and `@types` that the tsconfig asks for.
  * - `whole`: all that `tsc` would load.
@@ -17,6 +19,7 @@ export interface Loaded {
   program: ts.Program;
   /** The files that each file's loaded imports and references lead to. */
   edges: Map<string, string[]>;
+  reach: Reach;
 }
 
 const UNFOLLOWED = { resolvedModule: undefined };
@@ -32,7 +35,8 @@ export function loadProgram(
   const edges = new Map<string, string[]>();
 
   function follows(specifier: ts.StringLiteralLike, file: ts.SourceFile): boolean {
-    if (depth === "whole" || /\.[cm]?jsx?$/.test(file.fileName) || reach.get(file)?.has(specifier.text)) return true;
+    if (depth === "whole" || /\.[cm]?jsx?$/.test(file.fileName) || reach.get(file)?.specifiers.has(specifier.text))
+      return true;
     return ambient.has(file.fileName) ? depth === "ambient" : !reach.has(file);
   }
 
@@ -65,11 +69,15 @@ export function loadProgram(
   const started = [...starts.keys()].map((file) => file.fileName);
   const program = ts.createProgram({
     host: compilerHost,
-    rootNames: [...started, ...(depth === "whole" ? project.files : project.ambientFiles)],
+    rootNames: [
+      ...started,
+      ...(depth === "whole" ? project.files : project.ambientFiles),
+      ...findPlugins(host, project, reach),
+    ],
     // Before TypeScript 6, no `types` meant all of them.
     options: depth === "lean" ? { ...options, lib: [LEAN_LIB], types: [] } : { types: ["*"], ...options },
   });
-  return { program, edges };
+  return { program, edges, reach };
 }
 
 /** `/// <reference types>` and `lib` bring in globals by the megabyte. */

@@ -2,8 +2,8 @@ import { ts } from "ts-morph";
 import type { Host } from "./host.js";
 import { outlineOf } from "./outline.js";
 
-/** For each source file that signatures reach, the imports that they need from it. */
-export type Reach = Map<ts.SourceFile, Set<string>>;
+/** For each source file that signatures reach, the imports that they need from it, and the names that it does not declare. */
+export type Reach = Map<ts.SourceFile, { specifiers: Set<string>; freeNames: Set<string> }>;
 
 export interface Roots {
   nodes: ts.Node[];
@@ -21,6 +21,10 @@ export function findReach(host: Host, starts: Map<ts.SourceFile, Roots>): Reach 
   const done = new Map<ts.SourceFile, Set<string>>();
   const work: (() => void)[] = [];
 
+  function enter(file: ts.SourceFile): void {
+    if (!reach.has(file)) reach.set(file, { specifiers: new Set(), freeNames: new Set() });
+  }
+
   function once(file: ts.SourceFile, key: string, step: () => void): void {
     const keys = done.get(file) ?? new Set();
     if (!keys.has(key)) work.push(step);
@@ -28,7 +32,7 @@ export function findReach(host: Host, starts: Map<ts.SourceFile, Roots>): Reach 
   }
 
   function follow(file: ts.SourceFile, specifier: ts.StringLiteralLike, name: string): void {
-    reach.get(file)?.add(specifier.text);
+    reach.get(file)?.specifiers.add(specifier.text);
     const path = host.resolve(specifier, file).resolvedModule?.resolvedFileName;
     // Declaration files and JavaScript, whose types are in comments, are loaded with all that they import.
     const target = path && /(?<!\.d)\.([cm]?ts|tsx)$/.test(path) ? host.parse(path) : undefined;
@@ -36,7 +40,7 @@ export function findReach(host: Host, starts: Map<ts.SourceFile, Roots>): Reach 
   }
 
   function needExport(file: ts.SourceFile, name: string): void {
-    if (!reach.has(file)) reach.set(file, new Set());
+    enter(file);
     const { exports, stars } = outlineOf(file);
     const found = name === EVERYTHING ? [...exports.values()].flat() : (exports.get(name) ?? exports.get("export="));
     for (const node of found ?? []) walk(file, node);
@@ -46,6 +50,7 @@ export function findReach(host: Host, starts: Map<ts.SourceFile, Roots>): Reach 
   function needLocal(file: ts.SourceFile, name: string): void {
     const declarations = outlineOf(file).locals.get(name);
     if (declarations) once(file, name, () => declarations.map((node) => walk(file, node)));
+    else reach.get(file)?.freeNames.add(name);
   }
 
   function walk(file: ts.SourceFile, root: ts.Node): void {
@@ -59,7 +64,7 @@ export function findReach(host: Host, starts: Map<ts.SourceFile, Roots>): Reach 
   }
 
   for (const [file, { nodes, names }] of starts) {
-    reach.set(file, new Set());
+    enter(file);
     work.push(() => {
       for (const node of nodes) walk(file, node);
       for (const name of names) needLocal(file, name);

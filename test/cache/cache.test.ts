@@ -70,6 +70,46 @@ test("after any edits, renames and deletions, the cache gives what no cache give
   expect(succeeded).toBeGreaterThan(60);
 });
 
+test.each([
+  [
+    "a type that a global is made of",
+    {
+      "src/a.ts": toolOf("a", "Region"),
+      "src/b.ts": toolOf("b", "Size", 'import type { Size } from "./size";\ndeclare global { type Region = Size }'),
+    },
+    (project) => project.edit("src/size/index.ts", '"m"', '"l"'),
+  ],
+  [
+    "the only signature that led to a broken file",
+    {
+      "src/a.ts": toolOf("a", "Shape", 'import type { Shape } from "./shape";'),
+      "src/b.ts": toolOf("b", "Size", 'import type { Size } from "./shape";'),
+      "src/shape.ts": 'export type Shape = 1;\nexport type { Size } from "./size";',
+      "src/size/index.ts": "export type Size = ;",
+    },
+    (project) => project.write("src/b.ts", "export {};"),
+  ],
+  [
+    "a file without tools, which now imports a package's plugin",
+    {
+      "src/c.ts": toolOf("c", "Unit", 'import type { Unit } from "units";'),
+      "src/main.ts": "export {};",
+      "node_modules/units/index.d.ts": "export interface Unit { cm: number }",
+      "node_modules/inches/index.d.ts": 'export {};\ndeclare module "units" { interface Unit { inches: number } }',
+    },
+    (project) => project.write("src/main.ts", 'import "inches";'),
+  ],
+])("the cache notices an edit to %s", async (_name, files, edit) => {
+  const project = createProject({ ...START, ...files });
+  await generate({ cwd: project.dir });
+  edit(project);
+  expect(await generate({ cwd: project.dir })).toMatchObject({
+    findings: [],
+    written: expect.arrayContaining(["tools.json"]),
+  });
+  expect(project.snapshot()).toEqual(Object.fromEntries((await build({ cwd: project.dir })).files));
+});
+
 test("only the files that an edit can affect are read again", async () => {
   const project = createProject(START);
   async function filesReadAfter(edit) {

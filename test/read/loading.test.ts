@@ -70,7 +70,11 @@ test("an augmentation in a file that nothing imports is seen", async () => {
 
 test.each([
   ["the DOM", "ScrollBehavior", {}],
-  ["a script", "Mode", { "src/globals.ts": 'type Mode = "auto" | "smooth";' }],
+  [
+    "a script",
+    "Mode",
+    { "tsconfig.json": tsconfig({ module: "preserve" }), "src/globals.ts": 'type Mode = "auto" | "smooth";' },
+  ],
   [
     "@types",
     "Mode",
@@ -89,6 +93,29 @@ test.each([
   ],
 ])("a global from %s is found", async (_name, type, files) => {
   expect((await schemaOf(createProject({ "src/tools.ts": taking(type), ...files }))).enum).toContain("smooth");
+});
+
+test.each([
+  ["another file imports", { "src/main.ts": 'import { plug } from "plugin/index.js";' }],
+  ["the tsconfig names", { "tsconfig.json": tsconfig({ types: ["plugin/index.js"] }) }],
+])("an augmentation in a package that %s is seen", async (_name, files) => {
+  const project = createProject({
+    "src/tools.ts": taking("Options", 'import type { Options } from "base/index.js";'),
+    "node_modules/base/index.d.ts": "export interface Options { a: string }",
+    "node_modules/plugin/index.d.ts":
+      'export const plug: 1;\ndeclare module "base/index.js" { interface Options { b: 1 } }',
+    ...files,
+  });
+  expect(Object.keys((await schemaOf(project)).properties)).toEqual(["a", "b"]);
+});
+
+test("a global interface has the properties that tsc gives it: a library's too, but not a module's", async () => {
+  const project = createProject({
+    "src/tools.ts": taking("ScrollOptions"),
+    "src/env.d.ts": "interface ScrollOptions { mine?: 1 }",
+    "src/main.ts": "interface ScrollOptions { local: 1 }",
+  });
+  expect(Object.keys((await schemaOf(project)).properties).sort()).toEqual(["behavior", "mine"]);
 });
 
 test("a workspace package is the user's own code, so its defaults are applied", async () => {
