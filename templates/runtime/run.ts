@@ -65,14 +65,20 @@ export async function runTool(spec: Runnable, run: Run, isProgram?: true): Promi
     const isMethod = typeof receiver === "object";
     const self = isMethod ? uses.injection.value(run, receiver) : receiver?.();
     // Read from the instance, so that a subclass's override is the one that runs.
-    const func = (isMethod ? (self as Fields)[receiver.method] : spec.func()) as () => unknown;
+    const func = (isMethod ? (self as Fields)[receiver.method] : spec.func()) as (...values: unknown[]) => unknown;
     if (spec.requiresApproval) await interruptible(signal, uses.seekApproval, undefined, [spec, run, forApproval]);
 
     exposes = spec.exposes;
-    let value = signal || timeout ? interruptible(signal, func, self, values, run) : func.apply(self, values as []);
-    if (isThenable(value)) value = await value;
+    let value = signal || timeout ? interruptible(signal, func, self, values, run) : callWith(func, self, values);
+    if (value instanceof Promise || isThenable(value)) value = await value;
     return resultMessage(spec, run, value, isProgram || passesThrough(run, value));
   } catch (error) {
     return thrownMessage(run, error, exposes);
   }
+}
+
+/** Engines inline a direct call, which matters to a small tool, but not an applied one. */
+function callWith(func: (...values: unknown[]) => unknown, self: unknown, values: unknown[]): unknown {
+  if (values.length === 1) return func.call(self, values[0]);
+  return values.length === 2 ? func.call(self, values[0], values[1]) : func.apply(self, values);
 }
