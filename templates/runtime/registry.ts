@@ -11,7 +11,8 @@ type Tools = ReadonlyMap<string, Executable>;
 
 /** A set of tools that calls are dispatched to by name. Throws on a duplicate name or a senseless option. */
 export function createRegistry<Tools extends AnyTool>(
-  tools: readonly Tools[],
+  // The tuple makes the compiler read a literal item by item. As an array, it gives up past a thousand tools.
+  tools: readonly Tools[] | readonly [],
   options: RegistryOptions<NeedsOf<Tools>> = {},
 ): Registry<Tools, NeedsOf<Tools>> {
   const registry = build(byName(tools), combine({}, options as RegistryOptions), undefined);
