@@ -1,6 +1,9 @@
 // The bundle puts this module in the place of "ts-morph". We use only the compiler within it, and loading that
-// alone, by `require`, takes a third of the time that importing the package does.
+// alone takes a fraction of the time that importing the package does.
 import { createRequire } from "node:module";
+import { requireWithBytecode } from "../cache/bytecode.js";
+
+const compiler = createRequire(import.meta.url).resolve("@ts-morph/common/dist/typescript.js");
 
 // The copy turns getters into plain properties.
-export const ts: unknown = { ...createRequire(import.meta.url)("@ts-morph/common/dist/typescript.js") };
+export const ts: unknown = { ...requireWithBytecode(compiler) };
