@@ -1,12 +1,10 @@
-import { lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { crc32 } from "node:zlib";
 import { digest } from "../model/digest.js";
-
-const CHECKSUM_BYTES = 4;
+import { quietly, readSealed, writeSealed } from "./sealed.js";
 
 /**
  * Loads a large CommonJS file of plain ASCII, and keeps its bytecode in the temporary folder for later runs.
@@ -15,12 +13,17 @@ const CHECKSUM_BYTES = 4;
 export function requireWithBytecode(path: string): object {
   const { size, mtimeMs } = statSync(path);
   const file = bytecodeFile(digest(`${process.version} ${process.arch} ${path} ${size} ${mtimeMs}`));
-  const cachedData = file && quietly(() => checked(readFileSync(file)));
-  const script = new Script(Module.wrap(readFileSync(path, "latin1")), { filename: path, ...(cachedData && { cachedData }) });
+  const cachedData = file && readSealed(file);
+  const script = new Script(Module.wrap(readFileSync(path, "latin1")), {
+    filename: path,
+    ...(cachedData && { cachedData }),
+  });
   // By then it also holds the functions that were compiled on their first call.
-  if (file && script.cachedDataRejected !== false) process.once("exit", () => quietly(() => save(file, script)));
-  const module = { exports: {} };
-  script.runInThisContext()(module.exports, createRequire(path), module, path, dirname(path));
+  if (file && script.cachedDataRejected !== false)
+    process.once("exit", () => writeSealed(file, script.createCachedData()));
+  const [module, require] = [new Module(path), createRequire(path)];
+  script.runInThisContext()(module.exports, require, module, path, dirname(path));
+  require.cache[path] = Object.assign(module, { filename: path, loaded: true });
   return module.exports;
 }
 
@@ -34,26 +37,4 @@ function bytecodeFile(name: string): string | undefined {
     const { uid, mode } = lstatSync(folder);
     return user === undefined || (uid === user && (mode & 0o077) === 0) ? join(folder, name) : undefined;
   });
-}
-
-/** V8 does not check what it is given, and would crash on damaged bytecode. */
-function checked(bytes: Buffer): Buffer | undefined {
-  const bytecode = bytes.subarray(0, -CHECKSUM_BYTES);
-  return bytes.readUInt32BE(bytecode.length) === crc32(bytecode) ? bytecode : undefined;
-}
-
-function save(file: string, script: Script): void {
-  const bytecode = script.createCachedData();
-  const checksum = Buffer.alloc(CHECKSUM_BYTES);
-  checksum.writeUInt32BE(crc32(bytecode));
-  writeFileSync(file, Buffer.concat([bytecode, checksum]));
-}
-
-/** A cache that cannot be used costs only time. */
-function quietly<Result>(step: () => Result): Result | undefined {
-  try {
-    return step();
-  } catch {
-    return undefined;
-  }
 }

@@ -3,7 +3,7 @@ import type { Layout } from "../emit/wrapper.js";
 import { digest } from "../model/digest.js";
 import type { Tool } from "../model/tool.js";
 import { announce } from "../progress.js";
-import type { Store } from "./store.js";
+import { NO_STORE, type Store } from "./store.js";
 
 /** The output of each source file's tools. One is emitted again only if its tools differ. */
 export async function currentParts(tools: Tool[], layout: Layout, store: Store): Promise<Part[]> {
@@ -14,7 +14,7 @@ export async function currentParts(tools: Tool[], layout: Layout, store: Store):
   const parts: Record<string, Part> = {};
   for (const [index, [file, own]] of [...byFile].entries()) {
     announce(`Compiling validators for file ${index + 1} of ${byFile.size}`);
-    const key = digest(JSON.stringify([layout, own.map(({ place, fieldPlaces, ...emitted }) => emitted)]));
+    const key = store === NO_STORE ? file : digest(JSON.stringify([layout, own]));
     parts[key] = stored[key] ?? (await import("../emit/part.js")).emitPart(file, own, layout);
   }
   if (Object.keys(parts).some((key) => !stored[key])) store.set("parts", parts);

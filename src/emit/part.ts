@@ -36,9 +36,8 @@ export function emitPart(file: string, tools: Tool[], layout: Layout): Part {
   }));
 
   const units: Part["units"] = {};
-  for (const node of nodes.input.values()) units[node.id] = inputUnit(node);
-  for (const node of nodes.output.values())
-    units[node.id] = { height: node.height, shape: shapeDeclaration(node, "Shape") };
+  for (const node of nodes.input.values()) units[node.id] = once(node, inputUnit);
+  for (const node of nodes.output.values()) units[node.id] = once(node, outputUnit);
   return {
     file,
     wrapper: wrapperFile(file, wrapped, layout),
@@ -51,6 +50,17 @@ export function emitPart(file: string, tools: Tool[], layout: Layout): Part {
     units,
   };
 }
+
+/** Parts share the very same object, so that the cache stores it once too. */
+const emitted = new Map<string, Unit>();
+
+function once(node: ShapeNode, emit: (node: ShapeNode) => Unit): Unit {
+  const unit = emitted.get(node.id) ?? emit(node);
+  emitted.set(node.id, unit);
+  return unit;
+}
+
+const outputUnit = (node: ShapeNode): Unit => ({ height: node.height, shape: shapeDeclaration(node, "Shape") });
 
 function inputUnit(node: ShapeNode): Unit {
   const { format } = node.keywords;

@@ -14,7 +14,7 @@ export class Code {
 
 /** A string literal that stays on one line, also inside a `//` comment. */
 export function quote(text: string): string {
-  return JSON.stringify(text).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+  return JSON.stringify(text).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
 
 export const propertyKey = (name: string): string => (IDENTIFIER.test(name) ? name : quote(name));
@@ -42,27 +42,23 @@ export function literal(value: unknown, indent = ""): string {
   if (typeof value !== "object" || value === null) return String(value);
   if (value instanceof Code) return value.text;
   const inner = `${indent}  `;
-  if (Array.isArray(value))
-    return block(
-      "[",
-      value.map((item) => literal(item, inner)),
-      "]",
-      indent,
-    );
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  return block(
-    "{",
-    entries.map(([key, item]) => `${literalKey(key)}: ${literal(item, inner)}`),
-    "}",
-    indent,
-  );
+  const items: string[] = [];
+  if (Array.isArray(value)) {
+    for (const item of value) items.push(literal(item, inner));
+    return block("[", items, "]", indent);
+  }
+  for (const key of Object.keys(value)) {
+    const item = value[key as keyof typeof value];
+    if (item !== undefined) items.push(`${literalKey(key)}: ${literal(item, inner)}`);
+  }
+  return block("{", items, "}", indent);
 }
 
 /** Items between brackets: on one line if they fit, else one to a line. */
 export function block(open: string, items: string[], close: string, indent = ""): string {
   if (items.length === 0) return open + close;
   if (items.reduce((width, item) => width + item.length + 2, indent.length) > LINE_WIDTH) {
-    return `${open}\n${items.map((item) => `${indent}  ${item},\n`).join("")}${indent}${close}`;
+    return `${open}\n${indent}  ${items.join(`,\n${indent}  `)},\n${indent}${close}`;
   }
   return open === "{" ? `{ ${items.join(", ")} }` : open + items.join(", ") + close;
 }

@@ -27,9 +27,18 @@ export function dereference<Node extends { $ref?: string }>(
   return target;
 }
 
+/** A copy of one node that lacks these keywords. A rest pattern would do the same in several times the time. */
+export function without(schema: Schema, keywords: readonly string[]): Schema {
+  const copy: Record<string, unknown> = {};
+  for (const key in schema) if (!keywords.includes(key)) copy[key] = schema[key as keyof Schema];
+  return copy;
+}
+
+const UNPUBLISHED = ["native", "applyDefault", "$defs"];
+
 /** The schema without its annotations, as a model or a client sees it. */
-export function publish({ native, applyDefault, $defs, ...keywords }: Schema): JsonSchema {
-  const published: JsonSchema = mapChildren(keywords, publish);
-  if ($defs) published.$defs = mapValues($defs, publish);
+export function publish(schema: Schema): JsonSchema {
+  const published: JsonSchema = mapChildren(without(schema, UNPUBLISHED), publish);
+  if (schema.$defs) published.$defs = mapValues(schema.$defs, publish);
   return published;
 }

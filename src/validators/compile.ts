@@ -1,24 +1,26 @@
-import { Ajv, type SchemaObject } from "ajv";
-import { ValueScope } from "ajv/dist/compile/codegen/index.js";
-import standalone from "ajv/dist/standalone/index.js";
+import type { SchemaObject } from "ajv";
+import { AJV_KEYWORDS, Core, codegen, standaloneCode } from "./ajv-parts.js";
 import { KEYWORDS, nativeCheck } from "./keywords.js";
 import { checkName } from "./names.js";
 import type { ShapeNode } from "./nodes.js";
 
-const ajv = new Ajv({
-  code: { source: true, esm: true, optimize: false },
+const ajv = new Core({
+  // Only the text is wanted, so ajv is given next to nothing to evaluate.
+  code: { source: true, esm: true, optimize: false, process: () => "return () => true" },
+  keywords: [...AJV_KEYWORDS, ...KEYWORDS, "properties"],
   // The model is valid by construction, and the runtime words its own messages.
   meta: false,
   validateSchema: false,
   addUsedSchema: false,
   messages: false,
   strict: false,
+  // A keyword that the model gains and ajv is not given must not pass unchecked.
+  strictSchema: true,
   strictNumbers: true,
   ownProperties: true,
   loopRequired: 32,
   loopEnum: 32,
 });
-for (const definition of KEYWORDS) ajv.removeKeyword(String(definition.keyword)).addKeyword(definition);
 
 const REQUIRED_HELPERS = { ucs2length: "codePoints", equal: "same" };
 
@@ -40,13 +42,13 @@ function compile(node: ShapeNode): string {
     return node.remembers ? `/* @__PURE__ */ remembering(${lazy})` : lazy;
   }
   // ajv numbers its variables as it goes. Starting afresh keeps this code the same whatever was compiled before.
-  Object.assign(ajv, { scope: new ValueScope({ ...ajv.scope.opts, scope: {} }) });
+  Object.assign(ajv, { scope: new codegen.ValueScope({ ...ajv.scope.opts, scope: {} }) });
   const schema = privateSchema(node);
   const validate = ajv.compile(schema);
   ajv.removeSchema(schema);
   // ajv would print a copy of the schema even where its code never reads it.
   if (!validate.source?.validateCode.includes("schema0")) delete validate.source?.scopeValues.schema;
-  const code = standalone.default(ajv, validate);
+  const code = standaloneCode(ajv, validate);
   const [exports = "", name] = /^"use strict";export const validate = (\w+);export default \w+;/.exec(code) ?? [];
   // The user's text cannot match here, since its quotes are escaped.
   const body = code

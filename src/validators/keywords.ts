@@ -1,8 +1,10 @@
-import type { CodeKeywordDefinition } from "ajv";
-import { _, type Code, getProperty, Name, not } from "ajv/dist/compile/codegen/index.js";
+import type { Code, CodeKeywordDefinition, Name } from "ajv";
 import type * as helpers from "../../templates/runtime/checks.js";
 import type { Native } from "../model/schema.js";
+import { codegen } from "./ajv-parts.js";
 import { checkName, formatName } from "./names.js";
+
+const { _, getProperty, not } = codegen;
 
 type Helper = keyof typeof helpers;
 
@@ -15,7 +17,7 @@ const NATIVE_CHECKS: Partial<Record<Native, Helper>> = {
 };
 
 const call = (name: string, ...args: (Code | number)[]) =>
-  args.length === 1 ? _`${new Name(name)}(${args[0]})` : _`${new Name(name)}(${args[0]}, ${args[1]})`;
+  args.length === 1 ? _`${new codegen.Name(name)}(${args[0]})` : _`${new codegen.Name(name)}(${args[0]}, ${args[1]})`;
 
 /** Flat, since ajv's own `and` and `or` nest a pair of brackets for each operand. */
 const all = (tests: Code[]) => tests.reduce((left, right) => _`${left} && ${right}`);

@@ -1,7 +1,7 @@
 import type { Keywords } from "../../templates/runtime/schema.js";
 import { mapChildren } from "../../templates/runtime/walk.js";
 import { digest } from "../model/digest.js";
-import { dereference, type Native, type Schema } from "../model/schema.js";
+import { dereference, type Native, type Schema, without } from "../model/schema.js";
 
 export type Direction = "input" | "output";
 
@@ -20,10 +20,20 @@ export interface ShapeNode {
 }
 
 const ID_LENGTH = 12;
+const NOT_FOR_THE_RUNTIME = ["description", "$defs", "applyDefault"];
+const SHOWN_DEFAULT_TOO = [...NOT_FOR_THE_RUNTIME, "default"];
+
+const ids = new Map<string, string>();
+
+function idFor(content: string): string {
+  const id = ids.get(content) ?? digest(content).slice(0, ID_LENGTH);
+  ids.set(content, id);
+  return id;
+}
 
 /** Adds the nodes of `root` to `nodes`, and gives the id of its own. */
 export function collectNodes(root: Schema, direction: Direction, nodes: Map<string, ShapeNode>): string {
-  const idOf = (content: unknown) => digest(direction + JSON.stringify(content)).slice(0, ID_LENGTH);
+  const idOf = (content: unknown) => idFor(direction + JSON.stringify(content));
   const definitions = root.$defs && idOf(Object.entries(root.$defs).map(([name, body]) => [name, withoutProse(body)]));
   const references: [ShapeNode, Schema][] = [];
 
@@ -55,9 +65,7 @@ export function collectNodes(root: Schema, direction: Direction, nodes: Map<stri
   return id;
 }
 
-function ownKeywords({ description, $defs, applyDefault, default: value, ...keywords }: Schema): Schema {
-  return applyDefault && value !== undefined ? { ...keywords, default: value } : keywords;
-}
+const ownKeywords = (schema: Schema) => without(schema, schema.applyDefault ? NOT_FOR_THE_RUNTIME : SHOWN_DEFAULT_TOO);
 
 const withoutProse = (schema: Schema): unknown => mapChildren(ownKeywords(schema), withoutProse);
 

@@ -1,11 +1,14 @@
 import type { Keywords } from "./schema.js";
+import { put } from "./values.js";
 
 /** Keeps a `__proto__` key as data, which assignment would not. */
 export function mapValues<From, To>(
   record: Record<string, From>,
   change: (value: From, key: string) => To,
 ): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+  const changed: Record<string, To> = {};
+  for (const key of Object.keys(record)) put(changed, key, change(record[key] as From, key));
+  return changed;
 }
 
 /** A copy of one node, keys in the same order, with each nested schema changed. `$defs` is left as it is. */
