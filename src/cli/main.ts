@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { nearest } from "../../templates/runtime/nearest.js";
+import { CannotRun } from "../diagnostics/cannot-run.js";
 import { VERSION } from "../installation.js";
 import { TARGETS } from "../model/target.js";
 import { failureText } from "./failure.js";
@@ -44,6 +47,17 @@ function command(name: string, description: string, shared: readonly (keyof type
   return created;
 }
 
+/** As `generate` is the default, any other first word is taken for a path. */
+function refuseMistypedCommand(word: string | undefined): void {
+  if (word === undefined || word !== process.argv[2] || !/^[a-z]+$/i.test(word) || existsSync(word)) return;
+  const [guess] = nearest(
+    word,
+    program.commands.map((one) => one.name()),
+  );
+  const next = guess ? `Did you mean "${guess}"?` : "Run with --help for the commands.";
+  throw new CannotRun(`There is no command or path named "${word}".`, next);
+}
+
 async function exitWith(code: Promise<number>): Promise<void> {
   process.exitCode = await code;
 }
@@ -52,6 +66,7 @@ command("generate", "write the schemas, wrappers and registry (the default)", [.
   .argument(...PATHS)
   .option("-w, --watch", "generate again after each change")
   .action(async (paths, flags) => {
+    refuseMistypedCommand(paths[0]);
     const { run } = await (flags.watch ? import("./watch.js") : import("./generate.js"));
     await exitWith(run({ ...flags, paths }));
   });

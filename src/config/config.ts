@@ -15,6 +15,8 @@ export interface Config {
   file: string | undefined;
   /** Files, folders or globs. When empty, the tsconfig's files. */
   include: string[];
+  /** `include` comes from the manifest, so a path that matches nothing is a change in the source, not a slip. */
+  isIncludeRecorded: boolean;
   exclude: string[];
   out: string;
   tsconfig: string | undefined;

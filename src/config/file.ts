@@ -6,7 +6,9 @@ import { TARGETS } from "../model/target.js";
 import type { Config } from "./config.js";
 
 /** What a config file may hold. Its paths are relative to its own folder. */
-export type ConfigFile = { [Key in Exclude<keyof Config, "root" | "file">]?: NonNullable<Config[Key]> };
+export type ConfigFile = {
+  [Key in Exclude<keyof Config, "root" | "file" | "isIncludeRecorded">]?: NonNullable<Config[Key]>;
+};
 
 /** Gives the checked value, or throws with `label` naming where it came from. */
 type Rule = (value: unknown, label: string) => unknown;
@@ -81,6 +83,17 @@ export function parseJsonc(text: string, label: string): unknown {
     .toLowerCase();
   const next = cause.includes("escape") ? "Write paths with / or with \\\\." : "Fix the JSON there.";
   throw new CannotRun(`${place}: this is not valid JSON (${cause}).`, next);
+}
+
+const reference: Rule = (value, label) =>
+  path((object(value, label) as { path?: unknown }).path, `${label} has a path that`);
+const pattern = expecting("text in quotes", (value) => typeof value === "string");
+const TSCONFIG_LISTS = { files: pattern, include: pattern, exclude: pattern, references: reference };
+
+/** Checks the syntax of a tsconfig, and the lists that say which files it has. The rest is the compiler's. */
+export function checkTsconfig(text: string, label: string): void {
+  const written = object(parseJsonc(text, label), label) as Record<string, unknown>;
+  for (const [key, rule] of Object.entries(TSCONFIG_LISTS)) listOf(rule)(written[key] ?? [], `"${key}" in ${label}`);
 }
 
 export function parseConfigFile(text: string, label: string): ConfigFile {

@@ -23,6 +23,10 @@ export interface Options {
 
 /** `recorded` gives the choices of an earlier run, for what neither the options nor the file say. */
 export function loadConfig(options: Options, recorded?: (out: string) => Selection | undefined): Config {
+  // An unset shell variable must not stand for the whole project.
+  for (const flag of ["out", "project", "config"] as const) {
+    if (options[flag]?.trim() === "") throw new CannotRun(`--${flag} is empty.`, "Give a path, or leave the flag out.");
+  }
   const cwd = absolutePath(options.cwd ?? ".", ".");
   const file = options.config === undefined ? findConfigFile(cwd) : absolutePath(cwd, options.config);
   const root = file ? dirname(file) : findRoot(cwd);
@@ -39,6 +43,7 @@ export function loadConfig(options: Options, recorded?: (out: string) => Selecti
     root,
     file,
     include: [...new Set(paths)].sort(),
+    isIncludeRecorded: !options.paths?.length && !stored.include && earlier !== undefined,
     exclude: (stored.exclude ?? []).map(written),
     out,
     tsconfig: options.project === undefined ? stored.tsconfig && written(stored.tsconfig) : typed(options.project),

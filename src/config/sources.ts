@@ -63,10 +63,10 @@ function defaultFiles({ root, tsconfig }: Config, projects: Project[]): string[]
   });
 }
 
-function namedFiles({ root, include }: Config, extensions: RegExp): string[] {
+function namedFiles({ root, include, isIncludeRecorded }: Config, extensions: RegExp): string[] {
   return include.flatMap((pattern) => {
     const files = matching(root, pattern).filter((file) => extensions.test(file));
-    if (files.length === 0) {
+    if (files.length === 0 && !isIncludeRecorded) {
       const next = 'Name a TypeScript file, a folder or a glob. JavaScript needs "allowJs" in the tsconfig.';
       throw new CannotRun(`No source file matches ${pattern}.`, next);
     }
@@ -90,7 +90,9 @@ function allowsJavaScript({ config: { compilerOptions } }: Tsconfig): boolean {
 
 function filesOf(tsconfig: Tsconfig): string[] {
   const folder = dirname(tsconfig.path);
-  const { files, include = files ? [] : ["**"], exclude = [] } = tsconfig.config;
+  const { files } = tsconfig.config;
+  const include = tsconfig.config.include ?? (files ? [] : ["**"]);
+  const exclude = tsconfig.config.exclude ?? [];
   // A tsconfig's only wildcards are `*` and `?`.
   const glob = (pattern: string) => relativePath(folder, absolutePath(folder, pattern)).replace(/[^*?]+/g, escapePath);
   const extensions = allowsJavaScript(tsconfig) ? ANY_SCRIPT : TYPESCRIPT;

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { createFilesMatcher, findTsconfig, parseTsconfig, type TsConfigResult } from "get-tsconfig";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import type { Config, ImportExtension } from "./config.js";
-import { parseJsonc } from "./file.js";
+import { checkTsconfig, parseJsonc } from "./file.js";
 import { absolutePath, ancestors, relativePath } from "./paths.js";
 import { readText } from "./text.js";
 
@@ -27,17 +27,25 @@ function tsconfigAt(base: string, written: string): string {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? `${path}/tsconfig.json` : path;
 }
 
+/** get-tsconfig reads only UTF-8, and would take any other file as empty. It looks in this cache first. */
+class DecodedFiles extends Map<string, string> {
+  override get(key: string): string | undefined {
+    const [, path] = /^readFileSync:(.*):utf8$/.exec(key) ?? [];
+    return path === undefined ? super.get(key) : readText(path);
+  }
+}
+
 function load(path: string, label: string): Tsconfig["config"] {
   const text = readText(path);
   if (text === undefined) {
     throw new CannotRun(`There is no tsconfig at ${label}.`, 'Check --project, "tsconfig" and "references".');
   }
   // get-tsconfig would read past a syntax error and keep what it could.
-  parseJsonc(text, label);
+  checkTsconfig(text, label);
   try {
-    return parseTsconfig(path);
+    return parseTsconfig(path, new DecodedFiles());
   } catch (error) {
-    const next = 'Check its "extends", and that the packages are installed.';
+    const next = 'Check it with `tsc --showConfig`, and that the packages in its "extends" are installed.';
     throw new CannotRun(`${label} cannot be loaded: ${(error as Error).message.replace(/\.$/, "")}.`, next);
   }
 }

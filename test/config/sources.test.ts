@@ -24,6 +24,13 @@ test("include, exclude and files mean what they mean to tsc", () => {
   expect(found({ ...files, "tsconfig.json": tsconfig({}, lists) })).toEqual(taken);
 });
 
+test.each([
+  ["UTF-16", Buffer.from('\uFEFF{ "include": ["src"] }', "utf16le")],
+  ["nulls", '{ "include": ["src"], "files": null, "exclude": null, "references": null }'],
+])("a tsconfig with %s is read as tsc reads it", (_name, text) => {
+  expect(found({ ...empty("src/a.ts", "other/b.ts"), "tsconfig.json": text })).toEqual(["src/a.ts"]);
+});
+
 test("JavaScript is taken where it is allowed, unless it was compiled from a source beside it", () => {
   const files = empty("src/a.js", "src/b.ts", "src/b.js");
   expect(found({ ...files, "tsconfig.json": tsconfig({ allowJs: true }) })).toEqual(["src/a.js", "src/b.ts"]);
@@ -50,6 +57,8 @@ test.each([
   ['{ "extends": "@acme/absent" }', /tsconfig.json cannot be loaded.*@acme\/absent/],
   ['{ "compilerOptions": { "strict" true } }', "tsconfig.json:1:33"],
   ['{ "references": [{ "path": "./absent" }] }', "There is no tsconfig at absent"],
+  ['{ "references": [{}] }', '"references" in tsconfig.json has a path that is undefined'],
+  ['{ "include": "src" }', /"include" in tsconfig.json is "src".*a list/],
 ])("the tsconfig %s is refused", (text, words) => {
   expect(() => found({ "tsconfig.json": text })).toThrow(words);
 });
