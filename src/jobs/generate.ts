@@ -3,7 +3,7 @@ import type { Store } from "../cache/store.js";
 import type { Config } from "../config/config.js";
 import { survey } from "../config/survey.js";
 import { type Finding, hasError } from "../diagnostics/finding.js";
-import { MANIFEST_FILE, type ManifestTool, manifestTool } from "../model/manifest.js";
+import { changedKeys, MANIFEST_FILE, type ManifestTool, manifestTool } from "../model/manifest.js";
 import type { Comparison } from "../output/compare.js";
 
 export interface Generated {
@@ -52,8 +52,7 @@ function changesOf({ differing, leftover, earlier }: Comparison, tools: Manifest
   if (!written.includes(MANIFEST_FILE)) return { ...NOTHING, written, deleted: leftover };
   const before = new Map(earlier?.tools.map((tool) => [tool.name, tool]));
   const after = new Set(tools.map(({ name }) => name));
-  const differs = (tool: ManifestTool) =>
-    before.has(tool.name) && JSON.stringify(before.get(tool.name)) !== JSON.stringify(tool);
+  const differs = (tool: ManifestTool) => changedKeys(before.get(tool.name) ?? tool, tool).length > 0;
   return {
     written,
     deleted: leftover,

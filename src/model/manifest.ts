@@ -42,3 +42,9 @@ export function manifestTool(tool: Tool): ManifestTool {
     ...tool.traits,
   };
 }
+
+/** The keys whose values differ, if only in their order. */
+export function changedKeys(before: ManifestTool, after: ManifestTool): string[] {
+  const keys = Object.keys({ ...before, ...after }) as (keyof ManifestTool)[];
+  return keys.filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]));
+}

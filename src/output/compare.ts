@@ -2,11 +2,14 @@ import { lstatSync } from "node:fs";
 import { posix } from "node:path";
 import type { Disk } from "../cache/disk.js";
 import type { Config } from "../config/config.js";
-import { absolutePath } from "../config/paths.js";
+import { absolutePath, ancestors, relativePath } from "../config/paths.js";
+import { readText } from "../config/text.js";
+import { CannotRun } from "../diagnostics/cannot-run.js";
 import { type Finding, finding } from "../diagnostics/finding.js";
+import { isGenerated } from "../emit/header.js";
 import { MANIFEST_FILE, type Manifest } from "../model/manifest.js";
 import { listGenerated } from "./ownership.js";
-import { parseManifest } from "./stored-manifest.js";
+import { parseManifest, recordedSelection } from "./stored-manifest.js";
 
 /** How the output folder differs from what it should hold. Paths are within it. */
 export interface Comparison {
@@ -23,17 +26,24 @@ export const shownPath = (config: Config, path: string): string => posix.join(co
 
 export function compareWithDisk(config: Config, files: Map<string, string>, disk: Disk): Comparison {
   const folder = absolutePath(config.root, config.out);
+  const blocking = ancestors(folder).find((path) => disk.answer("kind", path) === "file");
+  if (blocking) {
+    const problem = `The output cannot go in ${config.out}, as ${relativePath(config.root, blocking)} is a file.`;
+    throw new CannotRun(problem, 'Name a folder with --out, or with "out" in the config.');
+  }
   const generated = new Set(listGenerated(config, disk));
   const all = [...files].map(([path, wanted]) => ({ path, wanted, found: disk.text(`${folder}/${path}`) }));
   const differing = all.filter(({ wanted, found }) => found !== wanted);
 
   const manifest = differing.find(({ path }) => path === MANIFEST_FILE)?.found;
   const earlier = manifest ? parseManifest(manifest, shownPath(config, MANIFEST_FILE)) : undefined;
-  // Replacing an empty file loses nothing, and a power cut can leave one.
-  const isReplaceable = (path: string) =>
-    generated.has(path) ||
-    disk.text(`${folder}/${path}`) === "" ||
-    (path === MANIFEST_FILE && (generated.size > 0 || earlier?.selection !== undefined));
+  function isReplaceable(path: string): boolean {
+    if (generated.has(path) || (path === MANIFEST_FILE && generated.size > 0)) return true;
+    // Read anew, since a run at the same time may have just written it.
+    const text = readText(`${folder}/${path}`) ?? "";
+    // Replacing an empty file loses nothing, and a power cut can leave one.
+    return text === "" || (path === MANIFEST_FILE ? recordedSelection(folder) !== undefined : isGenerated(text));
+  }
 
   const entry = (path: string) => lstatSync(`${folder}/${path}`, { throwIfNoEntry: false });
   const subfolders = new Set(differing.map(({ path }) => posix.dirname(path)).filter((path) => path !== "."));

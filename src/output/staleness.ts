@@ -1,9 +1,10 @@
 import { structuredPatch } from "diff";
 import type { Config } from "../config/config.js";
 import { type Finding, finding } from "../diagnostics/finding.js";
+import { toolDamage } from "../drift/damage.js";
 import { compareTools } from "../drift/index.js";
 import { isCopied } from "../emit/templates.js";
-import { MANIFEST_FILE, type Manifest, manifestTool } from "../model/manifest.js";
+import { changedKeys, MANIFEST_FILE, type Manifest, manifestTool } from "../model/manifest.js";
 import { placeOf } from "../model/place.js";
 import type { Tool } from "../model/tool.js";
 import { type Comparison, shownPath } from "./compare.js";
@@ -22,7 +23,7 @@ export function stalenessFindings(config: Config, tools: Tool[], comparison: Com
     return [finding("missing-output", { message, next: `${REGENERATE} If it is elsewhere, pass --out.` })];
   }
 
-  const changes = earlier ? staleTools(earlier, tools) : [];
+  const changes = earlier && !toolDamage(earlier.tools) ? staleTools(earlier, tools) : [];
   const blocked = new Set(obstacles.map((one) => one.file));
   const files = differing.flatMap(({ path, wanted, found }): Finding[] => {
     const { file } = at(path);
@@ -33,6 +34,14 @@ export function stalenessFindings(config: Config, tools: Tool[], comparison: Com
       const next = `Keep your formatter away from ${config.out} (\`toolcast init\` does it for Prettier and Biome), then run \`toolcast\`.`;
       return [finding("reformatted-output", { message: `${file} differs only in its formatting.`, next, ...at(path) })];
     }
+    if (/^<{7} /m.test(found))
+      return [
+        finding("stale-output", {
+          message: `${file} has an unresolved merge conflict.`,
+          next: REGENERATE,
+          ...at(path),
+        }),
+      ];
     // The manifest's diff shows a tool's change best, and the other files would only repeat it.
     const { detail, line } =
       changes.length === 0 || path === MANIFEST_FILE ? diffOf(found, wanted) : { detail: "", line: 1 };
@@ -58,7 +67,18 @@ export function stalenessFindings(config: Config, tools: Tool[], comparison: Com
 
 function staleTools(earlier: Manifest, tools: Tool[]): Finding[] {
   const byName = new Map<string | undefined, Tool>(tools.map((tool) => [tool.name, tool]));
-  return compareTools(earlier.tools, tools.map(manifestTool)).map((change) => {
+  const current = tools.map(manifestTool);
+  const changes = compareTools(earlier.tools, current);
+  // A move or a new order is nothing to a caller, so the comparison is silent on it.
+  const named = new Set(changes.map((change) => change.tool));
+  const before = new Map(earlier.tools.map((tool) => [tool.name, tool]));
+  const others = current.flatMap((tool) => {
+    const was = before.get(tool.name);
+    const keys = was && !named.has(tool.name) ? changedKeys(was, tool) : [];
+    const message = `${tool.name}: its ${keys.join(" and ")} in ${MANIFEST_FILE} no longer matches the source.`;
+    return keys.length > 0 ? [finding("stale-tool", { message, tool: tool.name })] : [];
+  });
+  return [...changes, ...others].map((change) => {
     const tool = byName.get(change.tool);
     return {
       ...change,
@@ -73,7 +93,10 @@ function staleTools(earlier: Manifest, tools: Tool[]): Finding[] {
 /** Formatters change spaces, quotes, brackets, separators and the order of imports, and nothing else. */
 function isReformatted(path: string, found: string, wanted: string): boolean {
   const tokens = (text: string) => text.match(/[\w$]+|[^\s"'`\\,;()|]/g) ?? [];
-  const essence = (text: string) => (path === MANIFEST_FILE ? tokens(text) : tokens(text).sort()).join(" ");
+  function essence(text: string): string {
+    const body = path === MANIFEST_FILE ? 0 : text.search(/\nexport const |$/);
+    return [...tokens(text.slice(0, body)).sort(), ...tokens(text.slice(body))].join(" ");
+  }
   return essence(found) === essence(wanted);
 }
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { parse } from "jsonc-parser";
 import { readText } from "../config/text.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Manifest, type Selection } from "../model/manifest.js";
@@ -30,7 +31,9 @@ function isSelection(value: unknown): value is Selection {
   return isObject(value) && isTextList(value.paths) && isTextList(value.targets) && typeof value.all === "boolean";
 }
 
-/** The choices that made the output in this folder, if its manifest can say. */
+/** The choices that made the output in this folder, if its manifest can say. A merge conflict among its tools does not hide them. */
 export function recordedSelection(folder: string): Selection | undefined {
-  return parseManifest(readText(join(folder, MANIFEST_FILE)) ?? "", MANIFEST_FILE)?.selection;
+  const text = readText(join(folder, MANIFEST_FILE)) ?? "";
+  const { selection } = parseManifest(text, MANIFEST_FILE) ?? parse(text) ?? {};
+  return isSelection(selection) ? selection : undefined;
 }

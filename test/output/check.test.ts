@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, renameSync } from "node:fs";
 import { expect, test } from "vitest";
 import { check, generate } from "../../src/index.js";
 import { createProject, OUT, tool } from "../support/project.js";
@@ -30,6 +30,7 @@ test.each([
   ["missing-output", (p) => p.remove(OUT)],
   ["stale-output", (p) => p.edit(`${OUT}/index.ts`, "export type Tools", "export type Mine")],
   ["stale-output", (p) => p.edit(`${OUT}/tools.json`, "{", "<<<<<<< HEAD\n{")],
+  ["stale-output", (p) => p.edit(`${OUT}/tools.json`, '"required": [', '"required": 5, "was": [')],
   ["outdated-runtime", (p) => p.edit(`${OUT}/runtime/checks.ts`, "===", "!==")],
   [
     "reformatted-output",
@@ -43,6 +44,39 @@ test.each([
   expect(await project.findings()).toMatchObject([{ code, severity: "error" }]);
   await generate({ cwd: project.dir });
   expect(await project.findings()).toEqual([]);
+});
+
+test.each([
+  ["a new order", (p) => p.edit("src/tools.ts", '"a" | "b"', '"b" | "a"'), "inputSchema"],
+  ["a move", (p) => renameSync(p.path("src/tools.ts"), p.path("src/moved.ts")), "file"],
+])("%s names the tool, though no caller would notice", async (_name, change, key) => {
+  const project = await generated();
+  change(project);
+  const findings = await project.findings();
+  expect(findings[0]).toMatchObject({ code: "stale-tool", tool: "ship", message: expect.stringContaining(key) });
+  expect(findings.map(({ code }) => code)).not.toContain("reformatted-output");
+});
+
+test("a new order of parameters that only the wrapper shows is not taken for formatting", async () => {
+  const source = (parameters) => tool(`export function f(${parameters}): void {}`, "@injected user");
+  const project = createProject(source("id: string, user: string"));
+  await project.generate();
+  project.write("src/tools.ts", source("user: string, id: string"));
+  expect((await check({ cwd: project.dir })).findings).toMatchObject([{ code: "stale-output" }]);
+});
+
+test("a merge conflict in the manifest is named, and does not hide the recorded choices", async () => {
+  const project = await generated({ target: ["ollama"] });
+  project.edit(`${OUT}/tools.json`, '      "name"', '<<<<<<< HEAD\n"name": "a",\n=======\n>>>>>>> b\n      "name"');
+  expect(await project.findings()).toMatchObject([{ message: expect.stringContaining("merge conflict") }]);
+});
+
+test("a recorded path that is gone makes the output stale", async () => {
+  const project = await generated();
+  project.write("src/more.ts", tool("export function more(): void {}"));
+  await project.generate({ paths: ["src/tools.ts", "src/more.ts"] });
+  project.remove("src/more.ts");
+  expect((await project.findings())[0]).toMatchObject({ code: "stale-tool", tool: "more" });
 });
 
 test("line ends and byte-order marks are no change, in the source or the output", async () => {

@@ -1,6 +1,9 @@
 import { readdirSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { generate } from "../../src/index.js";
+import { openDisk } from "../../src/cache/disk.js";
+import { loadConfig } from "../../src/config/load.js";
+import { build, generate } from "../../src/index.js";
+import { writeOutput } from "../../src/output/write.js";
 import { createProject, OUT, tool } from "../support/project.js";
 
 const first = tool("export function first(a: string): string { return a; }");
@@ -115,4 +118,24 @@ test("runs at the same time all succeed", async () => {
   const project = createProject(first);
   await Promise.all([project.cli([]), project.cli([]), project.cli([])]);
   await project.cli(["check"]);
+});
+
+test("files that another run wrote after this one looked are not in the way", async () => {
+  const project = createProject(first);
+  const disk = openDisk();
+  const { files } = await build({ cwd: project.dir });
+  for (const path of files.keys()) disk.text(project.path(`${OUT}/${path}`));
+  await generateIn(project);
+  expect(writeOutput(loadConfig({ cwd: project.dir }), files, disk).findings).toEqual([]);
+});
+
+test.each([
+  [["--out", ""], "--out is empty"],
+  [["--out", "package.json/tools"], "package.json is a file"],
+  [["chek"], 'Did you mean "check"?'],
+])("%j is refused, and writes nothing", async (args, words) => {
+  const project = createProject(first);
+  const before = project.snapshot(".");
+  expect((await project.cli(args, 2)).stderr).toContain(words);
+  expect(project.snapshot(".")).toEqual(before);
 });
