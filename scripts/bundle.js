@@ -6,7 +6,8 @@ import { globSync } from "tinyglobby";
 import { leanLib } from "./lean-lib.js";
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const { metafile } = await build({
   entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", host: "src/serve/host.ts" },
   outdir: "dist",
   bundle: true,
@@ -14,10 +15,17 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20.19",
-  packages: "external",
+  // Any other package is copied in. So it is with @modelcontextprotocol/node, whose own dependencies may resolve to
+  // versions that need Node 22, which Yarn refuses to install on Node 20.
+  external: Object.keys(dependencies),
+  metafile: true,
   alias: { "ts-morph": "./src/read/bundled-compiler.ts" },
   logLevel: "warning",
 });
+
+const copied = new Set(Object.keys(metafile.inputs).flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+const licence = (folder) => `${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`;
+writeFileSync("dist/LICENSES", [...copied].sort().map(licence).join("\n\n"));
 
 writeFileSync("dist/lib.lean.d.ts", leanLib());
 
