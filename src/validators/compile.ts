@@ -1,5 +1,7 @@
 import type { SchemaObject } from "ajv";
+import { fullFormats } from "ajv-formats/dist/formats.js";
 import { AJV_KEYWORDS, Core, codegen, standaloneCode } from "./ajv-parts.js";
+import { automatonOf, isPlain } from "./automaton.js";
 import { KEYWORDS, nativeCheck } from "./keywords.js";
 import { checkName } from "./names.js";
 import type { ShapeNode } from "./nodes.js";
@@ -54,7 +56,18 @@ function compile(node: ShapeNode): string {
   const body = code
     .slice(exports.length)
     .replace(/require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g, (_call, helper: "equal") => REQUIRED_HELPERS[helper]);
-  return `/* @__PURE__ */ (() => {${body}return ${name};})()`;
+  return `/* @__PURE__ */ (() => {${matchersCode(node)}${body}return ${name};})()`;
+}
+
+function matchersCode({ keywords: { pattern, format } }: ShapeNode): string {
+  const declare = (name: string, { source, flags }: Pick<RegExp, "source" | "flags">) => {
+    const automaton = isPlain(source) ? undefined : automatonOf(source, flags);
+    const native = `new RegExp(${JSON.stringify(source)}, "${flags}")`;
+    return `const ${name} = ${automaton ? `linearPattern(${JSON.stringify(automaton)})` : native};`;
+  };
+  const forPattern = pattern === undefined ? "" : declare("pattern", { source: pattern, flags: "u" });
+  // Of the formats, only this one backtracks.
+  return forPattern + (format === "url" ? declare("url", fullFormats.url as RegExp) : "");
 }
 
 /** What ajv compiles for a node: draft 7 with our keywords, accepting the same values as the published schema. */

@@ -49,7 +49,11 @@ export const KEYWORDS: CodeKeywordDefinition[] = [
   ),
   rule<true>("safeInteger", "number", (_on, data) => _`Number.isSafeInteger(${data})`),
   rule<number>("multipleOf", "number", (step, data) => call("isMultiple" satisfies Helper, data, step)),
-  rule<string>("format", "string", (format, data) => call(formatName(format), data)),
+  // The validator's own code declares `pattern` and `url`.
+  rule<string>("pattern", "string", (_pattern, data) => _`pattern.test(${data})`),
+  rule<string>("format", "string", (format, data) =>
+    format === "url" ? _`url.test(${data})` : call(formatName(format), data),
+  ),
   rule<true>("uniqueItems", "array", (_on, data) => call("allDistinct" satisfies Helper, data)),
   rule<Helper>("native", ["string", "array"], (helper, data) => call(helper, data)),
 ];

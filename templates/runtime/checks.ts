@@ -1,4 +1,5 @@
 // What the generated validators call where ajv would `require` a helper, or where its own rule is inexact or slow.
+import { type Automaton, linearTest } from "./automaton.js";
 import type { Check } from "./shape.js";
 import { mapValues } from "./walk.js";
 
@@ -79,13 +80,19 @@ export function becomesMap(pairs: readonly (readonly unknown[])[]): boolean {
   return allDistinct(pairs.map((pair) => pair[0]));
 }
 
+/** A `pattern` that a `RegExp` could be slow for. Repair and the error's wording ask again about the same text. */
+export function linearPattern(automaton: Automaton): { test: Check } {
+  return { test: remembering(linearTest(automaton) as Check) };
+}
+
 /** The verdicts of each remembering check, kept until the outermost one returns. */
 let verdicts: Map<Check, Map<unknown, boolean>> | undefined;
 
 /** Members of a recursive union check the same parts again and again, which takes exponential time without this. */
 export function remembering(check: Check): Check {
   return (value) => {
-    if (typeof value !== "object" || value === null) return check(value);
+    const isSmall = typeof value === "string" ? value.length < 1024 : typeof value !== "object" || value === null;
+    if (isSmall) return check(value);
     const outer = verdicts;
     verdicts ??= new Map();
     try {

@@ -100,6 +100,7 @@ test.each([
   raw`^(?=.*[a-z])(?=.*[A-Z])(?=.*\d).{8,}$`,
   raw`^(\d{1,3}\.){3}\d{1,3}$`,
   "^(?:[A-Za-z0-9+/]{4})*$",
+  raw`^(["'])[a-z]*\1$`,
 ])("the ordinary pattern %s passes", (written) => expect(readPattern(written)).toBe(written));
 
 test.each([
@@ -111,4 +112,5 @@ test.each([
   "^((-[a-z]+)*)*$",
   "^(.*a){12}$",
   "^.*.*.*.*.*x$",
+  raw`^(a)a*a*\1$`,
 ])("the pattern %s can stall", (written) => expect(readPattern(written).code).toBe("unsafe-pattern"));

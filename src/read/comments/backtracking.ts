@@ -1,8 +1,12 @@
 import { createRequire } from "node:module";
 import type * as Recheck from "recheck";
 import { PACKAGE_ROOT } from "../../installation.js";
+import { automatonOf, isPlain } from "../../validators/automaton.js";
 
-/** The usual patterns for an email address are of the second or third degree, and must pass. */
+/**
+ * The usual patterns for an email address are of the second or third degree, and must pass. Our validators match
+ * those in linear time, but a client that is sent the schema may not, so anything worse is refused.
+ */
 const REFUSED_DEGREE = 4;
 const TIMEOUT_MS = 10_000;
 /** Only counts of steps limit the search, so that a slow machine gives the same answer. */
@@ -41,13 +45,15 @@ function needsChecking(pattern: string): boolean {
 
 /** How matching this pattern, which compiles with the `u` flag, can take far too long. Undefined when it cannot. */
 export function backtracking(pattern: string): string | undefined {
-  if (!needsChecking(pattern)) return undefined;
+  if (isPlain(pattern)) return undefined;
+  const hasAutomaton = automatonOf(pattern) !== undefined;
+  if (hasAutomaton && !needsChecking(pattern)) return undefined;
   const { checkSync } = createRequire(import.meta.url)(`${PACKAGE_ROOT}/dist/recheck.cjs`) as typeof Recheck;
   const result = checkSync(pattern, "u", OPTIONS);
   if (result.status === "safe") return undefined;
   if (result.status === "unknown") return `it is too intricate to be shown safe (${result.error.kind})`;
   const { complexity, attack } = result;
-  if (complexity.type === "polynomial" && complexity.degree < REFUSED_DEGREE) return undefined;
+  if (hasAutomaton && complexity.type === "polynomial" && complexity.degree < REFUSED_DEGREE) return undefined;
   const growth = complexity.type === "exponential" ? "exponential time" : `time of degree ${complexity.degree}`;
   return `it takes ${growth} on text such as ${attack.pattern}`;
 }
