@@ -24,6 +24,10 @@ describe("prose stays as typed", () => {
     "Ask @name or @author; @todo is a word here. Use @inject for that.",
     "Größe <b>日本語</b> 🎉 line\u2028break",
     "Open {@brace never closed",
+    "Notify the @default channel, or ask @example for help. The @timeout is long.",
+    "A handle such as @example or @deprecated ones too. It is not a @tool.",
+    "Each function tagged @tool becomes one. Oldest first (@default).",
+    "Write:\n\n    @Component({})\n    class A {}\n\nEnd.",
   ])("%j", (prose) => expect(scanned(block(prose))).toEqual({ prose, tags: [] }));
 });
 
@@ -52,7 +56,7 @@ test.each([
   ["```\nnever closed\n@requiresApproval", "```\nnever closed", ["requiresApproval"]],
   ["@tool, @requiresApproval. @readonly", "", ["tool", "requiresApproval", "readOnly"]],
   ["@tool@requiresApproval", "", ["tool", "requiresApproval"]],
-  ["Wipe it (@requiresApproval).", "Wipe it ().", ["requiresApproval"]],
+  ["Wipe it (@requiresApproval).", "Wipe it.", ["requiresApproval"]],
   ["@tool @needsApproval", "", ["tool", "?needsApproval"]],
   ["Wipe it. @needsApproval", "Wipe it. @needsApproval", ["?needsApproval"]],
   ["@param {{ a: 1 }} [x=[1]] - X.\n@arg y: Y.\n@param `z` Z", "", ["param x X.", "param y Y.", "param z Z"]],
@@ -70,6 +74,13 @@ test.each([
   ["@example\n@Inject()\nclass A {}", "", ["example @Inject()\nclass A {}"]],
   ["@returns {Promise<number>} - The count.", "", ["returns The count."]],
   ["@injected id\n  from auth.id", "", ["injected id\n  from auth.id"]],
+  ["Count (@minimum 1, @default 3).", "Count.", ["minimum 1,", "default 3"]],
+  ["Count (@integer) of rows (@maximum 5)", "Count of rows", ["integer", "maximum 5"]],
+  ["Field to sort by @default name", "Field to sort by", ["default name"]],
+  ["Side a @minimum 1 in metres", "Side a in metres", ["minimum 1"]],
+  ["Needs the @requiresApproval flow", "Needs the flow", ["requiresApproval"]],
+  ["@example\nf(); // @default 3", "", ["example f(); // @default 3"]],
+  ['@example "https://a.test" @format uri', "", ['example "https://a.test"', "format uri"]],
   ["@timeout 30 s @idempotent", "", ["timeout 30 s", "idempotent"]],
 ])("the text %j", (text, prose, tags) => {
   const found = scanned(block(text));

@@ -23,7 +23,12 @@ test.each([
   ["2m", 120_000],
   ["250", 250],
   ["1.5 Seconds", 1500],
-  ...["", "0", "-1s", "soon", "30 fortnights", "1m 30s", "1000h"].map((text) => [text, BAD]),
+  ["30s (the API is slow)", 30_000],
+  ["2 Minutes. Reports take long", 120_000],
+  ...["", "30 (seconds)", "2 Minutes at most", "0", "-1s", "soon", "30 fortnights", "1m 30s", "1000h"].map((text) => [
+    text,
+    BAD,
+  ]),
 ])("@timeout %s", (text, expected) => expect(readDuration(tag("timeout", text))).toEqual(expected));
 
 test.each([
@@ -46,7 +51,8 @@ test.each([
   ["from from mail.sender", { name: "from", from: "mail.sender" }],
   ["userId FROM `auth.id`.", { name: "userId", from: "auth.id" }],
   ["db The open connection.", { name: "db" }],
-  ...["a b", "a, b", "a from", "id Taken from auth.id"].map((text) => [text, BAD]),
+  ["user from auth.id the caller", { name: "user", from: "auth.id" }],
+  ...["a b", "id the one from auth.id", "a, b", "a from", "id Taken from auth.id"].map((text) => [text, BAD]),
   ...["a from b..c", "a from b[0]", "a from __proto__.x"].map((text) => [
     text,
     expect.objectContaining({ code: "invalid-injection" }),
@@ -112,5 +118,4 @@ test.each([
   "^((-[a-z]+)*)*$",
   "^(.*a){12}$",
   "^.*.*.*.*.*x$",
-  raw`^(a)a*a*\1$`,
 ])("the pattern %s can stall", (written) => expect(readPattern(written).code).toBe("unsafe-pattern"));

@@ -57,3 +57,7 @@ test("long text that a RegExp would take hours over gets its answer", async () =
     { path: ["link"], message: expect.stringContaining("url") },
   ]);
 });
+
+test.each(["^(a)\\1$", "a{10001}", "(?:(?:a{99}){99}){99}"])("%s has no automaton", (source) =>
+  expect(automatonOf(source)).toBeUndefined(),
+);

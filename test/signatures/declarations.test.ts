@@ -47,6 +47,11 @@ describe("a tool may be", () => {
       { parameters: ["a", { from: "user" }, "n"], input: { required: ["a"] }, output: { type: "number" } },
     ],
     [
+      "wrapped by something that passes `this` on",
+      `declare function once<T>(f: (this: T, a: 1) => void): (this: T, a: 1) => void;\n${tool("export const f = once(function (this: any, a) {});")}`,
+      { parameters: ["a"] },
+    ],
+    [
       "wrapped and destructured",
       WRAP + tool("export const f = wrap(({ a, n = 2 }: { a: string; n?: number }, ...more: 1[]) => a);"),
       { parameters: [{ fields: ["a", "n"] }, { rest: "more" }], input: { properties: { n: { default: 2 } } } },
@@ -65,6 +70,13 @@ describe("a tool may be", () => {
       "a method",
       `export class HTTPClient {\n${tool("get(this: HTTPClient, url: string): void {}")}}`,
       { ...origin("HTTPClient", "get", { method: { instanceKey: "httpClient" } }), parameters: ["url"] },
+    ],
+    ["commented below its decorator", `export class C {\n@logged()\n${tool("m(): void {}")}}`, { name: "m" }],
+    ["in a container's class", `/** @inject */\nexport class C {\n${tool("m(): void {}")}}`, { name: "m" }],
+    [
+      "full of other comments",
+      tool("export function f(): void {\n// @inject this later\nf();\n/** @injected by the host. */\nlet db;\n}"),
+      { name: "f" },
     ],
     [
       "an arrow property",
@@ -265,6 +277,27 @@ export class Service { run(): void {} }`,
     "over src/tools.ts over",
   ]);
   expect(tools[0].parameters).toEqual(["pageUrl"]);
+});
+
+test("--all says which of a package's functions it leaves out", async () => {
+  const project = createProject({
+    ...CLASSES,
+    "node_modules/pkg/index.d.ts": "export function theirs(): void;\nexport const VERSION: string;",
+    "src/tools.ts": `export * from "pkg";\n/** Ours. */\n${F}`,
+  });
+  const { tools, findings } = await project.read({ all: true });
+  expect(tools).toMatchObject([{ name: "f" }]);
+  expect(findings).toMatchObject([{ code: "skipped-export", message: expect.stringMatching(/: theirs\.$/) }]);
+});
+
+test("a JSDoc type that the compiler cuts short is refused", async () => {
+  const type = "/**\n * @typedef {object} Q\n * @property {string} a - A. @minLength 2\n * @property {string} b\n */\n";
+  const project = createProject({
+    "tsconfig.json": tsconfig({ allowJs: true }),
+    "src/tools.js": type + tool("export function f(q) {}", "@param {Q} q"),
+  });
+  const { findings } = await project.read();
+  expect(findings).toMatchObject([{ code: "malformed-tag", line: 3, message: expect.stringContaining('"b"') }]);
 });
 
 describe("in JavaScript", () => {

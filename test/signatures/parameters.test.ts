@@ -92,6 +92,9 @@ describe("the default of", () => {
     ["class K { static readonly N = 3; }", "x = K.N", 3],
     ["const LIMITS = { page: 20 };\nLIMITS.page++;", "x = LIMITS.page", undefined],
     ["const SEEN: string[] = [];\nfunction g(list = SEEN) { list.push('a'); }", "x = SEEN", undefined],
+    ["const SEEN = ['a'];\nload(SEEN);", "x = SEEN", undefined],
+    ["const SEEN = ['a'];\nconsole.log(SEEN);", "x = SEEN", ["a"]],
+    ["const LIMITS = { page: 20 } as const;\nload(LIMITS);", "x = LIMITS.page", 20],
     ["let page = 20;", "x = page", undefined],
     ["const A: number = B, B: number = A;", "x = A", undefined],
     ["", "x = id", undefined],
@@ -116,6 +119,24 @@ describe("the default of", () => {
 describe("comments reach", () => {
   const PLACE = "interface Place {\n/** Town. */\ncity: string; next?: Place }\n";
   const rows = [
+    [
+      `import { Order } from "./constants.js";\nenum Level { Low, High }\n${f(
+        "a?: Order, b?: Level, c?: string",
+        "@param a - A. @default Order.Asc",
+        "@param b - B. @default {@link Level.High}",
+        "@param c - C. @default README.md",
+      )}`,
+      properties({ a: { default: "asc" }, b: { default: 1 }, c: { default: "README.md" } }),
+    ],
+    [
+      `import { Order } from "./constants.js";\ninterface Q {\n/** @default Order.Asc */\na?: string }\n${f("q: Q")}`,
+      properties({ a: { default: "asc" } }),
+    ],
+    [f("q: {\n/** N.\n@examples [1] */\nn: number }"), properties({ n: { description: "N." } })],
+    [
+      `${PLACE}${f("this: void, { city }: Place", "@param this - Unused.", "@param place - Where.")}`,
+      properties({ city: { description: "Town." } }),
+    ],
     [
       f("/** Own. @minimum 1 */ n: number", "@param n - Noted. {@maximum 5}"),
       properties({ n: { description: "Noted.", minimum: 1, maximum: 5 } }),
@@ -179,10 +200,12 @@ describe("refused:", () => {
   const rows = [
     ["unknown-parameter", f("city: string", "@param citty - Where."), 'Did you mean "city"?'],
     ["unknown-parameter", f("{ city }: { city: string }", "@param citty - Where."), 'Did you mean "city"?'],
+    ["unknown-parameter", f("{ city }: { city: string }", "@param country - Gone."), '"country"'],
     ["unknown-parameter", f("q: { a: 1 }", "@param q.b - Gone."), '"q.b"'],
     ["unknown-parameter", f("id: 1, q: { a: 1 }", "@param a - Not flattened."), '"a"'],
     ["unknown-parameter", f("id: 1, q: { user: 1 }", "@injected q.user"), "flattened"],
     ["unknown-parameter", f("q: { inner: { user: 1 } }", "@injected inner.user"), "flattened"],
+    ["generator-tool", tool("export const f = (): AsyncGenerator<1> => g();"), "progress"],
     ["unnamed-parameter", f("[x, y]: [number, number]"), "no name"],
     ["unnamed-parameter", f("/** @injected */ { db }: { db: 1 }"), "no name"],
     ["argument-collision", f("id: string, { id: other }: { id: string }"), '"id"'],

@@ -14,6 +14,7 @@ export const COMMENT_CODES = {
   "invalid-tool-name": error("A tool's name is one that some provider would refuse."),
   "not-a-tool": error("`@tool` marks something that cannot be called as a tool."),
   "not-exported": error("A tool, or its class, is not exported."),
+  "skipped-export": { severity: "warning", meaning: "`--all` met a function that a file passes on from a package." },
   "generator-tool": error("A tool is a generator, but a call has only one result."),
   "unknown-parameter": error("`@param` or `@injected` names something that the function does not take."),
   "unnamed-parameter": error("A destructured parameter cannot be flattened and has no name to go by."),

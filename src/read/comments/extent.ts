@@ -51,7 +51,7 @@ export function bracketEnd(text: string, start: number, syntax: Extent = "json")
 }
 
 const NEXT_TAG = /(?<=[\s,])\{?@[A-Za-z][\w-]*(?![\w/-]|\.\w)|\n/g;
-const WORD = /(?!\{?@)\S*(?: \d+\b)*/y;
+const WORD = /(?!\{?@)[^\s)]*(?: \d+\b)*/y;
 const PATTERN_STOP = /\\.|\[(?:[^\]\\\n]|\\.)*\]|\$(?= )|(?<=\s)\{?@([A-Za-z]+)(?=[\s}]|$)|\n/g;
 const CONTINUED_PATH = /\n\s*from \S+(?=\n|$)/iy;
 const TRUTH = /(?:true|false)\b/iy;
@@ -80,7 +80,7 @@ function jsonEnd(text: string, start: number): number {
   const end = text[first] === "[" || text[first] === "{" ? bracketEnd(text, first) : undefined;
   if (end !== undefined) return end;
   const line = text.slice(start, restOfLine(text, start));
-  return start + (/^\S+(?= +[-–—(])/.exec(line)?.[0] ?? line).length;
+  return start + (/^\S+(?= +[-–—(])|^[^\s()]+(?=\))/.exec(line)?.[0] ?? line).length;
 }
 
 /** Past the value of a tag that is written without braces. */

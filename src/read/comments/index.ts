@@ -12,8 +12,8 @@ import {
   scanAll,
   tagsMeantIn,
 } from "./locate.js";
-import { type Comment, scan } from "./scan.js";
-import { isSafetyTag, type TagName } from "./tags.js";
+import { type Comment, scan, type Tag } from "./scan.js";
+import { isSafetyTag, TAGS, type TagName } from "./tags.js";
 
 /** On anything but a tool these would promise a guard that is not there. */
 const GUARDS = new Set<TagName | undefined>(["requiresApproval", "timeout", "returnDirect", "destructive"]);
@@ -34,13 +34,29 @@ function nameOf(declaration: ts.Node): string | undefined {
   return written && (ts.isIdentifier(written) || ts.isStringLiteralLike(written)) ? written.text : undefined;
 }
 
+/** The compiler ends a JSDoc object type at any bare tag but its own, and drops the properties after that in silence. */
+function reportCutShort(declaration: ts.JSDocTag, own: Tag, tags: readonly Tag[], sink: TagSink): void {
+  const { parent } = declaration;
+  if (!ts.isJSDocTypeLiteral(parent) || parent.jsDocPropertyTags?.at(-1) !== declaration) return;
+  const later = tags.filter(({ offset }) => offset > own.offset);
+  const next = later.find(({ subject, written }) => subject !== undefined || written === "callback");
+  const ownerOf = ({ subject = "" }: Tag) => subject.slice(0, subject.lastIndexOf(".") + 1);
+  if (!next || next.written !== own.written || ownerOf(next) !== ownerOf(own)) return;
+  refuse(sink, later[0] === next ? own : (later[0] ?? own), {
+    code: "malformed-tag",
+    message: `TypeScript stops reading this type after "${own.subject}", at a bare @ word, so "${next.subject}" is no part of it.`,
+    next: "Write the tag in braces, like {@minLength 1}, or put the word in backticks.",
+  });
+}
+
 /** The part of a JavaScript comment that belongs to one `@property`, `@param` or `@typedef`. */
-function partOfComment(declaration: ts.JSDocTag, source: string): Comment | undefined {
+function partOfComment(declaration: ts.JSDocTag, source: string, sink: TagSink): Comment | undefined {
   const whole = ts.findAncestor(declaration, ts.isJSDoc);
   if (!whole) return undefined;
   const { prose, tags } = scan(source, whole);
   const own = tags.find((tag) => tag.offset >= declaration.pos && tag.subject !== undefined);
   if (!own) return undefined;
+  reportCutShort(declaration, own, tags, sink);
   if (!ts.isJSDocTypedefTag(declaration)) return { prose: own.value, tags: tags.filter((tag) => tag.within === own) };
   const isFirst = tags.find((tag) => tag.subject !== undefined) === own;
   return {
@@ -51,7 +67,7 @@ function partOfComment(declaration: ts.JSDocTag, source: string): Comment | unde
 
 function commentOf(declaration: ts.Node, source: string, sink: TagSink): Comment | undefined {
   if (ts.isJSDocPropertyLikeTag(declaration) || ts.isJSDocTypedefTag(declaration)) {
-    return partOfComment(declaration, source);
+    return partOfComment(declaration, source, sink);
   }
   const before = commentsBefore(declaration, source);
   const after = isMember(declaration) ? commentsAfter(declaration, source) : [];
@@ -82,7 +98,10 @@ function read(declaration: ts.Node, source: string, sink: TagSink): Docs | undef
   const comment = commentOf(declaration, source, sink);
   if (!comment) return undefined;
   const subject = nameOf(declaration);
-  const tags = soundTags(comment.tags, sink).filter((tag) => {
+  // Nothing is lost with a slip for a tag that means nothing here, such as another generator's `@examples`.
+  const matters = (name: TagName | undefined) => name && (TAGS[name].about !== "tool" || GUARDS.has(name));
+  const meant = comment.tags.filter((tag) => tag.name || matters(meantName(tag)));
+  const tags = soundTags(meant, sink).filter((tag) => {
     const isMisplaced = GUARDS.has(tag.name) || (tag.name === "injected" && !isMember(declaration));
     // The `@param` tags of a callback or a method speak of its own parameters.
     if (!isMisplaced)

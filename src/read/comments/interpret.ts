@@ -3,6 +3,7 @@ import type { ts } from "ts-morph";
 import { type Finding, finding, type Place } from "../../diagnostics/finding.js";
 import type { Reader } from "../reader.js";
 import type { ConstraintTag, Docs } from "./docs.js";
+import { enumMemberValue } from "./enum-member.js";
 import { type Refusal, readPattern } from "./pattern.js";
 import type { Comment, Tag } from "./scan.js";
 import { slipFor, type TagName } from "./tags.js";
@@ -12,10 +13,22 @@ import { isRefusal, malformed, readDefault, readFormat, readInjection, readNumbe
 export interface TagSink {
   placeOf(tag: Tag): Place;
   report(finding: Finding): void;
+  /** The value of an enum member that this tag names. */
+  enumValue(name: string, tag: Tag): string | number | undefined;
 }
 
 export function sinkFor(file: ts.SourceFile, reader: Reader, report: TagSink["report"]): TagSink {
-  return { placeOf: (tag) => reader.placeOf(file, tag.offset), report };
+  const placeOf = (tag: Tag) => reader.placeOf(file, tag.offset);
+  return {
+    placeOf,
+    report,
+    enumValue(name, tag) {
+      const value = enumMemberValue(name, file, reader);
+      const message = `@${tag.written} names ${name}, which cannot be resolved.`;
+      if (value === null) report(finding("unresolved-type", { message, next: "Check its import.", ...placeOf(tag) }));
+      return value ?? undefined;
+    },
+  };
 }
 
 export function refuse(sink: TagSink, tag: Tag, { code, ...facts }: Refusal): void {
@@ -117,7 +130,7 @@ export function docsFrom(description: string, tags: readonly Tag[], subject: str
       if (!isRepeated(tag, tags, sink)) addInjection(docs, tag, subject, sink);
       continue;
     }
-    const value = tag.name === "default" ? readDefault(tag) : constraintValue(tag);
+    const value = tag.name === "default" ? readDefault(tag, (name) => sink.enumValue(name, tag)) : constraintValue(tag);
     if (value === undefined || isRepeated(tag, tags, sink)) continue;
     const place = sink.placeOf(tag);
     if (isRefusal(value)) refuse(sink, tag, value);

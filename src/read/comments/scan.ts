@@ -12,6 +12,7 @@ import {
   valueEnd,
 } from "./extent.js";
 import { bodyOf, unindent } from "./margin.js";
+import { isMention } from "./mentions.js";
 import { isSafetyTag, slipFor, synonymNamed, TAGS, type TagName, tagNamed, takesOneLine } from "./tags.js";
 
 export interface Tag {
@@ -45,6 +46,9 @@ const BEFORE_VALUE = /[ \t]*(?:[:=](?!\S*[$\]+*]))?[ \t]*/y;
 const AFTER_VALUE = /[,;.]?[ \t]*(?:[-–—][ \t]+)?/y;
 const LINK = /^(?:link|linkcode|linkplain|code)$/i;
 const HAS_SUBJECT = /^(?:prop|property|typedef)$/i;
+/** As in Markdown. */
+const CODE_INDENT = 4;
+const CODE_COMMENT = /(?:^|\s)\/\//;
 const DESCRIPTION = /^desc(?:ription)?$/i;
 
 /** One pass over a comment's text, which hands each stretch of prose to the description or to a block tag. */
@@ -67,6 +71,11 @@ function cut(pass: Pass, start: number, end: number): void {
   const prose = proseOf(pass);
   const kept = previousInk(pass.text, start) + 1;
   prose.value += pass.text.slice(pass.done, kept);
+  if (prose.value.endsWith("(") && pass.text[end] === ")") {
+    prose.value = prose.value.slice(0, -1).trimEnd();
+    pass.done = end + 1;
+    return;
+  }
   const atLineStart = prose.value === "" || prose.value.endsWith("\n");
   const leftOver = prose.value.endsWith("\n\n") ? /[ \t]*\n*/y : /[ \t]*\n?/y;
   pass.done = end + (atLineStart ? (matchAt(leftOver, pass.text, end)?.[0].length ?? 0) : 0);
@@ -183,11 +192,14 @@ function readAt(pass: Pass, at: number): number {
 
   const startsLine = ink < 0 || text[ink] === "\n";
   if (startsLine || at === pass.lastValueEnd) {
-    // A decorator in a code example, or a mention that begins a line of prose.
-    if (!name && ((inExample && after[0] === "(") || (/^[,!?]/.test(after) && !slipFor(written)))) return afterWord;
+    const isDecorator = after[0] === "(" && (inExample || at - ink > CODE_INDENT);
+    const isAddress = /^[,!?]/.test(after) && !slipFor(written);
+    if (!name && (isDecorator || isAddress)) return afterWord;
     return readBare(pass, name ?? synonymNamed(written), at, written, startsLine);
   }
 
+  const before = text.slice(text.lastIndexOf("\n", at) + 1, at);
+  if (inExample && CODE_COMMENT.test(before)) return afterWord;
   const spaced = ink < at - 1;
   const rest = text.slice(afterWord, lineEnd(text, at));
   const startsSentence = spaced && /[.!?]/.test(text.charAt(ink));
@@ -198,9 +210,11 @@ function readAt(pass: Pass, at: number): number {
   }
   // In "made by @tool, not by hand" the word is prose. A safety tag is never taken so lightly.
   const isPunctuated = /^[,;.]/.test(rest) && (startsSentence || TAGS[name].extent === "flag" || /^.\s*@/.test(rest));
+  const { about, extent } = TAGS[name];
+  const isAside = text[ink] === "(" && about === "value" && (extent === "flag" || rest[0] === " ");
   const isTag = isSafetyTag(name)
     ? spaced || !/[\w\\/'"]/.test(text.charAt(ink))
-    : spaced && (isPunctuated || /^(?:$|[\s:=])/.test(rest));
+    : isAside || (spaced && (isPunctuated || /^(?:$|[\s:=])/.test(rest)) && !isMention(before, rest));
   return isTag ? readBare(pass, name, at, written, false) : afterWord;
 }
 

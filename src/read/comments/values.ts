@@ -60,11 +60,16 @@ export function parseJson(text: string): Json | undefined {
   }
 }
 
+const ENUM_MEMBER = /^(?:\{@link\s+)?((?:[\w$]+\.)*[A-Z][\w$]*\.[\w$]+)\}?$/;
+
 /** Each way to read a default, best first. There is none for `undefined`. */
-export function readDefault(tag: Tag): Json[] | Refusal {
+export function readDefault(tag: Tag, enumValue?: (name: string) => Json | undefined): Json[] | Refusal {
   const code = /^(`{3,})\w*\n(.*)\1$|^(`+)(.*)\3$/s.exec(tag.value);
   const text = (code?.[2] ?? code?.[4] ?? tag.value.replace(/(?<=[^.])[.,;]$/, "")).trim();
   if (text === "undefined") return [];
+  const member = ENUM_MEMBER.exec(text)?.[1];
+  const value = member === undefined ? undefined : enumValue?.(member);
+  if (value !== undefined) return [value];
   const json = parseJson(text);
   if (json !== undefined) return typeof json === "string" || /^[[{]/.test(text) ? [json] : [json, text];
   const quoted = /^'([^'\\]*)'$/.exec(text)?.[1];
@@ -83,7 +88,9 @@ const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 /** In milliseconds. */
 export function readDuration(tag: Tag): number | Refusal {
-  const [, amount = "", unit = "?"] = /^(\d[\d_]*(?:\.\d+)?|\.\d+) ?([a-z]*)$/i.exec(bareWord(tag.value)) ?? [];
+  // A reason may follow, but only after a unit: in "30 (seconds)" it would be the unit.
+  const written = bareWord(tag.value.replace(/(?<=[a-z]\.?) +(?:\(|[A-Z][a-z]+ [a-z]).*$/, ""));
+  const [, amount = "", unit = "?"] = /^(\d[\d_]*(?:\.\d+)?|\.\d+) ?([a-z]*)$/i.exec(written) ?? [];
   const scale = MILLISECONDS.find(([spelling]) => spelling.test(unit.toLowerCase()))?.[1] ?? Number.NaN;
   const duration = Math.round(Number(amount.replaceAll("_", "")) * scale);
   return duration >= 1 && duration <= LONGEST_TIMEOUT
@@ -92,11 +99,12 @@ export function readDuration(tag: Tag): number | Refusal {
 }
 
 const INJECTION = /^(?:(?!from\s+\S+$)(\S+))?(?:(?:^|\s+)from\s+(\S+))?$/i;
+const SENTENCE = /(?:(?:^|\s)(?!From )[A-Z][a-z]*|\s(?:the|an?)) (?!from ).*$/s;
 const PATH = /^[\p{ID_Continue}$-]+(?:\.[\p{ID_Continue}$-]+)*$/u;
 
 /** `name from path`, where either may be missing. A sentence may follow. */
 export function readInjection(tag: Tag): { name: string | undefined; from: string | undefined } | Refusal {
-  const head = tag.value.replace(/(?:^|\s)(?!From )[A-Z][a-z]* (?!from ).*$/s, "").replace(/^[)\]]\.?$/, "");
+  const head = tag.value.replace(SENTENCE, "").replace(/^[)\]]\.?$/, "");
   const parts = /\bfrom\s+\S+\.\w/i.test(tag.value.slice(head.length)) ? null : INJECTION.exec(head);
   if (!parts) return malformed(tag, "one name, and perhaps the path that it comes from", "userId from auth.user.id");
   const [name, from] = [parts[1] && bareWord(parts[1]), parts[2] && bareWord(parts[2])];

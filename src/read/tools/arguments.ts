@@ -16,6 +16,7 @@ import {
   type Input,
   inventedName,
   isInjected,
+  namesWhole,
   parameterOf,
   propertiesOf,
   type Sources,
@@ -62,7 +63,7 @@ function planDestructured(slot: Slot, taken: string[], sources: Sources): Plan {
   const isObject = slot.pattern && ts.isObjectBindingPattern(slot.pattern);
   const fields = isObject && !isMarked ? types.fieldsOf(siteOf(slot, "", [])) : undefined;
   taken.push(...(fields ?? []).map((field) => field.name));
-  const name = inventedName(notes, taken);
+  const name = inventedName(notes, taken, (one) => !fields || namesWhole(one, slot, notes));
   if (name !== undefined) taken.push(name);
   const docs = docsOfSlot(slot, name, sources);
   if (fields && !docs.some(({ injected }) => injected)) return flatten(slot, name, docs, fields, sources);

@@ -1,6 +1,6 @@
 // Which declarations of a file are meant as tools, from its syntax alone.
 import { ts } from "ts-morph";
-import { commentsBefore, docCommentsAmong, scanAll } from "../comments/locate.js";
+import { commentsAt, commentsBefore, docCommentsAmong, scanAll } from "../comments/locate.js";
 import type { Comment } from "../comments/scan.js";
 import { exportNameOf, hasModifier, laterExportsOf, unwrap } from "./exports.js";
 
@@ -86,7 +86,13 @@ function find(file: ts.SourceFile, all: boolean): Candidate[] {
 
   /** `hosts` are the nodes that the comment may stand before. */
   function commented(hosts: (ts.Node | undefined)[]) {
-    const ranges = hosts.flatMap((host) => (host ? docCommentsAmong(commentsBefore(host, source), source) : []));
+    const ranges = hosts.flatMap((host) => {
+      if (!host) return [];
+      // A method's comment may stand on either side of its decorators.
+      const decorator = ts.canHaveDecorators(host) ? ts.getDecorators(host)?.at(-1) : undefined;
+      const below = decorator ? docCommentsAmong(commentsAt(source, decorator.end), source) : [];
+      return [...docCommentsAmong(commentsBefore(host, source), source), ...below];
+    });
     const comment = scanAll(source, ranges);
     return { ranges, comment, tagged: has({ comment }, "tool") };
   }

@@ -31,7 +31,7 @@ function changedBy(node: ts.Node): ts.Expression | undefined {
     target = node.expression;
   } else if (ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)) {
     const method = node.expression.name.text;
-    if (method === "assign") return node.arguments[0];
+    if (/^(?:assign|definePropert(?:y|ies))$/.test(method)) return node.arguments[0];
     if (MUTATORS.has(method)) target = node.expression;
   }
   return target && isAccess(target) ? target.expression : undefined;
@@ -42,17 +42,36 @@ function rootName(expression: ts.Expression): string | undefined {
   return isAccess(inner) ? rootName(inner.expression) : ts.isIdentifier(inner) ? inner.text : undefined;
 }
 
-const changedNames = new WeakMap<ts.SourceFile, Set<string>>();
+type Uses = Record<"changed" | "lent", Set<string>>;
 
-/** The names through which a file changes an object, and the names that those were given their value from. */
-function changedIn(file: ts.SourceFile): Set<string> {
-  const known = changedNames.get(file);
+const usesByFile = new WeakMap<ts.SourceFile, Uses>();
+
+const ONLY_READS = /^(?:JSON|console|Math|structuredClone|Set|Map|Array|Object)$/;
+
+/** The names that this node hands to other code, which may change what they hold. */
+function lentBy(node: ts.Node): string[] {
+  const isCall = ts.isCallExpression(node) || ts.isNewExpression(node);
+  if (!isCall || ONLY_READS.test(rootName(node.expression) ?? "")) return [];
+  return (node.arguments ?? []).map(unwrap).flatMap((one) => (ts.isIdentifier(one) ? one.text : []));
+}
+
+/** Written `as const`, frozen, or given a type that is read-only. */
+function isReadOnly({ initializer, type }: ts.VariableDeclaration | ts.PropertyDeclaration): boolean {
+  const isFrozen = /^Object\.freeze\b|\bas const(?:\s+satisfies\b.*)?$/s.test(initializer?.getText() ?? "");
+  return isFrozen || /^readonly/i.test(type?.getText() ?? "");
+}
+
+/** The names that a file lends, and those through which it changes an object or that those were given their value from. */
+function usesIn(file: ts.SourceFile): Uses {
+  const known = usesByFile.get(file);
   if (known) return known;
   const names = new Set<string>();
+  const uses = { changed: names, lent: new Set<string>() };
   const sources = new Map<string, string[]>();
   const visit = (node: ts.Node): void => {
     const changed = changedBy(node);
     if (changed) names.add(rootName(changed) ?? "");
+    for (const name of lentBy(node)) uses.lent.add(name);
     if ((ts.isParameter(node) || ts.isVariableDeclaration(node) || ts.isBindingElement(node)) && node.initializer) {
       const [name, source] = [ts.isIdentifier(node.name) && node.name.text, rootName(node.initializer)];
       if (name && source) sources.set(name, [...(sources.get(name) ?? []), source]);
@@ -61,8 +80,8 @@ function changedIn(file: ts.SourceFile): Set<string> {
   };
   visit(file);
   for (const name of names) for (const source of sources.get(name) ?? []) names.add(source);
-  changedNames.set(file, names);
-  return names;
+  usesByFile.set(file, uses);
+  return uses;
 }
 
 function calculate(left: Value, operator: ts.SyntaxKind, right: Value): Value {
@@ -109,10 +128,10 @@ export function constantOf(initializer: ts.Expression, reader: ToolReader): Valu
     }
     const value = evaluate(declaration.initializer);
     if (typeof value !== "object" || value === null) return value;
-    const isChanged =
-      changedIn(declaration.getSourceFile()).has(symbol.name) ||
-      changedIn(name.getSourceFile()).has(rootName(name) ?? "");
-    return isChanged ? undefined : value;
+    const is = (use: keyof Uses) =>
+      usesIn(declaration.getSourceFile())[use].has(symbol.name) ||
+      usesIn(name.getSourceFile())[use].has(rootName(name) ?? "");
+    return is("changed") || (is("lent") && !isReadOnly(declaration)) ? undefined : value;
   }
 
   function member(node: ts.PropertyAccessExpression | ts.ElementAccessExpression): Value {

@@ -9,6 +9,7 @@ import { isAbsent, unionMembers } from "../types/compiler.js";
 import { isBuiltInType } from "../types/index.js";
 import type { Field, Site, TypeReader } from "../types/type-reader.js";
 import { constantOf, isRecord } from "./constants.js";
+import { isJavaScript } from "./exports.js";
 import { isAt, type Note, use } from "./notes.js";
 import type { Slot } from "./signature.js";
 
@@ -153,12 +154,31 @@ export function propertiesOf(
   });
 }
 
+const WHOLE =
+  /^_|(?:arg|argument|body|config|context|ctx|data|deps|detail|field|filter|info|input|obj|object|opt|option|param|parameter|payload|prop|properties|query|req|request|root|setting)s?\d*$|^(?:criteria|[a-z])$/i;
+
+/** Whether a `@param` of this name speaks of the whole of a flattened parameter, and not of a property that is gone. */
+export function namesWhole(name: string, slot: Slot, notes: readonly Note[]): boolean {
+  const typeName = slot.node && ts.isTypeReferenceNode(slot.node) ? slot.node.typeName.getText() : "";
+  return (
+    // There the `@param` gives the parameter its type.
+    isJavaScript(slot.at) ||
+    WHOLE.test(name) ||
+    typeName.toLowerCase().includes(name.toLowerCase()) ||
+    notes.some(({ path, docs }) => path[0] === name && (path.length > 1 || docs.injected))
+  );
+}
+
 /**
  * A destructured parameter has no name, so JSDoc makes one up. It is the first that names nothing else,
  * unless it looks like a slip for something that does.
  */
-export function inventedName(notes: readonly Note[], taken: readonly string[]): string | undefined {
-  const free = notes.filter(({ path: [first = ""], used }) => !used && !taken.includes(first));
+export function inventedName(
+  notes: readonly Note[],
+  taken: readonly string[],
+  fits: (name: string) => boolean,
+): string | undefined {
+  const free = notes.filter(({ path: [first = ""], used }) => !used && !taken.includes(first) && fits(first));
   const isInvented = ({ path, tag }: Note) =>
     tag.name === "param" && (path.length > 1 || nearest(path[0] ?? "", taken).length === 0);
   const roots = new Set(free.flatMap(({ path }) => (path.length > 1 ? path[0] : [])));

@@ -49,7 +49,7 @@ export function notesOf(tags: readonly Tag[], sink: TagSink): Note[] {
         next: `Write it in a @param's text, like \`@param name - Text. {@${`${tag.written} ${tag.value}`.trim()}}\`, or in backticks if it is only prose.`,
       });
     }
-    if (tag.name !== "param") return [];
+    if (tag.name !== "param" || tag.subject === "this") return [];
     const path = pathOf(tag.subject ?? "");
     if (path.length === 0) {
       refuse(sink, tag, { ...malformed(tag, "a name", "name - Text."), message: "@param names no parameter." });

@@ -3,18 +3,25 @@ import type { Code } from "../../diagnostics/catalogue.js";
 import { finding } from "../../diagnostics/finding.js";
 import { type Origin, SUPPLIED } from "../../model/tool.js";
 import type { ToolReader } from "../reader.js";
+import { isErrorType } from "../types/compiler.js";
+import { isBuiltInType } from "../types/index.js";
 import type { Candidate } from "./candidates.js";
 import { hasModifier } from "./exports.js";
 import { functionNameOf, lowerCamelCase } from "./names.js";
 import { isThis, type Signature } from "./signature.js";
 
 const { AbstractKeyword, DeclareKeyword, PrivateKeyword, ProtectedKeyword, StaticKeyword } = ts.SyntaxKind;
-const UNUSED_THIS = [ts.SyntaxKind.VoidKeyword, ts.SyntaxKind.UnknownKeyword, ts.SyntaxKind.UndefinedKeyword];
+const UNUSED_THIS = ts.TypeFlags.Void | ts.TypeFlags.Undefined | ts.TypeFlags.Unknown | ts.TypeFlags.Any;
 /** The context's own members, which an instance cannot share a key with. */
 const RESERVED_KEYS = [...SUPPLIED, "approve", "passThrough"];
 
 /** How the output reaches the function. Reports whatever would keep the output from calling it. */
-export function originOf(candidate: Candidate, { written }: Signature, toolName: string, reader: ToolReader): Origin {
+export function originOf(
+  candidate: Candidate,
+  { written, inner, result }: Signature,
+  toolName: string,
+  reader: ToolReader,
+): Origin {
   const { declaration, owner, overloads, implementation, exportName, at } = candidate;
   const functionName = functionNameOf(candidate) ?? toolName;
   const refuse = (code: Code, problem: string, next: string) =>
@@ -34,7 +41,9 @@ export function originOf(candidate: Candidate, { written }: Signature, toolName:
     );
   }
   const code = implementation ?? written;
-  if (code && "asteriskToken" in code && code.asteriskToken) {
+  const givesGenerator =
+    result && ["Generator", "AsyncGenerator"].some((name) => isBuiltInType(reader, result.type, name));
+  if (givesGenerator || (code && "asteriskToken" in code && code.asteriskToken)) {
     const problem = "is a generator, but a call has one result. To report on the way, take `progress` with @injected";
     refuse("generator-tool", problem, "Return the whole result, and call `progress({ progress, total })` as you go.");
   }
@@ -50,8 +59,11 @@ export function originOf(candidate: Candidate, { written }: Signature, toolName:
   }
 
   if (!owner) {
-    const receiver = written?.parameters.find(isThis)?.type;
-    if (receiver && !UNUSED_THIS.includes(receiver.kind)) {
+    // A wrapper's `this: This` only passes on whatever the function inside it needs.
+    const receivers = [written, inner].flatMap((one) => one?.parameters.find(isThis)?.type ?? []);
+    const types = receivers.map((node) => reader.checker.getTypeFromTypeNode(node));
+    const needed = types.map((type) => (type.isTypeParameter() ? type.getConstraint() : type));
+    if (needed.some((type) => type && (isErrorType(type) || !(type.flags & UNUSED_THIS)))) {
       refuse("not-a-tool", "needs a `this`, which a call cannot supply", "Make it a parameter and mark it @injected.");
     }
     return origin;

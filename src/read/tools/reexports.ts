@@ -30,6 +30,7 @@ export function reexportedCandidates(file: ts.SourceFile, reader: Reader, report
   const { checker } = reader;
   const found = new Map<Candidate, Candidate>();
   const seen = new Set<ts.SourceFile>([file]);
+  const skipped: string[] = [];
   const unresolved = (at: ts.Node) => {
     const message = `${at.getText()} cannot be resolved, so the functions that are exported here are unknown.`;
     report(finding("unresolved-type", { message, next: "Check the path and the name.", ...reader.placeOf(at) }));
@@ -52,7 +53,11 @@ export function reexportedCandidates(file: ts.SourceFile, reader: Reader, report
     const symbol = throughImports(checker, exported);
     if (!symbol) unresolved(written);
     const source = symbol?.valueDeclaration?.getSourceFile();
-    if (!source || source === file || source.isDeclarationFile || reader.isDependency(source)) continue;
+    if (!symbol || !source || source === file) continue;
+    if (source.isDeclarationFile || reader.isDependency(source)) {
+      if (checker.getTypeOfSymbol(symbol).getCallSignatures().length > 0) skipped.push(exported.name);
+      continue;
+    }
     for (const candidate of candidatesOf(source, true)) {
       if (!symbol?.declarations?.includes(candidate.owner?.node ?? candidate.declaration)) continue;
       const isRenamed = !candidate.tagged && exported.name !== "default" && exported.name !== functionNameOf(candidate);
@@ -60,6 +65,12 @@ export function reexportedCandidates(file: ts.SourceFile, reader: Reader, report
       else if (!found.has(candidate))
         found.set(candidate, { ...candidate, exportName: exported.name, exportedFrom: file });
     }
+  }
+  if (skipped.length > 0) {
+    const names = skipped.slice(0, 5).join(", ") + (skipped.length > 5 ? ` and ${skipped.length - 5} more` : "");
+    const message = `--all leaves out what this file passes on from a package or a declaration file: ${names}.`;
+    const next = "To make one a tool, export a documented function of your own that calls it.";
+    report(finding("skipped-export", { message, next, ...reader.placeOf(reexportsIn(file)[0] ?? file) }));
   }
   return [...found.values()];
 }

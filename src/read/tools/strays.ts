@@ -178,6 +178,18 @@ function isReadWithValue({ range, node }: Found, { declaration, implementation, 
   );
 }
 
+/** In a body, only a tag that opens it like a docstring is meant for the tool. There and on a class, `@inject` is a container's. */
+function isAboutOtherCode(tag: Tag, { range }: Found, { implementation, owner }: Candidate): boolean {
+  const isContainers = !tag.name && meantName(tag) === "injected";
+  const body = implementation?.body;
+  if (!body || range.pos < body.pos || range.end > body.end) {
+    return isContainers && owner !== undefined && range.end <= owner.node.members.pos;
+  }
+  const first = (ts.isBlock(body) && body.statements[0]) || body;
+  const isDocstring = first === body ? ts.isBlock(body) : range.end <= first.getStart();
+  return !isDocstring || isContainers || (tag.name === "timeout" && !/^\d/.test(tag.value));
+}
+
 /** Reports the guards that are written near a tool, but not in its comment: on its class, an overload, its body… */
 export function reportStrayGuards(candidate: Candidate, sink: TagSink): void {
   const file = candidate.declaration.getSourceFile();
@@ -193,7 +205,7 @@ export function reportStrayGuards(candidate: Candidate, sink: TagSink): void {
     for (const tag of tags) {
       const name = meantName(tag);
       const isGuard = isSafetyTag(name) || (GUARDS.has(name) && isDocComment(file.text, found.range));
-      if (!isGuard || isOwn(tag)) continue;
+      if (!isGuard || isOwn(tag) || isAboutOtherCode(tag, found, candidate)) continue;
       refuse(sink, tag, {
         code: "misplaced-tag",
         message: `@${tag.written} has no effect here.`,
