@@ -81,6 +81,20 @@ describe("a constraint on an alias follows it", () =>
       { type: "{ [K in keyof Contact]: string }", schema: object({ to: STRING, code: STRING }) },
       { type: "{ [K in keyof Contact]: Contact[K][] }", schema: object({ to: listOf(EMAIL), code: listOf(CODE) }) },
       { type: "{ [K in keyof Contact as `x${K}`]: Contact[K] }", schema: object({ xto: EMAIL, xcode: CODE }) },
+      { type: 'Record<Email | "*", 1>', accepts: [{ "*": 1, "a@b.co": 1 }], rejects: [{ a: 1 }] },
+      {
+        type: "Chain<Email>",
+        declare: "interface Chain<T> { v?: T; next?: this }",
+        accepts: [{ next: {} }],
+        rejects: [{ next: { v: "" } }],
+      },
+      {
+        title: "into items that a @param describes",
+        type: "Page<Email>[]",
+        tags: "All.\n * @param value[].items - Mails.",
+        accepts: [[{ items: ["a@b.co"] }]],
+        rejects: [[{ items: [""] }]],
+      },
       { type: "typeof mine", declare: "declare const mine: Email[];", schema: listOf(EMAIL) },
       {
         type: "Parameters<typeof send>[0]",

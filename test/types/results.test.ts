@@ -13,6 +13,7 @@ describe("results", () =>
       schema: oneOf("z", "m", "a"),
     },
     { returns: "Promise<void>", schema: undefined },
+    { returns: "Promise<string | undefined>", schema: { anyOf: [STRING, NULL] } },
     { returns: "never", schema: undefined },
     { returns: "unknown", schema: {} },
     { returns: "(string | undefined)[]", schema: listOf({ anyOf: [STRING, NULL] }) },

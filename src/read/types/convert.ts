@@ -35,14 +35,14 @@ import {
   type Spot,
 } from "./session.js";
 import { keyOf, numberOf } from "./trace/key.js";
-import type { Traced } from "./trace/traced.js";
+import type { Member, Traced } from "./trace/traced.js";
 
 export interface Use {
   /** The comments where the type is used, weakest first. */
   docs?: readonly Docs[];
   /** May be absent, so a default on its alias counts. */
   optional?: boolean;
-  /** In a list, where JSON writes `undefined` as `null`. */
+  /** An item of a list, or a whole result, where `undefined` is sent as `null`. */
   isItem?: boolean;
 }
 
@@ -83,7 +83,12 @@ function unusableType(session: Session, type: ts.Type, spot: Spot): Outcome | un
     reportUnknown(session, spot);
     return {};
   }
-  if (has(type, ts.TypeFlags.Any) && !spot.annotated && session.direction === "input") {
+  // `= null` and `= []` give the checker nothing to infer from.
+  if (
+    !spot.annotated &&
+    session.direction === "input" &&
+    has(type, ts.TypeFlags.Any | ts.TypeFlags.Null | ts.TypeFlags.Never)
+  ) {
     const message = `${named(spot.path)} has no type, so it is implicitly \`any\`.`;
     const next = "Write its type, or `unknown` to accept any JSON.";
     reader.report(finding("implicit-any", { message, next, ...about(session, spot) }));
@@ -199,7 +204,10 @@ function identityOf(session: Session, { member, constraints }: Alternative): Ide
   const symbol = type.getSymbol();
   const isOwn = symbol !== undefined && !isBuiltInSymbol(session.reader, symbol);
   const declared = isOwn && symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class) ? symbol.name : undefined;
-  const isInstance = sources.some(({ scope }) => scope.size > 0) || type.aliasTypeArguments !== undefined;
+  // There are only so many declared types, so `DeepPartial<User>` and its like must come to an end.
+  const isDeclared = (one: Member) => one.sources.length > 0 && one.sources.every(({ scope }) => scope.size === 0);
+  const isMade = (argument: Traced) => !argument.members().every(isDeclared);
+  const isInstance = sources.some(({ scope }) => [...scope.values()].some(isMade));
   const generic = isInstance && isOwn ? symbol.declarations?.[0] : undefined;
   const alias = isBuiltInSymbol(session.reader, type.aliasSymbol) ? undefined : type.aliasSymbol?.name;
   return {

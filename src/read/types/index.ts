@@ -7,6 +7,7 @@ import { convert } from "./convert.js";
 import { settleDefaults } from "./defaults.js";
 import { PastLimit } from "./definitions.js";
 import { kindOf } from "./kinds.js";
+import { LIMITS } from "./limits.js";
 import { isUnresolved, restsOnUnresolved } from "./objects.js";
 import { commentsOn, dataProperties, isOptional, obstacleIn, reportReserved, spotOf } from "./properties.js";
 import {
@@ -64,7 +65,11 @@ function read(session: Session, site: Site): Schema | undefined {
   const spot = spotAt(site);
   let outcome: Outcome;
   try {
-    outcome = convert(session, traced, spot, { docs: site.docs, optional: site.optional });
+    outcome = convert(session, traced, spot, {
+      docs: site.docs,
+      optional: site.optional,
+      isItem: unionMembers(traced.type).some(isAbsent),
+    });
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     reportRefusal(session, { problems: [error.problem] });
@@ -84,7 +89,7 @@ function fieldsOf(session: Session, site: Site): Field[] | undefined {
   const isReported = hasUnresolved(session, site);
   const traced = traceSite(session, site);
   const [member, another] = presentMembers(session, traced);
-  if (!member || another) return undefined;
+  if (!member || another || member.type.getProperties().length > LIMITS.properties) return undefined;
   const { kind } = kindOf(reader, member, direction);
   if ((kind !== "object" && kind !== "non-null") || obstacleIn(session, member.type)) return undefined;
   if (!indexesOf(reader, member).every(({ value }) => holdsNothing(value))) return undefined;

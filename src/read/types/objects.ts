@@ -4,6 +4,7 @@ import { finding } from "../../diagnostics/finding.js";
 import type { Schema } from "../../model/schema.js";
 import { has, intersected, isErrorType } from "./compiler.js";
 import { convert } from "./convert.js";
+import { LIMITS } from "./limits.js";
 import { anyOfThese, keySchema, orNothing } from "./lists.js";
 import { bothPatterns, NUMBER_KEY, quote } from "./patterns.js";
 import { commentsOn, dataProperties, isOptional, obstacleIn, reportReserved, spotOf } from "./properties.js";
@@ -28,6 +29,16 @@ import type { Member } from "./trace/traced.js";
 
 export function objectSchema(session: Session, member: Member, spot: Spot): Outcome {
   if (restsOnUnresolved(session, member.type, spot)) return {};
+  const count = member.type.getProperties().length;
+  if (count > LIMITS.properties) {
+    const says = `has ${count} properties, past the limit of ${LIMITS.properties}`;
+    return refuse(session, {
+      spot,
+      says,
+      next: "Use a `Record` whose keys are a `string` with a @pattern.",
+      tooLarge: true,
+    });
+  }
   const obstacle = obstacleIn(session, member.type);
   if (obstacle) return refuse(session, problemWith(session, spot, member.type, obstacle.is, obstacle.next));
 

@@ -1,27 +1,45 @@
 // From a place in a signature to a traced type.
 import { ts } from "ts-morph";
+import type { Reader } from "../reader.js";
 import { annotationOf, instantiate, parameterType } from "./compiler.js";
+import { LIMITS } from "./limits.js";
 import type { Session, Spot } from "./session.js";
 import { aligned } from "./trace/align.js";
+import { elementsOf } from "./trace/parts.js";
 import { awaitedMembers, trace } from "./trace/trace.js";
-import { bind, NO_SCOPE, type Scope, type Traced } from "./trace/traced.js";
+import { bind, type Member, NO_SCOPE, type Scope, type Traced } from "./trace/traced.js";
 import type { Site } from "./type-reader.js";
 
 export function traceSite({ reader, direction }: Session, { type, node, at, property }: Site): Traced {
   if (property) return property.value;
   const { checker } = reader;
-  const scope = constraintsAround({ reader }, node ?? at);
+  const scope = constraintsAround(reader, node ?? at);
   const targets = [...scope.values()].map((bound) => bound.type);
   const concrete = scope.size > 0 ? instantiate(checker, type, [...scope.keys()], targets) : type;
-  const traced = aligned(reader, concrete, () => (node ? [trace(reader, node, scope)] : []));
+  const traced = aligned(reader, concrete, () => (node ? [partOf(reader, trace(reader, node, scope), concrete)] : []));
   if (direction === "input") return traced;
   const awaited = checker.getAwaitedType(concrete) ?? concrete;
   if (awaited === concrete) return traced;
   return aligned(reader, awaited, () => [{ type: concrete, members: () => awaitedMembers(reader, traced) }]);
 }
 
+/** `written` itself, unless `type` is that of its items. */
+function partOf(reader: Reader, written: Traced, type: ts.Type): Traced {
+  const { checker } = reader;
+  if (written.type === type) return written;
+  const wanted = checker.getNonNullableType(type);
+  const seen = new Set<ts.Type>();
+  for (let part: Traced | undefined = written; part && !seen.has(part.type) && seen.size < LIMITS.expansions; ) {
+    if (checker.getNonNullableType(part.type) === wanted) return part;
+    seen.add(part.type);
+    const list: Member | undefined = part.members().find((member) => checker.isArrayType(member.type));
+    part = list && elementsOf(reader, list)[0];
+  }
+  return written;
+}
+
 /** A generic function can be called with each type parameter at its constraint, which admits the most. */
-function constraintsAround({ reader }: Pick<Session, "reader">, node: ts.Node): Scope {
+function constraintsAround(reader: Reader, node: ts.Node): Scope {
   const owners: ts.DeclarationWithTypeParameters[] = [];
   for (let inside: ts.Node | undefined = node; inside; inside = inside.parent) {
     if (ts.isFunctionLike(inside) || ts.isClassLike(inside)) owners.unshift(inside);

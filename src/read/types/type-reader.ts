@@ -6,7 +6,7 @@ import type { Property } from "./trace/parts.js";
 /** A place where a type is used: a parameter, a property or a result. */
 export interface Site {
   type: ts.Type;
-  /** The type as written, if it is. */
+  /** The type as written, if it is. For the items of a list, the list as written will do. */
   node: ts.TypeNode | undefined;
   /** The declaration that findings point at. */
   at: ts.Node;

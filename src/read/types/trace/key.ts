@@ -3,7 +3,7 @@ import { idOf } from "../compiler.js";
 import type { Member, Note, Scope, Traced } from "./traced.js";
 
 /** Type arguments nested deeper than this are told apart by the checker alone. */
-const MAX_DEPTH = 8;
+const MAX_DEPTH = 6;
 
 const numbers = new WeakMap<object, number>();
 let count = 0;

@@ -1,17 +1,7 @@
 // The types that compute. Each function is a best guess, which its caller aligns with the checker's answer.
 import { ts } from "ts-morph";
 import type { Reader } from "../../reader.js";
-import {
-  has,
-  instantiate,
-  isBuiltInSymbol,
-  isReference,
-  nameIn,
-  parameterType,
-  symbolAt,
-  unionMembers,
-} from "../compiler.js";
-import { align, aligned, bareMembers } from "./align.js";
+import { has, isBuiltInSymbol, symbolAt, unionMembers } from "../compiler.js";
 import { elementsOf, indexesOf, propertiesOf } from "./parts.js";
 import { trace } from "./trace.js";
 import { bind, type Member, noted, only, type Scope, type Traced, withoutProse } from "./traced.js";
@@ -19,7 +9,7 @@ import { bind, type Member, noted, only, type Scope, type Traced, withoutProse }
 const literal = (type: ts.Type): Member => ({ type, sources: [], notes: [] });
 
 /** The scopes in which `node` stands for one member at a time, if it is a type parameter. */
-function distribute(reader: Reader, node: ts.TypeNode, scope: Scope): { scope: Scope; over?: Member }[] {
+export function distribute(reader: Reader, node: ts.TypeNode, scope: Scope): { scope: Scope; over?: Member }[] {
   const name = ts.isTypeReferenceNode(node) ? symbolAt(reader.checker, node.typeName) : undefined;
   const parameter = name && name.flags & ts.SymbolFlags.TypeParameter && reader.checker.getDeclaredTypeOfSymbol(name);
   const bound = parameter && scope.get(parameter);
@@ -42,64 +32,6 @@ export function mappedMembers(reader: Reader, node: ts.MappedTypeNode, outer: Sc
     const sources = isNative ? over.sources : [{ declared, node, scope }];
     return unionMembers(type).map((one) => ({ type: one, sources, notes: withoutProse(over?.notes ?? []) }));
   });
-}
-
-export function conditionalMembers(reader: Reader, node: ts.ConditionalTypeNode, outer: Scope): Member[] {
-  const { checker } = reader;
-  const inferred = inferredIn(node.extendsType).map((one) => parameterType(checker, one.typeParameter));
-  const anything = inferred.map(() => checker.getAnyType());
-  return distribute(reader, node.checkType, outer).flatMap(({ scope }) => {
-    const { type } = trace(reader, node, scope);
-    if (has(type, ts.TypeFlags.Never)) return [];
-    const checked = trace(reader, node.checkType, scope);
-    const pattern = instantiate(checker, trace(reader, node.extendsType, scope).type, inferred, anything);
-    if (!checker.isTypeAssignableTo(checked.type, pattern)) {
-      return align(reader, type, [trace(reader, node.falseType, scope).members()]);
-    }
-    const matched = inferred.length > 0 ? infer(reader, node.extendsType, checked, scope) : scope;
-    if (!inferred.every((parameter) => matched.has(parameter))) return bareMembers(reader, type);
-    return align(reader, type, [trace(reader, node.trueType, matched).members()]);
-  });
-}
-
-function inferredIn(node: ts.Node, found: ts.InferTypeNode[] = []): ts.InferTypeNode[] {
-  if (ts.isInferTypeNode(node)) found.push(node);
-  else ts.forEachChild(node, (child) => void inferredIn(child, found));
-  return found;
-}
-
-/** Binds the `infer` parameters that stand for an element, a type argument or a property of `from`. */
-function infer(reader: Reader, pattern: ts.TypeNode, from: Traced | undefined, scope: Scope): Scope {
-  if (!from) return scope;
-  if (ts.isInferTypeNode(pattern)) return bind(scope, parameterType(reader.checker, pattern.typeParameter), from);
-  if (ts.isParenthesizedTypeNode(pattern) || ts.isTypeOperatorNode(pattern))
-    return infer(reader, pattern.type, from, scope);
-  if (ts.isFunctionTypeNode(pattern)) {
-    const signature = from.type.getCallSignatures().at(-1);
-    const node = signature?.declaration?.type;
-    const written = () => (node && ts.isTypeNode(node) ? [trace(reader, node)] : []);
-    return infer(reader, pattern.type, signature && aligned(reader, signature.getReturnType(), written), scope);
-  }
-  const [member, another] = from.members();
-  if (!member || another) return scope;
-  const isArray = reader.checker.isArrayType(member.type);
-  if (ts.isArrayTypeNode(pattern) && isArray)
-    return infer(reader, pattern.elementType, elementsOf(reader, member)[0], scope);
-  if (ts.isTypeLiteralNode(pattern)) {
-    const properties = propertiesOf(reader, member);
-    return pattern.members.filter(ts.isPropertySignature).reduce((inner, { name, type }) => {
-      const value = properties.find((one) => one.name === name.getText())?.value;
-      return type ? infer(reader, type, value, inner) : inner;
-    }, scope);
-  }
-  if (!isReference(pattern)) return scope;
-  const symbol = symbolAt(reader.checker, nameIn(pattern));
-  const isSame = symbol === member.type.getSymbol() || (symbol?.name === "ReadonlyArray" && isArray);
-  const given = isSame ? elementsOf(reader, member) : [];
-  return (pattern.typeArguments ?? []).reduce<Scope>(
-    (inner, one, index) => infer(reader, one, given[index], inner),
-    scope,
-  );
 }
 
 export function indexedMembers(reader: Reader, node: ts.IndexedAccessTypeNode, scope: Scope): Member[] {

@@ -27,6 +27,8 @@ interface Writing {
   node: ts.TypeNode | undefined;
   scope: Scope;
   mapped?: true;
+  /** The `this` type of the interface or class. */
+  self?: ts.Type | undefined;
 }
 
 const knownProperties = new WeakMap<Member, Property[]>();
@@ -40,17 +42,22 @@ export function propertiesOf(reader: Reader, member: Member): Property[] {
   const written = [...writings.keys()].flatMap((name) => symbols.get(name) ?? []);
   const others = [...symbols.values()].filter(({ name }) => !writings.has(name));
   const properties = [...written, ...sortSymbols(reader, others)].map((symbol) =>
-    propertyOf(reader, symbol, writings.get(symbol.name)),
+    propertyOf(reader, member, symbol, writings.get(symbol.name)),
   );
   knownProperties.set(member, properties);
   return properties;
 }
 
-function propertyOf(reader: Reader, symbol: ts.Symbol, writings: Writing[] | undefined): Property {
+function propertyOf(reader: Reader, owner: Member, symbol: ts.Symbol, writings: Writing[] | undefined): Property {
   const declarations = sortNodes(reader, symbol.declarations ?? []);
   const type = reader.checker.getTypeOfSymbol(symbol);
   const value = aligned(reader, type, () => {
-    if (writings) return writings.flatMap(({ node, scope }) => (node ? trace(reader, node, scope) : []));
+    if (writings) {
+      return writings.flatMap(({ node, scope, self }) => {
+        const bound = self && scope.size > 0 ? bind(scope, self, only({ ...owner, notes: [] })) : scope;
+        return node ? trace(reader, node, bound) : [];
+      });
+    }
     return declarations.map(annotationOf).flatMap((node) => (node ? trace(reader, node) : []));
   });
   const replaced = writings?.every(({ node, mapped }) => mapped && !(node && looksUp(node))) ?? false;
@@ -91,7 +98,9 @@ function sourceWritings(reader: Reader, source: Source, path: Set<ts.Type>): Map
   const position = (symbol: ts.Symbol | undefined) => symbol?.declarations?.[0]?.pos ?? -1;
   const isInOrder = owners.size === 1 && own.every((symbol, index) => position(own[index - 1]) < position(symbol));
   for (const { name, declarations } of isInOrder ? own : sortSymbols(reader, own)) {
-    writings.set(name, [{ node: declarations?.map(annotationOf).find(Boolean), scope }]);
+    writings.set(name, [
+      { node: declarations?.map(annotationOf).find(Boolean), scope, self: (declared as ts.InterfaceType).thisType },
+    ]);
   }
   return writings;
 }
@@ -141,11 +150,9 @@ export function indexesOf(reader: Reader, member: Member): Index[] {
     .filter(({ keyType }) => !has(keyType, ts.TypeFlags.ESSymbolLike))
     .map(({ keyType, type }) => {
       const found = written.filter(({ name }) => name.type === keyType);
+      const keys = [...found, ...written.filter(({ name }) => name.absorbed)].map(({ name }) => name);
       return {
-        key:
-          found.length > 0
-            ? { type: keyType, members: () => found.map(({ name }) => name) }
-            : untraced(reader, keyType),
+        key: found.length > 0 ? { type: keyType, members: () => keys } : untraced(reader, keyType),
         value: aligned(reader, type, () =>
           found.flatMap(({ node, scope }) => (node ? trace(reader, node, scope) : [])),
         ),

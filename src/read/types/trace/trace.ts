@@ -14,14 +14,8 @@ import {
   symbolAt,
 } from "../compiler.js";
 import { align, bareMembers, sourceOf, untraced } from "./align.js";
-import {
-  conditionalMembers,
-  indexedMembers,
-  keyMembers,
-  mappedMembers,
-  recasedMembers,
-  templateMembers,
-} from "./operators.js";
+import { conditionalMembers } from "./conditional.js";
+import { indexedMembers, keyMembers, mappedMembers, recasedMembers, templateMembers } from "./operators.js";
 import { lazily, type Member, NO_SCOPE, noted, type Scope, type Traced } from "./traced.js";
 
 const closedByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, Traced>>();
@@ -31,8 +25,8 @@ export function trace(reader: Reader, node: ts.TypeNode, scope: Scope = NO_SCOPE
   const { checker } = reader;
   if (scope.size > 0) {
     const declared = checker.getTypeFromTypeNode(node);
-    const bound = ts.isTypeReferenceNode(node) && scope.get(declared);
-    if (bound && !isAlias(reader, node)) return bound;
+    const bound = scope.get(declared);
+    if (bound && (ts.isThisTypeNode(node) || (ts.isTypeReferenceNode(node) && !isAlias(reader, node)))) return bound;
     const targets = [...scope.values()].map(({ type }) => type);
     return follow(reader, node, scope, instantiate(checker, declared, [...scope.keys()], targets));
   }
@@ -70,7 +64,7 @@ function membersOf(reader: Reader, node: ts.TypeNode, scope: Scope, type: ts.Typ
     return align(reader, type, operands);
   }
   if (ts.isMappedTypeNode(node)) return checked(mappedMembers(reader, node, scope));
-  if (ts.isConditionalTypeNode(node)) return checked(conditionalMembers(reader, node, scope));
+  if (ts.isConditionalTypeNode(node)) return checked(conditionalMembers(reader, node, scope, type));
   if (ts.isIndexedAccessTypeNode(node)) return checked(indexedMembers(reader, node, scope));
   if (ts.isTemplateLiteralTypeNode(node)) return checked(templateMembers(reader, node, scope, type));
   if (ts.isTypeQueryNode(node)) return checked(valueMembers(reader, node, type));
