@@ -15,6 +15,7 @@ const leaf = fc.constantFrom(
   { text: "`id-${string}`", values: anyString.map((rest) => `id-${rest}`) },
   { text: "`${number}px`", values: anyNumber.map((size) => `${size}px`) },
   { text: "`${string}-${number}`", values: anyNumber.map((size) => `a-${size}`) },
+  ...Array(2).fill({ text: "Code", values: anyString.map((rest) => `id-${rest}`) }),
   { text: "Lowercase<string>", values: anyString },
   { text: "(typeof SIZES)[number]", values: fc.constantFrom("s", "m") },
   ...["a", "b", 1, -1.5, true, null].map(exactly),
@@ -100,6 +101,9 @@ export function types(depth) {
     { weight: 4, arbitrary: fc.tuple(inner, inner).map(wrappedForms).chain(anyOf) },
   );
 }
+
+/** The same strings in two ways: by a tag for toolcast to follow, and by a type for the compiler to check. */
+export const CODE = { tagged: "/** @pattern ^id- */ type Code = string;", typed: "type Code = `id-${string}`;" };
 
 export const PRELUDE = `
 const SIZES = ["s", "m"] as const;

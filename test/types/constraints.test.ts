@@ -150,6 +150,7 @@ describe("constraints", () =>
       rejects: ["ab", "bb"],
     },
     { type: "`a${string}`", tags: "{@pattern z$}", accepts: ["az"], rejects: ["a", "z"] },
+    { type: "Date | string", tags: "{@minLength 1}", schema: { ...STRING, minLength: 1 } },
     { type: "1 | 2 | 3", tags: "{@minimum 2}", schema: oneOf(2, 3) },
     { type: "Set<1 | 2>", tags: "{@maxItems 1}", accepts: [[1]], rejects: [[1, 2]] },
     { type: "URL", tags: "{@pattern ^https:}", accepts: ["https://a.b"], rejects: ["http://a.b"] },

@@ -40,7 +40,11 @@ export function alternativesOf(session: Session, traced: Traced, spot: Spot, doc
   const origins = new Map<Docs, ts.Type>(docs.map((one) => [one, traced.type]));
   const used = new Set<object>();
 
-  const alternatives = presentMembers(session, traced).map((member) => {
+  const members = presentMembers(session, traced);
+  const isOnWhole = (one: Docs) =>
+    docs.includes(one) || members.every(({ notes }) => notes.some((note) => docsAt(session, note.declaration) === one));
+
+  const alternatives = members.map((member) => {
     const kind = kindOf(reader, member, direction);
     const comments: Docs[] = [];
     const rules = new Set<Docs>();
@@ -52,10 +56,10 @@ export function alternativesOf(session: Session, traced: Traced, spot: Spot, doc
       if (describes(note)) comments.push(found);
     }
     const constraints: Constraint[] = [];
-    for (const { constraints: tags, lenient } of [...rules, ...docs]) {
-      for (const tag of tags.filter((one) => fits(one, kind))) {
+    for (const comment of [...rules, ...docs]) {
+      for (const tag of comment.constraints.filter((one) => fits(one, kind))) {
         used.add(tag);
-        constraints.push({ ...tag, lenient });
+        constraints.push({ ...tag, lenient: comment.lenient, onWhole: kind.kind !== "literal" && isOnWhole(comment) });
       }
     }
     return { member, kind, constraints, comments };

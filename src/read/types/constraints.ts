@@ -7,7 +7,11 @@ import type { Kind } from "./kinds.js";
 import { bothPatterns } from "./patterns.js";
 import { named, type Session, type Spot } from "./session.js";
 
-export type Constraint = ConstraintTag & { lenient: boolean };
+export type Constraint = ConstraintTag & {
+  lenient: boolean;
+  /** Written for the whole union, and not for one member of it. */
+  onWhole: boolean;
+};
 
 type Family = "number" | "string" | "array";
 

@@ -8,7 +8,8 @@ const nativeOf = ({ kind }: Alternative) => (kind.kind === "scalar" ? kind.schem
 
 export function withoutLookalikes(reader: Reader, alternatives: Alternative[]): Alternative[] {
   if (alternatives.length < 2) return alternatives;
-  const free = alternatives.filter(({ constraints }) => constraints.length === 0);
+  // A tag on the whole union narrows no member against another.
+  const free = alternatives.filter(({ constraints }) => constraints.every((tag) => tag.onWhole));
   const whole = (type: string) =>
     free.some(
       ({ kind }) => kind.kind === "scalar" && kind.schema.type === type && !kind.schema.pattern && !kind.schema.native,
@@ -18,7 +19,7 @@ export function withoutLookalikes(reader: Reader, alternatives: Alternative[]): 
     const { kind, member } = one;
     if (member.absorbed) return !(kind.kind === "literal" && typeof kind.value === "number" ? anyNumber : anyString);
     if (kind.kind === "scalar" && kind.schema.type === "string" && anyString)
-      return !nativeOf(one) && one.constraints.length === 0;
+      return !nativeOf(one) && free.includes(one);
     return !isCovered(reader, one, free);
   });
   const hasDigits = kept.some((one) => nativeOf(one) === "bigint");

@@ -98,7 +98,7 @@ export function align(reader: Reader, type: ts.Type, operands: readonly (readonl
   return [...ordered, ...sortTypes(reader, unmatched).map((one) => bare(reader, one))];
 }
 
-const ABSORBABLE = ts.TypeFlags.StringLiteral | ts.TypeFlags.NumberLiteral | ts.TypeFlags.TemplateLiteral;
+const ABSORBABLE = ts.TypeFlags.StringLike | ts.TypeFlags.NumberLiteral;
 
 /** Rows of equal rank would otherwise stay in the checker's order. */
 function untie<Row extends { member: Member; rank: number[] }>(reader: Reader, rows: Row[]): Row[] {

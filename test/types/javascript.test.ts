@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { createProject, tool, tsconfig } from "../support/project.js";
+import { listOf, NULL, NUMBER, object, oneOf, STRING } from "./support.js";
+
+const TYPES = `
+/**
+ * @typedef {string} Email
+ * @format email
+ */
+/**
+ * @template T
+ * @typedef {{ items: T[] }} Page
+ */
+/**
+ * @typedef {object} Contact
+ * @property {"z" | "a"} [kind] - Which.
+ * @property {Page<Email>} mails
+ */
+`;
+
+test("JSDoc types are read like TypeScript's", async () => {
+  const source = [
+    TYPES,
+    tool("export function good(a, b, c) {}", "@param {Contact} a", "@param {?number} b", "@param {*} c"),
+    tool("export function bad(a, b) {}", "@param {Record<Missing, string>} a"),
+  ];
+  const files = { "tsconfig.json": tsconfig({ allowJs: true }), "src/tools.js": source.join("\n") };
+  const { tools, findings } = await createProject(files).read();
+
+  const mails = object({ items: listOf({ ...STRING, format: "email" }) });
+  const contact = object({ "kind?": { ...oneOf("z", "a"), description: "Which." }, mails });
+  expect(tools.map(({ input }) => input)).toEqual([object({ a: contact, b: { anyOf: [NUMBER, NULL] }, c: {} })]);
+  expect(findings.map(({ code, path }) => `${code} ${path}`)).toEqual(["unresolved-type a", "implicit-any b"]);
+});
