@@ -1,10 +1,10 @@
 import { text } from "node:stream/consumers";
-import { nearest } from "../../templates/runtime/nearest.js";
 import { hasError } from "../diagnostics/finding.js";
 import type { Tool } from "../model/tool.js";
 import { launch } from "../serve/launch.js";
 import { buildProject, type Flags } from "./options.js";
 import { report } from "./report.js";
+import { unknownTool } from "./unknown-tool.js";
 
 /** Stdin is left alone when nothing can be expected there, since a script's may never close. */
 async function argumentsFor(tool: Tool, json: string | undefined): Promise<string> {
@@ -26,12 +26,8 @@ export async function run(
   }
   const only = tools.find((tool) => tool.name === name);
   if (!only) {
-    const [near] = nearest(
-      name,
-      tools.map((tool) => tool.name),
-    );
-    const next = near ? `Did you mean ${near}?` : "Run `toolcast list` to see them.";
-    process.stderr.write(`There is no tool named ${name}. ${next}\n`);
+    // To a model this is an error message like any other, so it exits as those do.
+    console.error(unknownTool(name, tools).message);
     return 1;
   }
   const task = { kind: "call", name, args: await argumentsFor(only, json), approve: flags.approve === true } as const;

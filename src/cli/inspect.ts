@@ -1,13 +1,13 @@
-import { nearest } from "../../templates/runtime/nearest.js";
 import type { Config } from "../config/config.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { hasError } from "../diagnostics/finding.js";
 import { plainText } from "../diagnostics/plain.js";
 import { definitionOf, hasStrictForm, targetProblems } from "../model/definition.js";
-import { type ManifestTool, manifestTool } from "../model/manifest.js";
+import { manifestTool } from "../model/manifest.js";
 import { TARGETS, type Target } from "../model/target.js";
 import { type Flags, readProject } from "./options.js";
 import { report } from "./report.js";
+import { unknownTool } from "./unknown-tool.js";
 
 /** The target that the flags name. The config's targets are what to generate, and do not choose a view. */
 function targetOf({ target: named, strict }: Flags & { strict?: boolean }, config: Config): Target | undefined {
@@ -21,16 +21,6 @@ function targetOf({ target: named, strict }: Flags & { strict?: boolean }, confi
     throw new CannotRun(problem, `Give --target one of: ${TARGETS.filter(hasStrictForm).join(", ")}.`);
   }
   return target;
-}
-
-function unknownTool(name: string, tools: ManifestTool[]): CannotRun {
-  const near = nearest(
-    name,
-    tools.map((tool) => tool.name),
-    3,
-  );
-  const next = near.length > 0 ? `Did you mean ${near.join(" or ")}?` : "Run `toolcast list` to see the tools.";
-  return new CannotRun(`There is no tool named ${plainText(JSON.stringify(name))}.`, next);
 }
 
 /** Prints one tool as JSON, plain or as a target sends it. Notes go to stderr, so that the JSON can be piped. */

@@ -1,6 +1,6 @@
+import { nearestPackage } from "../config/package.js";
 import { hasError } from "../diagnostics/finding.js";
 import { launch } from "../serve/launch.js";
-import { nearestPackage } from "../serve/package.js";
 import { buildProject, type Flags } from "./options.js";
 import { report } from "./report.js";
 

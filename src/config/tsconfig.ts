@@ -4,7 +4,8 @@ import { createFilesMatcher, findTsconfig, parseTsconfig, type TsConfigResult } 
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import type { Config, ImportExtension } from "./config.js";
 import { checkTsconfig, parseJsonc } from "./file.js";
-import { absolutePath, ancestors, relativePath } from "./paths.js";
+import { nearestPackage } from "./package.js";
+import { absolutePath, relativePath } from "./paths.js";
 import { readText } from "./text.js";
 
 export type Tsconfig = TsConfigResult;
@@ -59,12 +60,5 @@ export function importExtensionFor(config: Config, tsconfigs: Tsconfig[]): Impor
   if (options.allowImportingTsExtensions || options.rewriteRelativeImportExtensions) return ".ts";
   const style = `${options.module} ${options.moduleResolution}`.toLowerCase();
   if (/node(1[6-9]|2\d|next)/.test(style)) return ".js";
-  return /bundler|preserve|commonjs/.test(style) || !isModulePackage(config.root) ? "none" : ".js";
-}
-
-function isModulePackage(root: string): boolean {
-  const nearestPackage = ancestors(root)
-    .map((folder) => readText(`${folder}/package.json`))
-    .find(Boolean);
-  return (parseJsonc(nearestPackage ?? "", "package.json") as { type?: unknown }).type === "module";
+  return /bundler|preserve|commonjs/.test(style) || nearestPackage(config.root).type !== "module" ? "none" : ".js";
 }

@@ -4,13 +4,13 @@ import { type BuildFailure, build, type Message, stop } from "esbuild";
 import { createFilesMatcher, createPathsMatcher } from "get-tsconfig";
 import { resolveImports } from "resolve-pkg-maps";
 import type { Config } from "../config/config.js";
+import { nearestPackage, type Package } from "../config/package.js";
 import { absolutePath } from "../config/paths.js";
 import { loadTsconfigs, type Tsconfig } from "../config/tsconfig.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { WRAPPERS_FOLDER, wrapperNames } from "../emit/names.js";
 import type { Tool } from "../model/tool.js";
 import { locationPlugin } from "./location-plugin.js";
-import { nearestPackage, type Package } from "./package.js";
 import { type Layout, resolvePlugin } from "./resolve-plugin.js";
 
 export interface Sources {

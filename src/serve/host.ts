@@ -14,7 +14,7 @@ type Context = Record<string, unknown>;
 
 interface Bundle {
   registry: Registry;
-  contextModule?: { default?: unknown };
+  contextModule?: Context;
 }
 
 const folder = process.argv.splice(2)[0] ?? "";
@@ -23,16 +23,27 @@ const channel = new Socket({ fd: CHANNEL, allowHalfOpen: true });
 
 const say = (text: string) => void process.stderr.write(`${plainText(text)}\n`);
 
+/** Without this, a `process.exit(0)` in the user's code would pass for a call that succeeded. */
+function onStrayExit(code: number): void {
+  say(`Stopped, as the code called process.exit(${code}).`);
+  process.exitCode = 1;
+}
+
+function leave(code: number): never {
+  process.off("exit", onStrayExit);
+  process.exit(code);
+}
+
 /** Leaves once everything is written, whatever handles the user's code still holds. */
 async function exit(code: number): Promise<never> {
   const streams = [channel, process.stdout, process.stderr];
   await Promise.all(streams.map((stream) => new Promise((flushed) => stream.write("", flushed))));
-  process.exit(code);
+  leave(code);
 }
 
 async function contextOf({ contextModule }: Bundle): Promise<Context> {
   if (!contextModule) return {};
-  const exported = contextModule.default;
+  const exported = "default" in contextModule ? contextModule["default"] : contextModule;
   const context: unknown = await (typeof exported === "function" ? exported() : exported);
   if (typeof context === "object" && context !== null) return context as Context;
   throw new CannotRun("The --context module gives no object.", "Default-export one, or a function that returns one.");
@@ -89,11 +100,11 @@ async function main({ task }: Job): Promise<void> {
   else await serve(registry, context, task);
 }
 
-channel.on("error", () => process.exit(1));
+channel.on("error", () => leave(1));
 // Where it carries no requests, the channel ends only if the CLI is killed, and this process must not outlive it.
 if (job.task.kind === "call" || job.task.port !== undefined)
   channel
-    .on("end", () => process.exit(1))
+    .on("end", () => leave(1))
     .resume()
     .unref();
 
@@ -102,6 +113,8 @@ process.on("uncaughtException", (error) => {
   say(`Uncaught ${describeFailure(error, job)}`);
   if (job.task.kind === "call") void exit(1);
 });
+// A server's own handler for a signal may end it, and that is no fault.
+if (job.task.kind === "call") process.on("exit", onStrayExit);
 process.once("beforeExit", () => {
   say("Stopped, as the code awaits a promise that nothing is left to settle.");
   void exit(1);

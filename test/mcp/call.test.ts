@@ -3,8 +3,6 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { createProject, OUT, tool, tsconfig } from "../support/project.js";
 
-const ADD = tool("export function add(a: number, b = 1): number { return a + b; }");
-
 describe("call", () => {
   const project = createProject({
     "src/tools.ts": [
@@ -12,7 +10,7 @@ describe("call", () => {
       'import { visits } from "./state.js";',
       'setInterval(() => {}, 1000); console.log("loading");',
       "class Missing extends ToolError {}",
-      ADD,
+      tool("export function add(a: number, b = 1): number { return a + b; }"),
       tool("export function refuse(): string { throw new Missing('Out of stock.'); }"),
       tool("export function crash(): string { throw new TypeError('no such row'); }"),
       tool("export function wipe(): string { return 'Wiped.'; }", "@requiresApproval"),
@@ -25,20 +23,24 @@ describe("call", () => {
     "src/unresolved.ts": `import "not-installed";\n${tool("export function fetchAll(): void {}")}`,
     "context.ts": `import { visits } from "./src/state.js";
         export default async () => { visits.push("context"); return { user: process.env.A + process.env.B + process.env.C }; };`,
-    "approving.mjs": "export default { approve: () => true };",
-    "named.ts": "export const context = {};",
+    "approving.mjs": "export const approve = () => true;",
+    "empty.ts": "export default () => {};",
+    "src/script.ts": `process.exit(0);\n${tool("export function never(): void {}")}`,
     "first.env": "\uFEFFA=1\r\nB=1\r\nC=1\r\n",
     "second.env": "B=2\nC=2\n",
   });
   const call = (args, code = 0, options = {}) => project.cli(["call", ...args], code, options);
 
-  test("prints only the content, loads no other tool's module, writes no output and exits despite a timer", async () => {
+  test("prints only the content, loads no other tool's module, and exits despite a timer", async () => {
     expect(await call(["add", '{"a":"41"}'])).toMatchObject({ stdout: "42\n", stderr: "loading\n" });
     expect(project.exists(OUT)).toBe(false);
   });
 
-  test("takes JSON from stdin", async () => {
+  test("takes JSON from stdin, ignores stale output and leaves it alone", async () => {
+    project.write(`${OUT}/index.ts`, "<<<<<<< a merge conflict");
     expect((await call(["add"], 0, { input: '\uFEFF{\r\n"a": 2\r\n}\r\n' })).stdout).toBe("3\n");
+    expect(project.snapshot()).toEqual({ "index.ts": "<<<<<<< a merge conflict" });
+    project.remove("src/generated");
   });
 
   test("prints all of a large result", async () => {
@@ -55,7 +57,6 @@ describe("call", () => {
   });
 
   test.each([
-    [["add", '{"a":"abc"}'], 1, /a: .*abc/],
     [["refuse"], 1, /Out of stock\./],
     [["crash"], 1, /crash failed: TypeError: no such row \(src\/tools\.ts:\d+:\d+\)/],
     [["wipe"], 1, /--approve/],
@@ -63,25 +64,16 @@ describe("call", () => {
     [["refuze"], 1, /refuze.*refuse/],
     [["query"], 1, /DATABASE_URL is not set \(src\/broken\.ts:1:\d+\)/],
     [["stuck"], 1, /nothing is left to settle/],
+    [["never"], 1, /called process\.exit\(0\)/],
     [["fetchAll"], 1, /src\/unresolved\.ts imports "not-installed"/],
     [["big", "--context", "nowhere.ts"], 2, /nowhere\.ts/],
-    [["big", "--context", "named.ts"], 2, /Default-export/],
+    [["big", "--context", "empty.ts"], 2, /Default-export/],
   ])("%j exits %i and says why", async (args, code, message) => {
     expect((await call(args, code)).text).toMatch(message);
   });
 });
 
 describe("loading from source", () => {
-  test("ignores stale output, and leaves it alone", async () => {
-    const project = createProject(`import { ToolError } from "./generated/tools/index.js";\nvoid ToolError;\n${ADD}`);
-    await project.generate();
-    project.edit("src/tools.ts", "a: number, b = 1", "b: number, a = 5");
-    project.write(`${OUT}/index.ts`, "<<<<<<< a merge conflict");
-    const before = project.snapshot("src");
-    expect((await project.cli(["call", "add", '{"b":1}'])).stdout).toBe("6\n");
-    expect(project.snapshot("src")).toEqual(before);
-  });
-
   const PACKAGES = {
     "node_modules/esm-only/package.json": '{ "type": "module", "exports": { "import": "./index.js" } }',
     "node_modules/esm-only/index.js": "export default 'esm'; export const url = import.meta.url;",

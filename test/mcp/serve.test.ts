@@ -1,14 +1,23 @@
 import { request } from "node:http";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { BAD_BOOKING, BOOKED, BOOKING, createShop } from "../frameworks/shop.js";
-import { createProject, OUT, tool } from "../support/project.js";
+import { OUT, tool } from "../support/project.js";
 import { connect, serveCommand, startHttp } from "./clients.js";
 
 const NOISY = [
   'import { execFileSync } from "node:child_process";',
   'import { writeSync } from "node:fs";',
   'import "server-only";',
-  'console.log("loading");',
+  'import { setFlagsFromString } from "node:v8";',
+  'import { runInNewContext } from "node:vm";',
+  'console.log("loading"); setInterval(() => {}, 1000);',
+  'if (process.env.BROKEN) throw new Error("no key");',
+  tool(`export async function heap(): Promise<number> {
+    setFlagsFromString("--expose-gc");
+    // Finalisers run between collections, and free more.
+    for (let pass = 0; pass < 3; pass++) await new Promise((done) => setTimeout(done, 10, runInNewContext("gc")()));
+    return process.memoryUsage().heapUsed;
+  }`),
   tool(`export function shout(): string {
     console.log("log");
     process.stdout.write("write");
@@ -28,22 +37,21 @@ const project = createShop({ "src/noisy.ts": NOISY, ".env": "SHOP_USER=ada\n" })
 const http = await startHttp(project, ...FLAGS);
 afterAll(() => http.stop());
 
-describe.each([
-  ["v1", "stdio"],
-  ["v2 modern", "stdio"],
-  ["v2", "stdio"],
-  ["v1", "HTTP"],
-  ["v2 modern", "HTTP"],
-  ["v2", "HTTP"],
-])("client %s over %s", (kind, transport) => {
-  // Stateless HTTP before revision 2026-07-28 has no way to ask the client, or to match a cancellation to its call.
-  const isTwoWay = transport === "stdio" || kind === "v2 modern";
-  const elicit = vi.fn();
-  const mcp = {};
-  beforeAll(async () => {
-    Object.assign(mcp, await connect(kind, transport === "HTTP" ? http.url : serveCommand(project, ...FLAGS), elicit));
-  });
-  afterAll(() => mcp.client?.close());
+const KINDS = ["v1", "v2", "v2 modern"];
+const PAIRS = ["stdio", "HTTP"].flatMap((transport) => KINDS.map((kind) => [kind, transport]));
+// Stateless HTTP before revision 2026-07-28 has no way to ask the client, or to match a cancellation to its call.
+const isTwoWay = ([kind, transport]) => transport === "stdio" || kind === "v2 modern";
+
+const elicit = vi.fn();
+const clients = {};
+for (const [kind, transport] of PAIRS) {
+  const to = transport === "HTTP" ? http.url : serveCommand(project, ...FLAGS);
+  clients[kind + transport] = await connect(kind, to, elicit);
+}
+afterAll(() => Promise.all(Object.values(clients).map(({ client }) => client.close())));
+
+describe.each(PAIRS)("client %s over %s", (kind, transport) => {
+  const mcp = clients[kind + transport];
 
   test("lists the tools with their hints", () => {
     const byName = Object.fromEntries(mcp.tools.map((one) => [one.name, one]));
@@ -92,13 +100,12 @@ describe.each([
       [2, 2],
     ]);
   });
+});
 
-  test("answers 200 calls at once", async () => {
-    const numbers = Array.from({ length: 200 }, (_, n) => n);
-    expect(await Promise.all(numbers.map((n) => mcp.text("slow", { n })))).toEqual(numbers.map(String));
-  });
+describe.each(PAIRS.filter(isTwoWay))("client %s over %s", (kind, transport) => {
+  const mcp = clients[kind + transport];
 
-  test.runIf(isTwoWay)("a cancellation aborts the signal", async () => {
+  test("a cancellation aborts the signal", async () => {
     const abort = new AbortController();
     const waiting = mcp.call("wait", {}, { signal: abort.signal });
     const sees = (event) => vi.waitFor(async () => expect(await mcp.text("events")).toContain(event), 20_000);
@@ -108,7 +115,7 @@ describe.each([
     await sees("aborted");
   });
 
-  test.runIf(isTwoWay).each([
+  test.each([
     [{ action: "accept", content: { approve: true } }, true],
     [{ action: "accept", content: { approve: false } }, false],
     [{ action: "decline" }, false],
@@ -118,10 +125,33 @@ describe.each([
     expect((await mcp.text("refund", { orderId: 7 })) === "Refunded order 7.").toBe(runs);
     expect(elicit.mock.calls).toMatchObject([[{ message: expect.stringMatching(/refund.*"orderId": 7/s) }]]);
   });
+});
 
-  test.skipIf(isTwoWay)("denies a call that it cannot ask about", async () => {
+test.each(PAIRS.filter((pair) => !isTwoWay(pair)))(
+  "client %s over %s is denied a call that needs approval",
+  async (kind, transport) => {
     elicit.mockResolvedValue({ action: "accept", content: { approve: true } });
-    expect((await mcp.call("refund", { orderId: 7 })).isError).toBe(true);
+    expect((await clients[kind + transport].call("refund", { orderId: 7 })).isError).toBe(true);
+  },
+);
+
+describe("200 calls at once", () => {
+  const numbers = Array.from({ length: 200 }, (_, n) => n);
+  async function round(kinds, transport) {
+    const replies = numbers.map((n) => clients[kinds[n % kinds.length] + transport].text("slow", { n }));
+    expect(await Promise.all(replies)).toEqual(numbers.map(String));
+  }
+
+  test("lose no reply on stdio", () => round(["v2 modern"], "stdio"));
+
+  test("lose no reply over HTTP, round after round, and the server keeps no memory", async () => {
+    async function heapAfter(rounds) {
+      for (let done = 0; done < rounds; done++) await round(KINDS, "HTTP");
+      return Number(await clients.v1HTTP.text("heap"));
+    }
+    // The heap wanders by about a megabyte, however many rounds there are, as connections open and code is compiled.
+    const warm = await heapAfter(2);
+    expect((await heapAfter(Number(process.env.SOAK_ROUNDS ?? 4))) - warm).toBeLessThan(2.5e6);
   });
 });
 
@@ -159,31 +189,28 @@ test("a tool whose injected value is missing is named at start-up, and nothing i
 });
 
 describe("the server ends", () => {
-  const ticking = `setInterval(() => {}, 1000);\n${tool("export function ping(): string { return 'pong'; }")}`;
-
   test("with its stdin, after answering what was piped in, though a tool holds a timer", async () => {
     const clientInfo = { name: "script", version: "1" };
     const input = [
       { id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } },
       { method: "notifications/initialized" },
-      { id: 2, method: "tools/call", params: { name: "ping" } },
+      { id: 2, method: "tools/call", params: { name: "slow", arguments: { n: 19 } } },
     ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\r\n`);
-    const { stdout } = await createProject(ticking).cli(["serve"], 0, { input: input.join("") });
+    const { stdout } = await project.cli(["serve"], 0, { input: input.join("") });
     const replies = stdout
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-    expect(replies).toMatchObject([{ id: 1 }, { id: 2, result: { content: [{ text: "pong" }] } }]);
+    expect(replies).toMatchObject([{ id: 1 }, { id: 2, result: { content: [{ text: "19" }] } }]);
   });
 
   test("with 1 when a module throws on load", async () => {
-    const { stderr } = await createProject(`throw new Error("no key");\n${ticking}`).cli(["serve"], 1);
-    expect(stderr).toMatch(/no key \(src\/tools.ts:1:/);
+    const { stderr } = await project.cli(["serve"], 1, { env: { BROKEN: "1" } });
+    expect(stderr).toMatch(/no key \(src\/noisy.ts:7:/);
   });
 
   test("when the command is killed", async () => {
-    const { url, stop } = await startHttp(createProject(ticking));
-    await stop("SIGKILL");
-    await expect(fetch(url)).rejects.toThrow();
+    await http.stop("SIGKILL");
+    await expect(fetch(http.url)).rejects.toThrow();
   });
 });

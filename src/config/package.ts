@@ -1,7 +1,7 @@
 import type { PathConditionsMap } from "resolve-pkg-maps";
-import { parseJsonc } from "../config/file.js";
-import { ancestors } from "../config/paths.js";
-import { readText } from "../config/text.js";
+import { parseJsonc } from "./file.js";
+import { ancestors } from "./paths.js";
+import { readText } from "./text.js";
 
 export interface Package {
   folder: string;
