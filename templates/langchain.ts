@@ -9,6 +9,7 @@ import { openAiLoose } from "./dialects/openai.js";
 import { onWire } from "./dialects/rewrite.js";
 import { executeWithin, mustAsk } from "./frameworks/execute.js";
 import { enrol, isApproved, type Ticket } from "./frameworks/graph-approval.js";
+import { wasCutOff } from "./frameworks/graph-ending.js";
 import { portableMedia, resultData, resultError } from "./frameworks/result.js";
 import type { BindOptions } from "./providers/binding.js";
 import type { Media } from "./providers/media.js";
@@ -54,7 +55,7 @@ async function execute<Needs>(
   const id = config.toolCall?.id;
   const message = await executeWithin(
     registry,
-    { id, name, args },
+    { id, name, args, truncated: wasCutOff(state, id) },
     {
       supplied: { state, store: store ?? undefined, writer: writer ?? undefined, context, configurable, config },
       given: context,

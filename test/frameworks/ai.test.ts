@@ -132,6 +132,11 @@ describe.each(VERSIONS)("AI SDK $version", async ({ version, ai, Mock, folder, w
     expect(steps.map((step) => step.toolResults[0]?.output)).toEqual([undefined, "Finished with 7."]);
   });
 
+  test("a call that was cut off does not run", async () => {
+    const { steps } = await generate(scripted({ ...call("finish", { code: 7 }), finishReason: { unified: "length" } }));
+    expect(steps[0].toolResults).toEqual([]);
+  });
+
   test("the abort signal reaches the tool", async () => {
     const abort = new AbortController();
     const running = generate(scripted(call("wait")), { abortSignal: abort.signal }).catch(() => {});

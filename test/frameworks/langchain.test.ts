@@ -25,7 +25,7 @@ const GRAPH_TOOLS = [
     "@injected store",
   ),
   tool(
-    `export function upgrade(toolCallId: string) {
+    `export function upgrade(toolCallId: string): Command {
       return new Command({ update: { plan: "pro", messages: [new ToolMessage({ content: "Upgraded.", tool_call_id: toolCallId })] } });
     }`,
     "@injected toolCallId",
@@ -80,6 +80,16 @@ describe("the loop", () => {
     expect(crashed.content).not.toContain("hunter2");
     expect(refused.content).toContain("Out of stock.");
     expect(onError).toHaveBeenCalledOnce();
+  });
+
+  test("an agent does not run a call that was cut off", async () => {
+    const cut = new AIMessage({
+      content: "",
+      tool_calls: [call("greet", { name: "Wh" })],
+      response_metadata: { finish_reason: "length" },
+    });
+    const messages = await shop.askAgent(fakeModel().respond(cut).respond(new AIMessage("Done.")), "Go", "ada");
+    expect(results(messages)).toMatchObject([{ status: "error", content: expect.stringContaining("cut off") }]);
   });
 
   test("@returnDirect ends it on success only", async () => {
@@ -145,6 +155,19 @@ describe("in a graph", () => {
       context: { userId: "eve" },
     });
     expect(JSON.parse(messages.at(-1).content)).toEqual(BOOKED);
+  });
+
+  test.each([
+    [{ finish_reason: "length" }, "error"],
+    [{ stop_reason: "max_tokens" }, "error"],
+    [{ finishReason: "MAX_TOKENS" }, "error"],
+    [{ finish_reason: "tool_calls" }, "success"],
+  ])("after a response that ended with %j, its last call is a %s", async (response_metadata, status) => {
+    const tool_calls = ["c1", "c2"].map((id) => call("greet", { name: "Wh" }, id));
+    const { messages } = await graph().invoke({
+      messages: [new AIMessage({ content: "", tool_calls, response_metadata })],
+    });
+    expect(results(messages).map((message) => message.status)).toEqual(["success", status]);
   });
 
   test("a Command passes through", async () => {
