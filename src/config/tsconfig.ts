@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { createFilesMatcher, findTsconfig, parseTsconfig, type TsConfigResult } from "get-tsconfig";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import type { Config, ImportExtension } from "./config.js";
-import { checkTsconfig, parseJsonc } from "./file.js";
+import { checkTsconfig } from "./file.js";
 import { nearestPackage } from "./package.js";
 import { absolutePath, relativePath } from "./paths.js";
 import { readText } from "./text.js";
