@@ -48,5 +48,5 @@ export interface ToolSpec<Name extends string = string, Func = unknown> extends 
   /** For a static method, its class. For an instance method, where the context holds the instance, and the method's name. */
   receiver?: (() => object) | { from: string; method: string };
   /** The error classes whose messages the model may read. */
-  exposes?: () => (abstract new (...args: never) => unknown)[];
+  exposes?: () => { [Symbol.hasInstance](value: unknown): boolean }[];
 }

@@ -25,7 +25,7 @@ describe("prose stays as typed", () => {
     "Größe <b>日本語</b> 🎉 line\u2028break",
     "Open {@brace never closed",
     "Notify the @default channel, or ask @example for help. The @timeout is long.",
-    "A handle such as @example or @deprecated ones too. It is not a @tool.",
+    "A handle such as @example or @deprecated ones. It is not a @tool.",
     "Each function tagged @tool becomes one. Oldest first (@default).",
     "Write:\n\n    @Component({})\n    class A {}\n\nEnd.",
   ])("%j", (prose) => expect(scanned(block(prose))).toEqual({ prose, tags: [] }));
@@ -37,6 +37,7 @@ test.each([
   ["/** Add. @param a - First. @param b Second. @tool */", "Add.", ["param a First.", "param b Second.", "tool"]],
   ["/**\n    No margin:\n    * a bullet\n    More.\n    @tool\n*/", "No margin:\n* a bullet\nMore.", ["tool"]],
   ["/**\n\t*\tTabs.\n\t*\t@tool\n\t*/", "Tabs.", ["tool"]],
+  ["/** Mixed\n  margins,\n  mostly none.\n * @see this */", "Mixed\nmargins,\nmostly none.", ["?see this"]],
   ["/**\n *Tight.\n *@tool\n */", "Tight.", ["tool"]],
 ])("the comment %j", (source, prose, tags) => {
   const found = scanned(source);

@@ -360,3 +360,15 @@ describe("in JavaScript", () => {
     expect(read(source).tool).toMatchObject(expected);
   });
 });
+
+test("an exposed class may keep its constructor private", async () => {
+  const project = createProject(`export class Gone extends Error {
+  private constructor() { super("It is gone."); }
+  static make(): Gone { return new Gone(); }
+}
+${tool("export function f(): void { throw Gone.make(); }", "@expose {Gone}")}`);
+  await project.generate();
+  await project.compile("--noEmit");
+  const { fTool } = await project.load();
+  expect((await fTool.execute({ name: "f", args: {} })).content).toBe("It is gone.");
+});

@@ -9,6 +9,7 @@ export interface Body {
 
 const OPENING = /^\/(?:\*+(?!\/$)|\*|\/+)[ \t]*/;
 const MARGIN = /^[ \t]*\*(?!\*\S) ?/;
+const STARRED_TAG = /^[ \t]*\* ?@[A-Za-z]/;
 
 const indentOf = (line: string) => line.length - line.trimStart().length;
 
@@ -31,17 +32,18 @@ export function bodyOf(source: string, { pos, end }: ts.TextRange): Body {
   const inside = raw[1] === "*" ? raw.slice(opening, -2).replace(/(?<=\s)\*+$/, "") : raw.slice(opening);
   const lines = inside.split(/(?<=\n|\r(?!\n))/);
 
-  // Where most lines have no margin, a leading `*` is a bullet.
+  // Where most lines have no margin, a leading `*` is a bullet, unless a tag follows it.
   const later = lines.slice(1).filter((line) => line.trim());
   const bare = later.filter((line) => !MARGIN.test(line));
   const hasMargin = bare.length === 0 || bare.length * 2 < later.length || MARGIN.test(later[0] ?? "");
-  const indent = sharedIndent(hasMargin ? bare : later);
+  const indent = sharedIndent(hasMargin ? bare : later.filter((line) => !STARRED_TAG.test(line)));
 
   const starts: { index: number; offset: number }[] = [];
   let text = "";
   let offset = pos + opening;
   for (const [number, line] of lines.entries()) {
-    const margin = number === 0 ? 0 : ((hasMargin ? MARGIN.exec(line)?.[0].length : undefined) ?? indent);
+    const star = hasMargin || STARRED_TAG.test(line) ? MARGIN.exec(line) : null;
+    const margin = number === 0 ? 0 : (star?.[0].length ?? indent);
     if (number > 0) text += "\n";
     starts.push({ index: text.length, offset: offset + margin });
     text += line.slice(margin).trimEnd();

@@ -214,7 +214,7 @@ function readAt(pass: Pass, at: number): number {
   const isAside = text[ink] === "(" && about === "value" && (extent === "flag" || rest[0] === " ");
   const isTag = isSafetyTag(name)
     ? spaced || !/[\w\\/'"]/.test(text.charAt(ink))
-    : isAside || (spaced && (isPunctuated || /^(?:$|[\s:=])/.test(rest)) && !isMention(before, rest));
+    : isAside || (spaced && (isPunctuated || /^(?:$|[\s:=])/.test(rest)) && !isMention(name, before, rest));
   return isTag ? readBare(pass, name, at, written, false) : afterWord;
 }
 
