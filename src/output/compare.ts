@@ -11,10 +11,16 @@ import { MANIFEST_FILE, type Manifest } from "../model/manifest.js";
 import { listGenerated } from "./ownership.js";
 import { parseManifest, recordedSelection } from "./stored-manifest.js";
 
+/** A file to write, with what is there now. */
+export interface Difference {
+  path: string;
+  wanted: string;
+  found: string | undefined;
+}
+
 /** How the output folder differs from what it should hold. Paths are within it. */
 export interface Comparison {
-  /** Files to write, each with what is there now. */
-  differing: { path: string; wanted: string; found: string | undefined }[];
+  differing: Difference[];
   leftover: string[];
   /** The user's files that are where ours must go. */
   obstacles: Finding[];

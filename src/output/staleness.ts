@@ -1,5 +1,6 @@
 import { structuredPatch } from "diff";
 import type { Config } from "../config/config.js";
+import type { Code } from "../diagnostics/catalogue.js";
 import { type Finding, finding } from "../diagnostics/finding.js";
 import { toolDamage } from "../drift/damage.js";
 import { compareTools } from "../drift/index.js";
@@ -7,7 +8,7 @@ import { isCopied } from "../emit/templates.js";
 import { changedKeys, MANIFEST_FILE, type Manifest, manifestTool } from "../model/manifest.js";
 import { placeOf } from "../model/place.js";
 import type { Tool } from "../model/tool.js";
-import { type Comparison, shownPath } from "./compare.js";
+import { type Comparison, type Difference, shownPath } from "./compare.js";
 
 const REGENERATE = "Run `toolcast` and commit the result.";
 const MAX_DIFF_LINES = 24;
@@ -17,7 +18,6 @@ const MAX_DIFF_EDITS = 400;
 /** Says how the output differs from the source: by tool and field where the manifest can tell, and by file. */
 export function stalenessFindings(config: Config, tools: Tool[], comparison: Comparison, fileCount: number): Finding[] {
   const { differing, leftover, obstacles, earlier } = comparison;
-  const at = (path: string, line = 1) => ({ file: shownPath(config, path), line, column: 1 });
   if (differing.filter(({ found }) => found === undefined).length === fileCount) {
     const message = `There is no output in ${config.out}.`;
     return [finding("missing-output", { message, next: `${REGENERATE} If it is elsewhere, pass --out.` })];
@@ -25,44 +25,41 @@ export function stalenessFindings(config: Config, tools: Tool[], comparison: Com
 
   const changes = earlier && !toolDamage(earlier.tools) ? staleTools(earlier, tools) : [];
   const blocked = new Set(obstacles.map((one) => one.file));
-  const files = differing.flatMap(({ path, wanted, found }): Finding[] => {
-    const { file } = at(path);
-    if (blocked.has(file)) return [];
-    if (found === undefined)
-      return [finding("missing-output", { message: `${file} is missing.`, next: REGENERATE, ...at(path) })];
-    if (changes.length === 0 && isReformatted(path, found, wanted)) {
-      const next = `Keep your formatter away from ${config.out} (\`toolcast init\` does it for Prettier and Biome), then run \`toolcast\`.`;
-      return [finding("reformatted-output", { message: `${file} differs only in its formatting.`, next, ...at(path) })];
-    }
-    if (/^<{7} /m.test(found))
-      return [
-        finding("stale-output", {
-          message: `${file} has an unresolved merge conflict.`,
-          next: REGENERATE,
-          ...at(path),
-        }),
-      ];
-    // The manifest's diff shows a tool's change best, and the other files would only repeat it.
-    const { detail, line } =
-      changes.length === 0 || path === MANIFEST_FILE ? diffOf(found, wanted) : { detail: "", line: 1 };
-    const facts = { next: REGENERATE, ...(detail && { detail }), ...at(path, line) };
-    return isCopied(path)
-      ? [
-          finding("outdated-runtime", {
-            message: `${file} is toolcast's own copied runtime, and was edited or comes from another version.`,
-            ...facts,
-          }),
-        ]
-      : [finding("stale-output", { message: `${file} is not what the source gives.`, ...facts })];
+  const files = differing
+    .filter(({ path }) => !blocked.has(shownPath(config, path)))
+    .map((difference) => staleFile(config, difference, changes.length > 0));
+  const unneeded = leftover.map((path) => {
+    const file = shownPath(config, path);
+    return finding("leftover-output", { message: `${file} is left over from an earlier run.`, ...aboutFile(file) });
   });
-  const unneeded = leftover.map((path) =>
-    finding("leftover-output", {
-      message: `${at(path).file} is left over from an earlier run.`,
-      next: REGENERATE,
-      ...at(path),
-    }),
-  );
-  return [...changes, ...obstacles, ...files, ...unneeded];
+  return [...changes, ...obstacles, ...withRuntimeAsOne(files), ...unneeded];
+}
+
+const aboutFile = (file: string) => ({ next: REGENERATE, file, line: 1, column: 1 });
+
+function staleFile(config: Config, { path, wanted, found }: Difference, toolsChanged: boolean): Finding {
+  const file = shownPath(config, path);
+  const saying = (code: Code, problem: string, facts = {}) =>
+    finding(code, { message: `${file} ${problem}.`, ...aboutFile(file), ...facts });
+  if (found === undefined) return saying("missing-output", "is missing");
+  if (/^<{7} /m.test(found)) return saying("stale-output", "has an unresolved merge conflict");
+  if (!toolsChanged && isReformatted(path, found, wanted)) {
+    const next = `Keep your formatter away from ${config.out} (\`toolcast init\` does it for Prettier and Biome), then run \`toolcast\`.`;
+    return saying("reformatted-output", "differs only in its formatting", { next });
+  }
+  // The manifest's diff shows a tool's change best, and the other files would only repeat it.
+  const diff = toolsChanged && path !== MANIFEST_FILE ? {} : diffOf(found, wanted);
+  return isCopied(path)
+    ? saying("outdated-runtime", "is toolcast's own copied runtime, and was edited or comes from another version", diff)
+    : saying("stale-output", "is not what the source gives", diff);
+}
+
+/** An upgrade changes many of the copied files, for one reason. */
+function withRuntimeAsOne(findings: Finding[]): Finding[] {
+  const [first, ...more] = findings.filter(({ code }) => code === "outdated-runtime");
+  const message = `${first?.message} The same goes for ${more.map(({ file }) => file).join(", ")}.`;
+  const rest = findings.filter((one) => !more.includes(one));
+  return rest.map((one) => (one === first && more.length > 0 ? { ...one, message } : one));
 }
 
 function staleTools(earlier: Manifest, tools: Tool[]): Finding[] {
@@ -100,14 +97,12 @@ function isReformatted(path: string, found: string, wanted: string): boolean {
   return essence(found) === essence(wanted);
 }
 
-function diffOf(found: string, wanted: string): { detail: string; line: number } {
+function diffOf(found: string, wanted: string): Pick<Finding, "detail" | "line"> {
   const patch = structuredPatch("", "", found, wanted, "", "", { context: 2, maxEditLength: MAX_DIFF_EDITS });
   const lines = patch?.hunks.flatMap((hunk) => [`@@ line ${hunk.oldStart}`, ...hunk.lines]) ?? [];
   const shown = lines.slice(0, MAX_DIFF_LINES).map((line) => line.slice(0, MAX_DIFF_WIDTH));
   if (lines.length > shown.length) shown.push(`… and ${lines.length - shown.length} more lines`);
   const [first] = patch?.hunks ?? [];
-  return {
-    detail: shown.join("\n"),
-    line: first ? first.oldStart + first.lines.findIndex((line) => line[0] !== " ") : 1,
-  };
+  if (!first) return {};
+  return { detail: shown.join("\n"), line: first.oldStart + first.lines.findIndex((line) => line[0] !== " ") };
 }
