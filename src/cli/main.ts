@@ -35,9 +35,19 @@ const SHARED = {
 
 const SOURCE = ["out", "project", "config", "all"] as const;
 
+const EXAMPLES = `
+Examples:
+  toolcast                          generate from the functions tagged @tool
+  toolcast src/api.ts --all         take every function that a file exports
+  toolcast --out src/llm --watch    write elsewhere, and again after each change
+  toolcast --target anthropic       also write the adapter for a provider
+  toolcast generate --help          show all of a command's flags`;
+
 const program = new Command("toolcast")
   .description("Turns documented TypeScript functions into validated tools that a language model can call.")
   .version(VERSION)
+  .configureHelp({ subcommandTerm: (one) => one.name() })
+  .addHelpText("after", EXAMPLES)
   .showHelpAfterError("Run with --help for the usage.")
   .exitOverride();
 
