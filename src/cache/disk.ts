@@ -70,3 +70,7 @@ export function observe(disk: Disk, observations: Observations, question: Questi
   observations[`${question}:${path}`] = answer;
   return answer;
 }
+
+/** The paths whose text was asked for. */
+export const textsIn = (observations: Observations): string[] =>
+  Object.keys(observations).flatMap((key) => (key.startsWith("text:") ? [key.slice("text:".length)] : []));

@@ -17,6 +17,9 @@ export interface SurveyedProject extends Pick<Project, "tsconfig" | "files"> {
 export interface Survey {
   config: Config;
   disk: Disk;
+  /** Every file that was looked in for tools. */
+  searched: string[];
+  /** The projects that may hold a tool. */
   projects: SurveyedProject[];
   tsconfig: string | undefined;
   importExtension: ImportExtension;
@@ -53,7 +56,14 @@ export function survey(config: Config): Survey {
       packages: [...new Set(own.flatMap(packagesIn))].sort(),
     };
   });
-  return { config, disk, tsconfig, importExtension, projects: surveyed.filter((one) => one.toolFiles.length > 0) };
+  return {
+    config,
+    disk,
+    searched: files,
+    tsconfig,
+    importExtension,
+    projects: surveyed.filter((one) => one.toolFiles.length > 0),
+  };
 }
 
 /** A file that is also reached through a link counts once, by its real path where that is listed. */

@@ -1,3 +1,4 @@
+import { type Observations, textsIn } from "../cache/disk.js";
 import { currentStamp, setStamp } from "../cache/stamp.js";
 import type { Store } from "../cache/store.js";
 import type { Config } from "../config/config.js";
@@ -26,8 +27,7 @@ const NOTHING = { written: [], deleted: [], added: [], changed: [], dropped: [] 
 /** Brings the output folder up to date. */
 export async function generate(config: Config, store: Store): Promise<Generated> {
   const found = survey(config);
-  const inputsOf = (observations: object) =>
-    Object.keys(observations).flatMap((key) => (key.startsWith("text:") ? [key.slice("text:".length)] : []));
+  const inputsOf = (observations: Observations) => [...new Set([...found.searched, ...textsIn(observations)])];
   const stamp = currentStamp(found, store);
   if (stamp)
     return { ...NOTHING, findings: stamp.findings, toolCount: stamp.toolCount, inputs: inputsOf(stamp.observations) };

@@ -1,11 +1,14 @@
 import { spawn } from "node:child_process";
+import { symlinkSync, unlinkSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { BIN, createProject, tool } from "../support/project.js";
+import { BIN, createProject, tool, tsconfig } from "../support/project.js";
 
 test("--watch follows tools, types and the config, and outlives errors", async () => {
   const project = createProject({
     "src/tools.ts": `import type { Size } from "../../shared/size.js";\n${tool("export function fitOne(size: Size): void {}")}`,
     "../shared/size.ts": 'export type Size = "s";',
+    "../lib/first.ts": "export {};",
+    "tsconfig.json": tsconfig({}, { include: ["src", "../lib"] }),
   });
   const child = spawn(process.execPath, [BIN, "--watch"], { cwd: project.dir, env: { ...process.env, NO_COLOR: "1" } });
   onTestFinished(() => child.kill());
@@ -25,9 +28,12 @@ test("--watch follows tools, types and the config, and outlives errors", async (
     "Nothing was written",
   );
   await after(() => project.remove("src/new"), "dropped: more");
+  await after(() => symlinkSync("loop.ts", project.path("src/loop.ts")), "ELOOP");
+  unlinkSync(project.path("src/loop.ts"));
+  await after(() => project.write("../lib/far.ts", tool("export function far(): void {}")), "added: far");
   await after(() => project.write("toolcast.config.json", "{ naming"), "not valid JSON");
   await after(() => project.write("toolcast.config.json", '{ "naming": "snake_case" }'), "added: fit_one");
-  expect(project.manifest().tools[0].inputSchema.properties.size.enum).toEqual(["xl"]);
+  expect(project.manifest().tools[1].inputSchema.properties.size.enum).toEqual(["xl"]);
   // One write for each good change shows that none of them set off another.
-  expect(printed.match(/^Wrote|up to date/gm)).toEqual(Array(5).fill("Wrote"));
+  expect(printed.match(/^Wrote|up to date/gm)).toEqual(Array(6).fill("Wrote"));
 });
