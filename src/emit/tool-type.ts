@@ -32,7 +32,8 @@ function signatureOf(origin: Origin): string {
 
 function contextType({ from, optional }: Injection, type: string): string[] {
   if (SUPPLIED.includes(from)) return [];
-  const nest = (inner: string, key: string) => `{ ${propertyKey(key)}${optional ? "?" : ""}: ${inner} }`;
+  const nest = (inner: string, key: string) =>
+    optional ? `Partial<Record<${quote(key)}, ${inner}>>` : `Record<${quote(key)}, ${inner}>`;
   return [from.split(".").reduceRight(nest, type)];
 }
 
