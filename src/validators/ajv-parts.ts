@@ -10,7 +10,7 @@ export const standaloneCode: typeof import("ajv/dist/standalone/index.js").defau
   require("ajv/dist/standalone/index.js").default;
 
 const VOCABULARY = {
-  validation: ["enum", "limitNumber", "limitLength", "limitItems", "required"],
+  validation: ["enum", "limitNumber", "limitLength", "limitItems"],
   applicator: ["propertyNames", "additionalProperties", "additionalItems", "items"],
 };
 

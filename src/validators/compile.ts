@@ -5,6 +5,7 @@ import { automatonOf, isPlain } from "./automaton.js";
 import { KEYWORDS, nativeCheck } from "./keywords.js";
 import { checkName } from "./names.js";
 import type { ShapeNode } from "./nodes.js";
+import { trim } from "./trim.js";
 
 const ajv = new Core({
   // Only the text is wanted, so ajv is given next to nothing to evaluate.
@@ -20,7 +21,6 @@ const ajv = new Core({
   strictSchema: true,
   strictNumbers: true,
   ownProperties: true,
-  loopRequired: 32,
   loopEnum: 32,
 });
 
@@ -48,15 +48,17 @@ function compile(node: ShapeNode): string {
   const schema = privateSchema(node);
   const validate = ajv.compile(schema);
   ajv.removeSchema(schema);
+  const source = validate.source as NonNullable<typeof validate.source>;
+  source.validateCode = trim(source.validateCode);
   // ajv would print a copy of the schema even where its code never reads it.
-  if (!validate.source?.validateCode.includes("schema0")) delete validate.source?.scopeValues.schema;
+  if (!source.validateCode.includes("schema0")) delete source.scopeValues.schema;
   const code = standaloneCode(ajv, validate);
-  const [exports = "", name] = /^"use strict";export const validate = (\w+);export default \w+;/.exec(code) ?? [];
-  // The user's text cannot match here, since its quotes are escaped.
-  const body = code
-    .slice(exports.length)
+  // The user's text cannot be taken for a `require`, since its quotes are escaped.
+  const constants = code
+    .slice(code.indexOf(";", code.indexOf("export default")) + 1, -source.validateCode.length)
     .replace(/require\("ajv\/dist\/runtime\/(\w+)"\)\.default/g, (_call, helper: "equal") => REQUIRED_HELPERS[helper]);
-  return `/* @__PURE__ */ (() => {${matchersCode(node)}${body}return ${name};})()`;
+  const scope = matchersCode(node) + constants;
+  return scope ? `/* @__PURE__ */ (() => {${scope}return ${source.validateCode};})()` : source.validateCode;
 }
 
 function matchersCode({ keywords: { pattern, format } }: ShapeNode): string {
@@ -73,7 +75,7 @@ function matchersCode({ keywords: { pattern, format } }: ShapeNode): string {
 /** What ajv compiles for a node: draft 7 with our keywords, accepting the same values as the published schema. */
 function privateSchema({ keywords }: ShapeNode): SchemaObject {
   const { anyOf, properties, additionalProperties, propertyNames, prefixItems, items, native, ...rest } = keywords;
-  const { default: _default, uniqueItems, ...schema }: SchemaObject = rest;
+  const { default: _default, required: names, uniqueItems, ...schema }: SchemaObject = rest;
   const child = (id: string | false) => id && { passes: [id] };
   if (anyOf) schema.passes = anyOf;
   if (keywords.type === "integer") schema.safeInteger = true;
@@ -82,7 +84,7 @@ function privateSchema({ keywords }: ShapeNode): SchemaObject {
   if (additionalProperties !== undefined) schema.additionalProperties = child(additionalProperties);
   const fields = Object.entries(properties ?? {});
   if (fields.length > 0) {
-    const required = new Set(keywords.required);
+    const required = new Set(names);
     schema.properties = Object.fromEntries(fields.map(([name]) => [name, true]));
     schema.fields = fields.map(([name, id]) => ({ name, id, required: required.has(name) }));
   }

@@ -35,15 +35,14 @@ function rule<Value>(
 export const KEYWORDS: CodeKeywordDefinition[] = [
   // Unlike `$ref` and `anyOf`, this builds no path and no error for a member that does not match.
   rule<string[]>("passes", undefined, (ids, data) => any(ids.map((id) => call(checkName(id), data)))),
-  // ajv's `properties` nests one block for each property, which a wide object would take too deep for parsers.
+  // `properties` and `required` in one. ajv's nest a block for each property, which parsers cannot follow in a wide
+  // object, and overlook a required name that is empty.
   rule<{ name: string; id: string; required: boolean }[]>("fields", "object", (fields, data) =>
     all(
       fields.map(({ name, id, required }) => {
         const value = _`${data}${getProperty(name)}`;
-        const passes = call(checkName(id), value);
-        // ajv's `required` overlooks the empty name.
-        if (required && name === "") return _`${value} !== undefined && ${passes}`;
-        return required ? passes : _`(${value} === undefined || !hasOwn.call(${data}, ${name}) || ${passes})`;
+        const [isOwn, passes] = [_`hasOwn.call(${data}, ${name})`, call(checkName(id), value)];
+        return required ? _`${isOwn} && ${passes}` : _`(${value} === undefined || !${isOwn} || ${passes})`;
       }),
     ),
   ),

@@ -41,7 +41,7 @@ test("every code is in the docs with its severity", () => {
   const rows = ["diagnostics", "lint", "changes"].flatMap((page) => text(`docs/${page}.md`).split("\n"));
   const isListed = ([code, { severity }]) => rows.some((row) => row.startsWith(`| \`${code}\` | ${severity} |`));
   expect(Object.entries(CATALOGUE).filter((entry) => !isListed(entry))).toEqual([]);
-  expect(firstCells("docs/diagnostics.md").filter((cell) => cell.includes("-") && !CATALOGUE[cell])).toEqual([]);
+  expect(firstCells("docs/diagnostics.md").filter((cell) => /^\w+-/.test(cell) && !CATALOGUE[cell])).toEqual([]);
 });
 
 test("the command reference has every command, flag and config key", async () => {

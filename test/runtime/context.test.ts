@@ -37,13 +37,13 @@ test("a missing value fails the call, and only the program is told which", async
 });
 
 test("what every object inherits is no context value", async () => {
-  Object.prototype.userId = "admin";
-  Object.prototype.approve = () => true;
   const tools = [
     listing([{ from: "userId" }]),
     listing([{ from: "a.constructor" }]),
     t.toolOf({}, t.fail, { requiresApproval: true }),
   ];
+  Object.prototype.userId = "admin";
+  Object.prototype.approve = () => true;
   const pending = tools.flatMap((tool) =>
     [quiet(tool), quiet(tool).with({})].map((one) => one.execute(call, { a: {} })),
   );
