@@ -60,7 +60,19 @@ export function assemble(session: Session, root: Schema): Schema {
   return names.size > 0 ? { ...assembled, $defs } : assembled;
 }
 
+const RANKS = new Map<string, number>(KEY_ORDER.map((key, rank) => [key, rank]));
+
 function ordered(schema: Schema): Schema {
+  let last = -1;
+  for (const key in schema) {
+    const rank = RANKS.get(key) ?? 0;
+    if (rank < last) return reordered(schema);
+    last = rank;
+  }
+  return { ...schema };
+}
+
+function reordered(schema: Schema): Schema {
   const copy: Record<string, unknown> = {};
   for (const key of KEY_ORDER) if (schema[key] !== undefined) copy[key] = schema[key];
   return copy;

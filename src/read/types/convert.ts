@@ -13,7 +13,7 @@ import {
   sharedComments,
 } from "./alternatives.js";
 import { has, isAbsent, isBuiltInSymbol, isErrorType, unionMembers } from "./compiler.js";
-import { constrain, reportConflict } from "./constraints.js";
+import { type Constraint, constrain, fits, reportConflict } from "./constraints.js";
 import { define, type Identity } from "./definitions.js";
 import { isFunction } from "./kinds.js";
 import { LIMITS } from "./limits.js";
@@ -49,8 +49,10 @@ export interface Use {
 /** Always a new object, which the caller may change. */
 export function convert(session: Session, traced: Traced, spot: Spot, use: Use = {}): Outcome {
   const { docs = [] } = use;
-  const unusable = unusableType(session, traced.type, spot);
-  if (unusable) return unusable;
+  const settled =
+    unusableType(session, traced.type, spot) ??
+    (use.isItem && traced.type.isUnion() ? undefined : plainSchema(traced, docs));
+  if (settled) return settled;
   noteInferred(session, traced, spot);
   const alternatives = sendable(session, traced, alternativesOf(session, traced, spot, docs), use);
   const shared = sharedComments(alternatives);
@@ -75,6 +77,23 @@ export function convert(session: Session, traced: Traced, spot: Spot, use: Use =
     }
   }
   return schema;
+}
+
+/** A short cut for most fields: a bare `string` or `number`, with no default and only tags that fit. */
+function plainSchema(traced: Traced, docs: readonly Docs[]): Schema | undefined {
+  const members = traced.members().filter(({ type }) => !isAbsent(type));
+  const member = members[0];
+  if (!member || members.length > 1 || member.notes.length > 0) return undefined;
+  if (!has(member.type, ts.TypeFlags.String | ts.TypeFlags.Number)) return undefined;
+  const schema: Schema = { type: has(member.type, ts.TypeFlags.String) ? "string" : "number" };
+  const description = descriptionIn(docs);
+  if (description) schema.description = description;
+  const tags: Constraint[] = [];
+  for (const comment of docs) {
+    if (comment.default || !comment.constraints.every((tag) => fits(tag, { kind: "scalar", schema }))) return undefined;
+    for (const tag of comment.constraints) tags.push({ ...tag, lenient: comment.lenient, onWhole: true });
+  }
+  return tags.length > 0 ? constrain(schema, tags) : schema;
 }
 
 function unusableType(session: Session, type: ts.Type, spot: Spot): Outcome | undefined {
@@ -117,10 +136,9 @@ function sendable(
 const holdsMore = ({ kind }: Alternative) => kind.kind === "object" || "member" in kind;
 
 function unionSchema(session: Session, alternatives: Alternative[], type: ts.Type, spot: Spot): Outcome {
-  const [only, another] = alternatives;
-  const isPlain = only && !another && only.kind.kind === "scalar";
-  const plain = isPlain && memberSchema(session, only, spot);
-  if (plain) return plain;
+  const single = alternatives.length === 1 ? alternatives[0] : undefined;
+  const whole = single && holdsMore(single) && memberSchema(session, single, spot);
+  if (whole) return whole;
 
   const groups = literalGroups(alternatives);
   const branches = groups.map((group) => {
