@@ -16,7 +16,7 @@ export interface Site {
   optional: boolean;
   /** Comments that apply here, weakest first. The caller may add to them. */
   docs: Docs[];
-  /** On a field: what is known of its type beyond `type` and `node`. A copy of the field must keep it. */
+  /** On a field: what is known of its type beyond `type` and `node`. A copy must keep it, even for its items. */
   property?: Property;
 }
 
