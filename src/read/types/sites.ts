@@ -11,7 +11,8 @@ import { bind, type Member, NO_SCOPE, type Scope, type Traced } from "./trace/tr
 import type { Site } from "./type-reader.js";
 
 export function traceSite({ reader, direction }: Session, { type, node, at, property }: Site): Traced {
-  if (property) return partOf(reader, property.value, type);
+  if (property?.value.type === type) return property.value;
+  if (property) return aligned(reader, type, () => [partOf(reader, property.value, type)]);
   const { checker } = reader;
   const scope = constraintsAround(reader, node ?? at);
   const targets = [...scope.values()].map((bound) => bound.type);
