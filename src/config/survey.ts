@@ -26,7 +26,7 @@ export interface Survey {
 }
 
 // Each may match a file that turns out to hold nothing, which costs only time.
-const MENTIONS_TOOL = /@tools?\b/i;
+const MENTIONS_TOOL = /@tools?\b(?!\/)/i;
 const AUGMENTS = /\bdeclare\s+(global|module)\b/;
 const IS_MODULE = /^(import\s+[^=\n]*["'{]|export\s)/m;
 const PACKAGE_IMPORT = /(?:from|import) ?["'](@?\w[\w./-]*)["']/g;
@@ -41,8 +41,9 @@ export function survey(config: Config): Survey {
     DECLARATIONS.test(file) || AUGMENTS.test(text(file)) || !IS_MODULE.test(text(file));
   const packagesIn = (file: string) => Array.from(text(file).matchAll(PACKAGE_IMPORT), ([, name = ""]) => name);
 
-  // The output folder is left out, unless it is where the tools are, as with `--out src`.
-  const outIsApart = files.some((file) => !isInside(out, file) && mayHoldTool(file));
+  // The output folder is left out, unless it is where the source is, or all of the tools.
+  const outIsApart =
+    ![".", "src"].includes(config.out) && files.some((file) => !isInside(out, file) && mayHoldTool(file));
   const isSource = (file: string) => !(outIsApart && isInside(out, file)) && !isGenerated(text(file));
   const toolFiles = withoutLinks(files.filter(isSource).filter(mayHoldTool), disk);
 

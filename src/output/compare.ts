@@ -61,10 +61,10 @@ export function compareWithDisk(config: Config, files: Map<string, string>, disk
 
   const obstacles = [...badFolders, ...badFiles].map((path) => {
     const file = shownPath(config, path);
-    const what = entry(path)?.isSymbolicLink() ? "is a link" : "was not written by toolcast";
+    const what = entry(path)?.isSymbolicLink() ? "is a link" : "was not written by toolcast or has lost its header";
     return finding("file-in-the-way", {
       message: `${file} ${what}, and the output needs its place.`,
-      next: "Move it, or choose another folder with --out.",
+      next: "Move or delete it, or choose another folder with --out.",
       file,
       line: 1,
       column: 1,

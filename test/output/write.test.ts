@@ -139,3 +139,11 @@ test.each([
   expect((await project.cli(args, 2)).stderr).toContain(words);
   expect(project.snapshot(".")).toEqual(before);
 });
+
+test.each([
+  ["src", second, 2],
+  ["src/shop", 'import "@tools/build";', 1],
+])("--out %s keeps the tools that are in it", async (out, other, toolCount) => {
+  const project = createProject({ "tsconfig.json": "{}", "src/shop/tools.ts": first, "lib/other.ts": other });
+  expect(await generateIn(project, { out })).toMatchObject({ findings: [], toolCount });
+});
