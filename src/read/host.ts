@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import { ts } from "ts-morph";
 import { type Disk, type Observations, observe } from "../cache/disk.js";
 import { absolutePath, isInside, withSlashes } from "../config/paths.js";
@@ -9,6 +9,7 @@ import { quote } from "../emit/text.js";
 import { TEMPLATES } from "../installation.js";
 import { announce } from "../progress.js";
 import { LIB_FOLDER, libText } from "./libs.js";
+import { findUnbuilt } from "./unbuilt.js";
 
 /** The compiler's view of one project's files. It serves one program, which binds and changes the files that it parses. */
 export interface Host {
@@ -16,7 +17,9 @@ export interface Host {
   /** The output's `index.ts`, which is not read from the disk. */
   outputIndex: string;
   options: ts.CompilerOptions;
-  files: ts.ModuleResolutionHost & Pick<ts.CompilerHost, "getDirectories">;
+  files: Required<
+    Pick<ts.ModuleResolutionHost, "fileExists" | "directoryExists" | "readFile" | "realpath" | "getDirectories">
+  >;
   parse(path: string): ts.SourceFile | undefined;
   resolve(specifier: ts.StringLiteralLike, from: ts.SourceFile): ts.ResolvedModuleWithFailedLookupLocations;
   /** The file that importing this package from the project's folder leads to. */
@@ -43,8 +46,15 @@ export function createHost({ config, disk }: Survey, tsconfig: string | undefine
   const outputIndex = absolutePath(config.root, `${config.out}/index.ts`);
   const outputText = `export * from ${quote(withSlashes(`${TEMPLATES}/runtime/index.js`))};`;
   const files = observedFiles(disk, lookups, outputIndex);
+  const project = tsconfig === undefined ? undefined : parseTsconfig(tsconfig, files);
+  const unbuilt = findUnbuilt(project, (path) => parseTsconfig(path, files), files);
+  const asIfBuilt: Host["files"] = {
+    ...files,
+    fileExists: (path) => files.fileExists(path) || unbuilt.sourceOf(path) !== undefined,
+    directoryExists: (path) => files.directoryExists(path) || unbuilt.mayBeBuilt(path),
+  };
   const options: ts.CompilerOptions = {
-    ...(tsconfig ? optionsOf(tsconfig, files) : WITHOUT_TSCONFIG),
+    ...(project?.options ?? WITHOUT_TSCONFIG),
     strict: true,
     strictNullChecks: true,
     noLib: false,
@@ -56,14 +66,20 @@ export function createHost({ config, disk }: Survey, tsconfig: string | undefine
   const parsed = new Map<string, ts.SourceFile | undefined>();
   const formatOf = (path: string) =>
     ts.getImpliedNodeFormatForFile(path, resolutions.getPackageJsonInfoCache(), files, options);
-  const resolveName = (name: string, from: string, mode: ts.ResolutionMode) =>
-    ts.resolveModuleName(name, from, options, files, resolutions, undefined, mode);
+
+  function resolveName(name: string, from: string, mode: ts.ResolutionMode): ReturnType<Host["resolve"]> {
+    const found = ts.resolveModuleName(name, from, options, asIfBuilt, resolutions, undefined, mode);
+    const source = found.resolvedModule && unbuilt.sourceOf(found.resolvedModule.resolvedFileName);
+    return source ? { resolvedModule: { resolvedFileName: source, extension: extname(source) } } : found;
+  }
 
   function textOf(path: string): string | undefined {
     if (path === outputIndex) return outputText;
     if (isInside(LIB_FOLDER, path)) return libText(path.slice(LIB_FOLDER.length + 1));
     const text = disk.text(path);
-    return text !== undefined && isGenerated(text) ? undefined : text;
+    if (text === undefined || !isGenerated(text)) return text;
+    // A project may have a second output, which its tools import from.
+    return basename(path) === "index.ts" ? outputText : undefined;
   }
 
   function parseAnew(path: string): ts.SourceFile | undefined {
@@ -114,7 +130,7 @@ function observedFiles(disk: Disk, lookups: Observations, outputIndex: string): 
 }
 
 /** Options that this compiler does not know are passed over: the user's may be newer or older. */
-function optionsOf(tsconfig: string, files: Host["files"]): ts.CompilerOptions {
+function parseTsconfig(tsconfig: string, files: Host["files"]): ts.ParsedCommandLine {
   const parsed = ts.getParsedCommandLineOfConfigFile(tsconfig, undefined, {
     ...files,
     useCaseSensitiveFileNames: true,
@@ -123,5 +139,5 @@ function optionsOf(tsconfig: string, files: Host["files"]): ts.CompilerOptions {
     onUnRecoverableConfigFileDiagnostic() {},
   });
   if (!parsed) throw new CannotRun(`${tsconfig} cannot be read.`, "Check that it is there, and run again.");
-  return parsed.options;
+  return parsed;
 }

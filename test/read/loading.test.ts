@@ -134,6 +134,7 @@ test("a signature may use the output's own types, before and after the first run
   const { files } = await project.generate();
   expect(project.exists(`${OUT}/index.ts`)).toBe(true);
   expect((await project.generate()).files).toEqual(files);
+  expect((await project.read({ out: "src/second" })).findings).toEqual([]);
 });
 
 test("a syntax error is reported in a file that a signature reaches, and not in another", async () => {
@@ -164,4 +165,21 @@ test("with --all, a function that a barrel re-exports is one tool", async () => 
     "src/index.ts": 'export * from "./a.js";',
   });
   expect(await project.read({ paths: ["src"], all: true })).toMatchObject({ findings: [], tools: [{ name: "a" }] });
+});
+
+test("a referenced package that is not built yet is read from its source", async () => {
+  const project = createProject({
+    "tsconfig.json": tsconfig({}, { references: [{ path: "../sizes" }] }),
+    "src/tools.ts": taking("Size", 'import type { Size } from "sizes";'),
+    "../sizes/package.json": '{ "name": "sizes", "type": "module", "exports": "./dist/index.js" }',
+    "../sizes/tsconfig.json": tsconfig({ composite: true }),
+    "../sizes/src/index.ts": 'export type { Size } from "./size.js";',
+    "../sizes/src/size.ts": 'export type Size = "s" | "m";',
+  });
+  mkdirSync(project.path("node_modules"));
+  symlinkSync(project.path("../sizes"), project.path("node_modules/sizes"));
+  const { files } = await project.generate();
+  await project.compile("--project", "../sizes");
+  expect(project.exists("../sizes/dist/size.d.ts")).toBe(true);
+  expect((await project.generate()).files).toEqual(files);
 });
