@@ -46,7 +46,7 @@ test("every code is in the docs with its severity", () => {
 
 test("the command reference has every command, flag and config key", async () => {
   const help = async (...args) => (await run(process.execPath, [BIN, ...args, "--help"])).stdout;
-  const commands = (await help()).split("Commands:")[1].match(/(?<=^ {2})(?!help)\w+/gm);
+  const commands = (await help()).split(/Commands:|Examples:/)[1].match(/(?<=^ {2})(?!help)\w+/gm);
   const flags = (await Promise.all(commands.map((command) => help(command))))
     .join("")
     .match(/(?<=^ {2}(-\w, )?)--(?!help)[\w-]+/gm);
