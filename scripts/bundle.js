@@ -23,7 +23,9 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 
-const copied = new Set(Object.keys(metafile.inputs).flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
+const copied = new Set(
+  Object.keys(metafile.inputs).flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
+);
 const licence = (folder) => `${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`;
 writeFileSync("dist/LICENSES", [...copied].sort().map(licence).join("\n\n"));
 

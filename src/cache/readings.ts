@@ -38,7 +38,15 @@ export async function currentReadings(survey: Survey, store: Store): Promise<Rea
 async function currentEntry(survey: Survey, project: SurveyedProject, stored: ProjectEntry[]): Promise<ProjectEntry> {
   const { disk, config } = survey;
   const settings = digest(
-    JSON.stringify([project.tsconfig, project.ambientFiles, project.packages, config.all, config.naming, config.out]),
+    JSON.stringify([
+      project.tsconfig,
+      project.ambientFiles,
+      project.packages,
+      config.all,
+      config.naming,
+      config.out,
+      survey.built,
+    ]),
   );
   const listing = digest(JSON.stringify([project.files, project.toolFiles]));
   const earlier = stored.find((entry) => entry.settings === settings && disk.stillHold(entry.shared));

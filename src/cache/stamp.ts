@@ -17,8 +17,8 @@ export interface Stamp {
   findings: Finding[];
 }
 
-function surveyDigest({ config, projects, importExtension }: Survey): string {
-  return digest(JSON.stringify([config, projects, importExtension]));
+function surveyDigest({ config, projects, importExtension, built }: Survey): string {
+  return digest(JSON.stringify([config, projects, importExtension, built]));
 }
 
 export function setStamp(survey: Survey, { observations, files, tools, findings }: Build, store: Store): void {

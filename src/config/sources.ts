@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { escapePath, globSync } from "tinyglobby";
 import { CannotRun } from "../diagnostics/cannot-run.js";
+import { type BuiltFolder, builtFolders } from "./built.js";
 import type { Config, ImportExtension } from "./config.js";
 import { absolutePath, isInside, relativePath } from "./paths.js";
 import { importExtensionFor, loadTsconfigs, type Tsconfig } from "./tsconfig.js";
@@ -22,6 +23,8 @@ export interface Sources {
   /** The tsconfig of the first project that has candidates. */
   tsconfig: string | undefined;
   importExtension: ImportExtension;
+  /** Where the projects are built to, if they refer to each other. */
+  built: BuiltFolder[];
 }
 
 const TYPESCRIPT = /\.([cm]?ts|tsx)$/;
@@ -49,6 +52,7 @@ export function findSources(config: Config): Sources {
     files,
     tsconfig: (projects.find((project) => project.candidates.length > 0) ?? main)?.tsconfig,
     importExtension: config.importExtension ?? importExtensionFor(config, tsconfigs),
+    built: tsconfigs.length > 1 ? builtFolders(tsconfigs) : [],
   };
 }
 

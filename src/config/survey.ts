@@ -1,5 +1,6 @@
 import { type Disk, openDisk } from "../cache/disk.js";
 import { isGenerated } from "../emit/header.js";
+import type { BuiltFolder } from "./built.js";
 import type { Config, ImportExtension } from "./config.js";
 import { absolutePath, isInside } from "./paths.js";
 import { DECLARATIONS, findSources, type Project } from "./sources.js";
@@ -23,6 +24,9 @@ export interface Survey {
   projects: SurveyedProject[];
   tsconfig: string | undefined;
   importExtension: ImportExtension;
+  built: BuiltFolder[];
+  /** The tsconfigs that list each file, with references followed. Empty when there is only one. */
+  owners: Map<string, (string | undefined)[]>;
 }
 
 // Each may match a file that turns out to hold nothing, which costs only time.
@@ -33,7 +37,7 @@ const PACKAGE_IMPORT = /(?:from|import) ?["'](@?\w[\w./-]*)["']/g;
 
 export function survey(config: Config): Survey {
   const disk = openDisk();
-  const { projects, files, tsconfig, importExtension } = findSources(config);
+  const { projects, files, tsconfig, importExtension, built } = findSources(config);
   const out = absolutePath(config.root, config.out);
   const text = (file: string) => disk.text(file) ?? "";
   const mayHoldTool = (file: string) => (config.all || MENTIONS_TOOL.test(text(file))) && !isGenerated(text(file));
@@ -63,8 +67,18 @@ export function survey(config: Config): Survey {
     searched: files,
     tsconfig,
     importExtension,
+    built,
+    owners: ownersOf(projects.length > 1 ? projects : []),
     projects: surveyed.filter((one) => one.toolFiles.length > 0),
   };
+}
+
+function ownersOf(projects: Project[]): Survey["owners"] {
+  const owners: Survey["owners"] = new Map();
+  for (const { tsconfig, files } of projects) {
+    for (const file of files) owners.set(file, [...(owners.get(file) ?? []), tsconfig]);
+  }
+  return owners;
 }
 
 /** A file that is also reached through a link counts once, by its real path where that is listed. */

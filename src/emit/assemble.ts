@@ -40,7 +40,10 @@ function indexFile(tools: ListedTool[], extension: ImportExtension): string {
     .map(([wrapper, list]) => `import ${block("{", list, "}")} from ${specifier(wrapper)};\n`);
 
   // The runtime's exports come first: under CommonJS, a tool file that extends `ToolError` needs them as it loads.
-  return `${header()}export * from ${specifier("runtime/index.ts")};
+  // The library is named for projects like the one that `tsc --init` wrote until 5.8, whose target is ES2016.
+  return `${header()}/// <reference lib="es2020" />
+
+export * from ${specifier("runtime/index.ts")};
 
 import { createRegistry } from ${specifier("runtime/registry.ts")};
 import type { NeedsOf, Registry } from ${specifier("runtime/types.ts")};

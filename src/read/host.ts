@@ -1,4 +1,4 @@
-import { basename, dirname, extname } from "node:path";
+import { basename, dirname } from "node:path";
 import { ts } from "ts-morph";
 import { type Disk, type Observations, observe } from "../cache/disk.js";
 import { absolutePath, isInside, withSlashes } from "../config/paths.js";
@@ -9,7 +9,7 @@ import { quote } from "../emit/text.js";
 import { TEMPLATES } from "../installation.js";
 import { announce } from "../progress.js";
 import { LIB_FOLDER, libText } from "./libs.js";
-import { findUnbuilt } from "./unbuilt.js";
+import { toSource } from "./references.js";
 
 /** The compiler's view of one project's files. It serves one program, which binds and changes the files that it parses. */
 export interface Host {
@@ -40,21 +40,14 @@ const WITHOUT_TSCONFIG: ts.CompilerOptions = {
   resolveJsonModule: true,
 };
 
-export function createHost({ config, disk }: Survey, tsconfig: string | undefined): Host {
+export function createHost({ config, disk, built, owners }: Survey, tsconfig: string | undefined): Host {
   const lookups: Observations = {};
   // The output must not depend on itself, so to a tool that imports it, it is always just the runtime.
   const outputIndex = absolutePath(config.root, `${config.out}/index.ts`);
   const outputText = `export * from ${quote(withSlashes(`${TEMPLATES}/runtime/index.js`))};`;
   const files = observedFiles(disk, lookups, outputIndex);
-  const project = tsconfig === undefined ? undefined : parseTsconfig(tsconfig, files);
-  const unbuilt = findUnbuilt(project, (path) => parseTsconfig(path, files), files);
-  const asIfBuilt: Host["files"] = {
-    ...files,
-    fileExists: (path) => files.fileExists(path) || unbuilt.sourceOf(path) !== undefined,
-    directoryExists: (path) => files.directoryExists(path) || unbuilt.mayBeBuilt(path),
-  };
   const options: ts.CompilerOptions = {
-    ...(project?.options ?? WITHOUT_TSCONFIG),
+    ...(tsconfig ? optionsOf(tsconfig, files) : WITHOUT_TSCONFIG),
     strict: true,
     strictNullChecks: true,
     noLib: false,
@@ -66,11 +59,24 @@ export function createHost({ config, disk }: Survey, tsconfig: string | undefine
   const parsed = new Map<string, ts.SourceFile | undefined>();
   const formatOf = (path: string) =>
     ts.getImpliedNodeFormatForFile(path, resolutions.getPackageJsonInfoCache(), files, options);
+  const resolvers = new Map([[tsconfig, { options, cache: resolutions }]]);
 
-  function resolveName(name: string, from: string, mode: ts.ResolutionMode): ReturnType<Host["resolve"]> {
-    const found = ts.resolveModuleName(name, from, options, asIfBuilt, resolutions, undefined, mode);
-    const source = found.resolvedModule && unbuilt.sourceOf(found.resolvedModule.resolvedFileName);
-    return source ? { resolvedModule: { resolvedFileName: source, extension: extname(source) } } : found;
+  /** A file of a referenced project imports under that project's `paths` and module rules. */
+  function resolverFor(from: string): { options: ts.CompilerOptions; cache: ts.ModuleResolutionCache } {
+    const listing = owners.get(from) ?? [];
+    const owner = listing.includes(tsconfig) ? tsconfig : (listing[0] ?? tsconfig);
+    let resolver = resolvers.get(owner);
+    if (!resolver) {
+      const theirs = optionsOf(owner as string, files);
+      resolver = { options: theirs, cache: ts.createModuleResolutionCache(config.root, (name) => name, theirs) };
+      resolvers.set(owner, resolver);
+    }
+    return resolver;
+  }
+
+  function resolveName(name: string, from: string, mode: ts.ResolutionMode) {
+    const { options, cache } = resolverFor(from);
+    return toSource(ts.resolveModuleName(name, from, options, files, cache, undefined, mode), built, files);
   }
 
   function textOf(path: string): string | undefined {
@@ -106,8 +112,10 @@ export function createHost({ config, disk }: Survey, tsconfig: string | undefine
       if (!parsed.has(path)) parsed.set(path, parseAnew(path));
       return parsed.get(path);
     },
-    resolve: (specifier, from) =>
-      resolveName(specifier.text, from.fileName, ts.getModeForUsageLocation(from, specifier, options)),
+    resolve(specifier, from) {
+      const mode = ts.getModeForUsageLocation(from, specifier, resolverFor(from.fileName).options);
+      return resolveName(specifier.text, from.fileName, mode);
+    },
     entryOf(name) {
       const from = `${tsconfig ? dirname(tsconfig) : config.root}/index.ts`;
       return resolveName(name, from, formatOf(from)).resolvedModule?.resolvedFileName;
@@ -130,7 +138,7 @@ function observedFiles(disk: Disk, lookups: Observations, outputIndex: string): 
 }
 
 /** Options that this compiler does not know are passed over: the user's may be newer or older. */
-function parseTsconfig(tsconfig: string, files: Host["files"]): ts.ParsedCommandLine {
+function optionsOf(tsconfig: string, files: Host["files"]): ts.CompilerOptions {
   const parsed = ts.getParsedCommandLineOfConfigFile(tsconfig, undefined, {
     ...files,
     useCaseSensitiveFileNames: true,
@@ -139,5 +147,5 @@ function parseTsconfig(tsconfig: string, files: Host["files"]): ts.ParsedCommand
     onUnRecoverableConfigFileDiagnostic() {},
   });
   if (!parsed) throw new CannotRun(`${tsconfig} cannot be read.`, "Check that it is there, and run again.");
-  return parsed;
+  return parsed.options;
 }

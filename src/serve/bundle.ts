@@ -3,9 +3,10 @@ import { basename, dirname, join, resolve } from "node:path";
 import { type BuildFailure, build, type Message, stop } from "esbuild";
 import { createFilesMatcher, createPathsMatcher } from "get-tsconfig";
 import { resolveImports } from "resolve-pkg-maps";
+import { builtFolders, sourcesOf } from "../config/built.js";
 import type { Config } from "../config/config.js";
 import { nearestPackage, type Package } from "../config/package.js";
-import { absolutePath } from "../config/paths.js";
+import { absolutePath, withSlashes } from "../config/paths.js";
 import { loadTsconfigs, type Tsconfig } from "../config/tsconfig.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { WRAPPERS_FOLDER, wrapperNames } from "../emit/names.js";
@@ -62,6 +63,9 @@ const realPath = (path: string): string =>
 function layoutOf({ config: { root, out }, files }: Sources, tsconfigs: Tsconfig[]): Layout {
   const manifest = nearestPackage(root);
   const matchers = tsconfigs.map((tsconfig) => createPathsMatcher(tsconfig));
+  const built = builtFolders(tsconfigs);
+  const imported = (specifier: string) => (specifier.startsWith("#") ? subpathImports(manifest, specifier) : []);
+  const sources = (specifier: string) => imported(specifier).flatMap((path) => sourcesOf(withSlashes(path), built));
   return {
     root: realpathSync(root),
     out: resolve(root, out),
@@ -69,8 +73,10 @@ function layoutOf({ config: { root, out }, files }: Sources, tsconfigs: Tsconfig
     output: new Map([...files].map(([path, text]) => [resolve(root, out, path), text])),
     aliases: (specifier) => [
       ...matchers.flatMap((match) => match?.(specifier) ?? []),
-      ...(specifier.startsWith("#") ? subpathImports(manifest, specifier) : []),
+      ...imported(specifier),
+      ...sources(specifier),
     ],
+    ownSource: (specifier) => sources(specifier).find((path) => existsSync(path)),
     isEsm: manifest.type === "module",
   };
 }
@@ -99,7 +105,7 @@ export async function bundle(sources: Sources, outfile: string): Promise<string[
       platform: "node",
       target: `node${process.versions.node}`,
       // As Node resolves: by default esbuild also takes the "module" condition.
-      conditions: [],
+      conditions: tsconfigs.flatMap(({ config }) => config.compilerOptions?.customConditions ?? []),
       ...unusualTsconfig(sources, tsconfigs),
       jsx: "automatic",
       loader: { ".css": "empty" },

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -14,6 +15,8 @@ export interface Layout {
   realOut: string;
   /** Where a tsconfig's `paths` or the package's `imports` send a specifier. */
   aliases: (specifier: string) => string[];
+  /** The source of the built file to which the package's `imports` send a specifier. */
+  ownSource: (specifier: string) => string | undefined;
   /** Whether the project's `.ts` files are ES modules. */
   isEsm: boolean;
 }
@@ -50,6 +53,8 @@ function isBuiltPackage(file: string, root: string): boolean {
 
 async function resolveBare(build: PluginBuild, args: OnResolveArgs, layout: Layout): Promise<OnResolveResult> {
   const { path, importer, resolveDir } = args;
+  const source = layout.ownSource(path);
+  if (source) return { path: realpathSync(source) };
   const lookUp = (kind: OnResolveArgs["kind"]) =>
     build.resolve(path, { importer, resolveDir, kind, pluginData: OWN_LOOKUP });
   const required = usesRequire(args, layout);

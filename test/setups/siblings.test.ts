@@ -1,0 +1,77 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { createProject, tool, tsconfig } from "../support/project.js";
+
+const SIZE = "export interface Size { /** @default 3 */ depth?: number }\nexport const unit = 'cm';";
+const ALIASED = { paths: { "@/*": ["./src/*"] } };
+
+/** A project with a sibling package `model`, linked as a workspace does it. */
+function withSibling(manifest, files) {
+  const project = createProject({
+    "../model/package.json": JSON.stringify({ name: "model", type: "module", ...manifest }),
+    "../model/tsconfig.json": tsconfig({ composite: true }),
+    "../model/src/index.ts": SIZE,
+    "src/tools.ts": `import type { Size } from "model";\n${tool("export function pack(size: Size): void {}")}`,
+    ...files,
+  });
+  mkdirSync(project.path("node_modules"));
+  symlinkSync(project.path("../model"), project.path("node_modules/model"), "junction");
+  return project;
+}
+
+const properties = (project) => project.manifest().tools[0].inputSchema.properties;
+
+test.each([
+  { exports: { types: "./dist/index.d.ts", default: "./dist/index.js" } },
+  { exports: "./dist/index.js" },
+  { main: "dist/index.js", types: "dist/index.d.ts" },
+])("a referenced package is read from its source, whether its build is missing or stale: %j", async (manifest) => {
+  const project = withSibling(manifest, { "tsconfig.json": tsconfig({}, { references: [{ path: "../model" }] }) });
+  await project.generate();
+  expect(properties(project)).toEqual({ depth: { type: "number", default: 3 } });
+  project.write("../model/dist/index.d.ts", "export interface Size { old: string }");
+  await project.generate();
+  expect(properties(project)).toEqual({ depth: { type: "number", default: 3 } });
+});
+
+test("a referenced package's imports follow its own paths and module rules", async () => {
+  const project = withSibling(
+    { exports: "./dist/index.js" },
+    {
+      "tsconfig.json": tsconfig(ALIASED, { references: [{ path: "../model" }] }),
+      "src/size.ts": "export interface Size { wrong: string }",
+      "../model/tsconfig.json": tsconfig({ ...ALIASED, composite: true, module: "preserve" }),
+      "../model/src/index.ts": 'export * from "./all";',
+      "../model/src/all.ts": 'export * from "@/size.js";',
+      "../model/src/size.ts": SIZE,
+    },
+  );
+  await project.cli([]);
+  expect(Object.keys(properties(project))).toEqual(["depth"]);
+  project.edit("../model/src/size.ts", "depth", "width");
+  await project.cli([]);
+  expect(Object.keys(properties(project))).toEqual(["width"]);
+});
+
+test("call follows the tsconfig's custom conditions", async () => {
+  const project = withSibling(
+    { exports: { source: "./src/index.ts", default: "./dist/index.js" } },
+    {
+      "tsconfig.json": tsconfig({ customConditions: ["source"] }),
+      "src/tools.ts": `import { unit } from "model";\n${tool("export const measure = (): string => unit;")}`,
+    },
+  );
+  expect((await project.cli(["call", "measure", "{}"])).stdout).toBe("cm\n");
+});
+
+test("call runs the source of what the package's imports name in its build", async () => {
+  const project = createProject({
+    "package.json": JSON.stringify({ type: "module", imports: { "#app/*": "./dist/*" } }),
+    "dist/size.js": "export const unit = 'stale';",
+    "src/size.ts": SIZE,
+    "src/tools.ts": `import { ToolError } from "#app/generated/tools/index.js";
+      import { unit } from "#app/size.js";
+      ${tool("export function measure(): void { throw new ToolError(unit); }")}`,
+  });
+  expect((await project.cli(["call", "measure", "{}"], 1)).text).toBe("cm\n");
+});
