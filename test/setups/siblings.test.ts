@@ -53,6 +53,13 @@ test("a referenced package's imports follow its own paths and module rules", asy
   expect(Object.keys(properties(project))).toEqual(["width"]);
 });
 
+test("a package that is not referenced is read from its declarations, as the user's own code", async () => {
+  const project = withSibling({ exports: "./dist/index.js" }, {});
+  await project.compile("--project", "../model");
+  await project.generate();
+  expect((await project.load()).packTool.validate({})).toMatchObject({ value: { depth: 3 } });
+});
+
 test("call follows the tsconfig's custom conditions", async () => {
   const project = withSibling(
     { exports: { source: "./src/index.ts", default: "./dist/index.js" } },

@@ -1,0 +1,81 @@
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { describe, expect, inject, test } from "vitest";
+import { connect } from "../test/mcp/clients.js";
+import { succeed } from "../test/setups/setup.js";
+import { createProject, REPO, tool, tsconfig } from "../test/support/project.js";
+import { COMPILERS, commitAll, MANAGERS, program } from "./programs.js";
+
+const tarball = inject("tarball");
+const emptyFolder = () => createProject({ "package.json": "{}\n", "tsconfig.json": null });
+
+/** A repository of the working tree, so that what is not yet committed is tested too. */
+async function gitUrl(project, manager) {
+  const { dir } = emptyFolder();
+  const listed = await succeed(REPO, "git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  for (const file of listed.split("\0").filter((name) => name && existsSync(join(REPO, name)))) {
+    cpSync(join(REPO, file), join(dir, file));
+  }
+  await commitAll(dir);
+  const url = `git+${pathToFileURL(dir)}#${(await succeed(dir, "git", ["rev-parse", "HEAD"])).trim()}`;
+  // A package from git is built as it is installed, which pnpm wants allowed for that very commit.
+  if (manager === "pnpm") project.write("pnpm-workspace.yaml", `allowBuilds:\n  "toolcast@${url}": true\n`);
+  return url;
+}
+
+describe.each([
+  ["npm", "the tarball", () => tarball],
+  ["pnpm", "the tarball", () => tarball],
+  ["yarn", "the tarball", () => tarball],
+  ["npm", "a git URL", gitUrl],
+  ["pnpm", "a git URL", gitUrl],
+])("installed by %s from %s", (manager, _, source) => {
+  test("init, add, generate, check, lint, call and serve work in an empty folder", async () => {
+    const project = emptyFolder();
+    expect(await MANAGERS[manager].add(project.dir, await source(project, manager))).not.toMatch(/engine/i);
+    const toolcast = (...args) => MANAGERS[manager].exec(project.dir, "toolcast", ...args);
+
+    await toolcast("init");
+    await toolcast("add", "calculator");
+    project.write(
+      "src/code.ts",
+      tool("export const code = (text: string) => text;", "@param text - {@pattern ^(a|b)+$}"),
+    );
+    expect(await toolcast()).toContain("Wrote 3 tools");
+    await toolcast("check");
+    await toolcast("lint");
+    expect(await toolcast("call", "calculate", '{"expression":"6 * 7"}')).toContain("42");
+
+    const command = project.path("node_modules/.bin/toolcast");
+    const { client, text } = await connect("v2", { command, args: ["serve"], cwd: project.dir });
+    expect(await text("code", { text: "ab" }).finally(() => client.close())).toBe("ab");
+  });
+});
+
+test("the API's types compile for a consumer under every compiler, and the API runs", async () => {
+  const project = createProject({ "src/tools.ts": tool("export function ping(): void {}") });
+  cpSync(join(REPO, "fixtures/setups/consumer"), project.dir, { recursive: true });
+  project.write("tsconfig.json", tsconfig({ skipLibCheck: false }));
+  await MANAGERS.npm.add(project.dir, tarball);
+  for (const tsc of Object.values(COMPILERS)) await succeed(project.dir, tsc);
+  expect(await succeed(project.dir, process.execPath, ["dist/build.js"])).toBe("ping ping 0 true\n");
+});
+
+test("publint finds nothing", async () => {
+  expect(await succeed(REPO, program("publint"), ["--strict", tarball])).toContain("All good!");
+});
+
+test("attw finds nothing", () => succeed(REPO, program("attw"), [tarball, "--profile", "esm-only"]));
+
+test("the tarball holds only what is needed", async () => {
+  const files = (await succeed(REPO, "tar", ["-tzf", tarball])).trim().replaceAll("package/", "").split("\n");
+  const needed = [
+    /^(package\.json|README\.md|LICENSE|CHANGELOG\.md|config\.schema\.json|tsdoc\.json|bin\/toolcast\.js)$/,
+    /^dist\/([\w-]+\.c?js|LICENSES|build-id|lib\.lean\.d\.ts)$/,
+    /^dist\/types\/(?!src\/(read|emit|drift|validators)\/).+\.d\.ts$/,
+    /^templates\/.+\.ts$/,
+  ];
+  expect(files).toContain("dist/types/src/index.d.ts");
+  expect(files.filter((file) => !needed.some((pattern) => pattern.test(file)))).toEqual([]);
+});
