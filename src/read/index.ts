@@ -3,9 +3,10 @@ import { ts } from "ts-morph";
 import { type Observations, observe } from "../cache/disk.js";
 import { absolutePath, isInside } from "../config/paths.js";
 import type { Survey, SurveyedProject } from "../config/survey.js";
-import { type Finding, finding } from "../diagnostics/finding.js";
+import type { Finding } from "../diagnostics/finding.js";
 import type { Tool } from "../model/tool.js";
 import { announce } from "../progress.js";
+import { misencoded, syntaxErrors } from "./damage.js";
 import { createHost } from "./host.js";
 import { LIB_FOLDER } from "./libs.js";
 import { DEPTHS, type Depth, type Loaded, loadProgram } from "./program.js";
@@ -75,6 +76,7 @@ function readAtDepth(
     const reached = reachedFrom([file], loaded).filter((one) => !reader.isDependency(one));
     const broken = reached.flatMap((one) => syntaxErrors(reader, one));
     const { tools, findings } = broken.length > 0 ? { tools: [], findings: broken } : readTools(reader, file);
+    findings.push(...reached.flatMap((one) => misencoded(reader, one, tools)));
     const earlier = into.files.get(file.fileName)?.observations ?? {};
     const observations = observeAll(earlier, [...reached, ...unclaimed.splice(0)]);
     into.files.set(file.fileName, { tools, findings, observations, entangled });
@@ -108,18 +110,4 @@ function reachedFrom(starts: ts.SourceFile[], { program, edges }: Loaded): ts.So
       reached.add(program.getSourceFile(path) ?? file);
   }
   return [...reached];
-}
-
-/** Only the first of a file, since the rest often follow from it. */
-function syntaxErrors(reader: Reader, file: ts.SourceFile): Finding[] {
-  return reader.program
-    .getSyntacticDiagnostics(file)
-    .slice(0, 1)
-    .map(({ messageText, start }) =>
-      finding("syntax-error", {
-        message: `${reader.pathOf(file)} does not parse: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
-        next: "Fix the syntax there.",
-        ...reader.placeOf(file, start),
-      }),
-    );
 }

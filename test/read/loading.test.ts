@@ -183,3 +183,19 @@ test("a referenced package that is not built yet is read from its source", async
   expect(project.exists("../sizes/dist/size.d.ts")).toBe(true);
   expect((await project.generate()).files).toEqual(files);
 });
+
+test("a file in a legacy encoding is refused where a tool would show it", async () => {
+  const findingsOf = async (text) =>
+    (await createProject({ "src/tools.ts": Buffer.from(text, "latin1") }).read()).findings;
+  expect(await findingsOf(tool("export function f(): void {}", "Café."))).toMatchObject([
+    { code: "wrong-encoding", line: 5 },
+  ]);
+  expect(await findingsOf(`// Café\n${tool("export function f(): void {}")}`)).toEqual([]);
+});
+
+test.each([
+  ["src/tools.cts", tool("export default function f(): void {}"), "not-exported"],
+  ["src/tools.ts", `export class A {\n${tool("f?(): void {}")}}`, "not-a-tool"],
+])("what the output could not call from %s is refused", async (file, source, code) => {
+  expect((await createProject({ [file]: source }).read()).findings).toMatchObject([{ code }]);
+});

@@ -40,6 +40,10 @@ export function originOf(
       `Add \`export\` before the ${owner ? "class" : "function"}.`,
     );
   }
+  if (exportName === "default" && origin.file.endsWith(".cts")) {
+    const problem = "is the default export of a .cts file, which ES modules and bundlers each import differently";
+    refuse("not-exported", problem, "Export it by name.");
+  }
   const code = implementation ?? written;
   const givesGenerator =
     result && ["Generator", "AsyncGenerator"].some((name) => isBuiltInType(reader, result.type, name));
@@ -77,6 +81,8 @@ export function originOf(
     refuse("not-a-tool", "is private or protected, so the output cannot call it", "Make the method public.");
   } else if (candidate.localName === undefined) {
     refuse("not-a-tool", "is a method with a computed name", "Give the method a plain name.");
+  } else if ((declaration as ts.MethodDeclaration).questionToken) {
+    refuse("not-a-tool", "is an optional method, so an instance may lack it", "Remove the `?`.");
   }
   if (hasModifier(declaration, StaticKeyword)) return { ...origin, method: {} };
   const className = exportName === undefined || exportName === "default" ? owner.name : exportName;
