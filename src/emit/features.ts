@@ -5,15 +5,20 @@ import { needsDecoding, reaches } from "../validators/nodes.js";
 
 const holds = (root: Schema, test: (schema: Schema) => boolean) => reaches(root, root, test);
 
-const mayBeObject = ({ type, anyOf, native }: Schema) =>
-  native !== undefined || type === "object" || type === "array" || (type === undefined && !anyOf);
+const isAnything = ({ type, anyOf, $ref }: Schema) => !type && !anyOf && !$ref;
+
+const mayBeNative = (schema: Schema) => schema.native !== undefined || isAnything(schema);
+
+const mayBeObject = (schema: Schema) => mayBeNative(schema) || schema.type === "object" || schema.type === "array";
 
 const isChoice = ({ anyOf = [] }: Schema) => anyOf.filter(({ type }) => type !== "null").length > 1;
 
 const NEEDED: Record<keyof Features, (tool: Tool) => boolean> = {
   decode: ({ input }) => holds(input, needsDecoding),
-  encodeObject: ({ output }) => !output || holds(output, mayBeObject),
+  encodeResult: ({ output, hasWrittenResult }) =>
+    output ? output.type === "null" || holds(output, mayBeObject) : !hasWrittenResult,
   injection: ({ injected, origin }) => Object.keys(injected).length > 0 || origin.method?.instanceKey !== undefined,
+  jsonForm: ({ input, hasLookalikes = false }) => hasLookalikes || holds(input, mayBeNative),
   matchMember: ({ output }) => output !== undefined && holds(output, mayBeObject) && holds(output, isChoice),
   seekApproval: ({ traits }) => traits.requiresApproval === true,
 };

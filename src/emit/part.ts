@@ -2,6 +2,7 @@ import { mapChildren } from "../../templates/runtime/walk.js";
 import { manifestTool } from "../model/manifest.js";
 import type { Tool } from "../model/tool.js";
 import { checkCode } from "../validators/compile.js";
+import { expectedOf } from "../validators/expected.js";
 import { checkName, shapeName } from "../validators/names.js";
 import { collectNodes, type Direction, type ShapeNode } from "../validators/nodes.js";
 import { constantNames } from "./names.js";
@@ -64,7 +65,11 @@ const outputUnit = (node: ShapeNode): Unit => ({ height: node.height, shape: sha
 
 function inputUnit(node: ShapeNode): Unit {
   const { format } = node.keywords;
-  const extras = { decodes: node.decodes || undefined, check: new Code(`validators.${checkName(node.id)}`) };
+  const extras = {
+    decodes: node.decodes || undefined,
+    expected: expectedOf(node),
+    check: new Code(`validators.${checkName(node.id)}`),
+  };
   return {
     height: node.height,
     shape: shapeDeclaration(node, "InputShape", extras),

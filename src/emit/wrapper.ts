@@ -75,6 +75,7 @@ function specOf({ tool, published, inputId, outputId }: WrappedTool, reference: 
     ...contract,
     input: new Code(`shapes.${shapeName(inputId)}`),
     output: outputId && new Code(`shapes.${shapeName(outputId)}`),
+    voidResult: (tool.hasWrittenResult && !tool.output) || undefined,
     parameters: tool.parameters,
     func: lazy(functionOf(tool.origin)),
     receiver: receiverOf(tool.origin),

@@ -35,6 +35,8 @@ export interface Tool {
   injected: Record<string, string>;
   /** A closed object. */
   input: Schema;
+  /** A program may pass a value that `input` does not show, such as the `Date` of `Date | string`. */
+  hasLookalikes?: true;
   /** Absent when there is no written return type, or it is `void`, `undefined` or `never`. */
   output?: Schema;
   hasWrittenResult: boolean;

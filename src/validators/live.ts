@@ -5,6 +5,7 @@ import type { Issue } from "../../templates/runtime/types.js";
 import { mapChildren } from "../../templates/runtime/walk.js";
 import type { Schema } from "../model/schema.js";
 import { checkCode } from "./compile.js";
+import { expectedOf } from "./expected.js";
 import { formatsCode } from "./formats.js";
 import { checkName } from "./names.js";
 import { collectNodes, type ShapeNode } from "./nodes.js";
@@ -20,11 +21,14 @@ export function shapeOf(schema: Schema): InputShape {
 
   const nodes = [...found.values()].sort((left, right) => left.height - right.height);
   const checks = evaluate(nodes);
-  for (const [index, { id, keywords, target, decodes }] of nodes.entries()) {
+  for (const [index, node] of nodes.entries()) {
+    const { id, keywords, target, decodes } = node;
+    const expected = expectedOf(node);
     shapes.set(id, {
       ...mapChildren(keywords, shape),
       ...(target !== undefined && { ref: () => shape(target) }),
       ...(decodes && { decodes }),
+      ...(expected && { expected }),
       check: checks[index] as Check,
     });
   }

@@ -1,6 +1,7 @@
 // What the generated validators call where ajv would `require` a helper, or where its own rule is inexact or slow.
 import { type Automaton, linearTest } from "./automaton.js";
 import type { Check } from "./shape.js";
+import { remember } from "./values.js";
 import { mapValues } from "./walk.js";
 
 /** `BigInt` takes more than linear time in the digits, so a longer text is refused. */
@@ -85,24 +86,29 @@ export function linearPattern(automaton: Automaton): { test: Check } {
   return { test: remembering(linearTest(automaton) as Check) };
 }
 
-/** The verdicts of each remembering check, kept until the outermost one returns. */
-let verdicts: Map<Check, Map<unknown, boolean>> | undefined;
+type Verdicts = Map<Check, Map<unknown, boolean>>;
+
+let verdicts: Verdicts | undefined;
+
+/** Calls `work`. Until it returns, each remembering check judges a value only once. */
+export function withMemory<Result>(work: (memory: Verdicts) => Result): Result {
+  const outer = verdicts;
+  verdicts ??= new Map();
+  try {
+    return work(verdicts);
+  } finally {
+    verdicts = outer;
+  }
+}
 
 /** Members of a recursive union check the same parts again and again, which takes exponential time without this. */
 export function remembering(check: Check): Check {
   return (value) => {
     const isSmall = typeof value === "string" ? value.length < 1024 : typeof value !== "object" || value === null;
     if (isSmall) return check(value);
-    const outer = verdicts;
-    verdicts ??= new Map();
-    try {
-      const known = verdicts.get(check) ?? new Map<unknown, boolean>();
-      verdicts.set(check, known);
-      const verdict = known.get(value) ?? check(value);
-      known.set(value, verdict);
-      return verdict;
-    } finally {
-      verdicts = outer;
-    }
+    return withMemory((memory) => {
+      const known = remember(memory, check, () => new Map<unknown, boolean>());
+      return remember(known, value, () => check(value));
+    });
   };
 }

@@ -1,11 +1,12 @@
 import { isToolError } from "./errors.js";
 import { admitsKey, asDeclared, isList } from "./match.js";
 import { membersOf } from "./members.js";
-import { ANYTHING, encode, misfit, quote, takesScalars, unsendable } from "./result.js";
-import type { Encoding } from "./runnable.js";
+import { scalarContent, unsendable } from "./result.js";
+import type { Encoding, Runnable } from "./runnable.js";
 import type { Shape } from "./shape.js";
-import type { Attachment } from "./types.js";
-import { type Fields, hasOwn, hasStringKeys, kindOf, nativeText, read } from "./values.js";
+import type { Attachment, ToolMessage } from "./types.js";
+import { type Fields, hasOwn, hasStringKeys, isScalar, kindOf, nativeText, read } from "./values.js";
+import { describe, show } from "./words.js";
 
 /** What is worked out once for a shape, since a result may hold thousands of values of it. */
 interface Plan {
@@ -28,6 +29,7 @@ interface Field {
   isInherited: boolean;
 }
 
+const ANYTHING: Shape = {};
 const ANY_ARRAY: Shape = { type: "array", items: {} };
 const ANY_OBJECT: Shape = { type: "object", additionalProperties: {} };
 const plans = /* @__PURE__ */ new WeakMap<Shape, Plan>();
@@ -35,8 +37,8 @@ const plans = /* @__PURE__ */ new WeakMap<Shape, Plan>();
 function planOf(shape: Shape): Plan {
   let plan = plans.get(shape);
   if (!plan) {
-    const members = membersOf(shape).filter((member) => member.type !== "null");
-    plan = { shape, takesScalars: takesScalars(shape), members };
+    const members = membersOf(shape).filter(({ type }) => type !== "null");
+    plan = { shape, takesScalars: members.some(({ type }) => type !== "object" && type !== "array"), members };
     plans.set(shape, plan);
   }
   return plan;
@@ -52,16 +54,30 @@ function fieldsOf({ properties = {} }: Shape): Field[] {
   }));
 }
 
-/** Any object as JSON text that holds only what `shape` declares. Throws if that cannot be done. */
-export function encodeObject(shape: Shape, value: object, key: string, state: Encoding): string | undefined {
-  return encodePart(planOf(shape), value, key, state);
+/** The message's value as text that holds only what the written type declares. Throws if that cannot be done. */
+export function encodeResult({ output = ANYTHING, uses }: Runnable, message: ToolMessage): string {
+  const { value } = message;
+  const plan = planOf(output);
+  if (typeof value !== "object" && plan.takesScalars) return scalarContent(value);
+  const state: Encoding = { uses, depth: 0 };
+  const content = encode(plan, value, "", state) ?? misfit("", value, output);
+  if (state.attachments) message.attachments = state.attachments;
+  return content;
 }
 
-function encodePart(plan: Plan, value: unknown, key: string, state: Encoding): string | undefined {
-  if (plan.takesScalars && typeof value === "string") return quote(value);
-  if (plan.takesScalars && Number.isFinite(value)) return `${value}`;
-  if (typeof value !== "object" || value === null) return encode(plan.shape, value, key, state);
+/** JSON text, or `undefined` for what JSON leaves out. `key` is the nearest property, for errors. */
+function encode(plan: Plan, value: unknown, key: string, state: Encoding): string | undefined {
+  if (typeof value === "object") return value === null ? "null" : encodeObject(plan, value, key, state);
+  if (value === undefined || typeof value === "function" || typeof value === "symbol") return undefined;
+  // Text where an object was declared may be that object in JSON, with all its fields.
+  if (!plan.takesScalars) misfit(key, value, plan.shape);
+  if (typeof value === "string") return quote(value);
+  // JSON would make it null, which a model would take for the answer.
+  if (typeof value === "number" && !Number.isFinite(value)) unsendable(key, show(value));
+  return typeof value === "bigint" ? `"${value}"` : `${value}`;
+}
 
+function encodeObject(plan: Plan, value: object, key: string, state: Encoding): string | undefined {
   const isDeep = ++state.depth > 64;
   if (isDeep) {
     state.open ??= new Set();
@@ -77,7 +93,7 @@ function encodePart(plan: Plan, value: unknown, key: string, state: Encoding): s
   }
   const kind = kindOf(value);
   const text = member.takesScalars
-    ? encodeOpaque(member.shape, value, kind, key, state)
+    ? encodeOpaque(member, value, kind, key, state)
     : encodeDeclared(member, value, kind, key, state);
   if (isDeep) state.open?.delete(value);
   state.depth--;
@@ -85,23 +101,20 @@ function encodePart(plan: Plan, value: unknown, key: string, state: Encoding): s
 }
 
 /** An object where the type names no fields: it is a scalar, or it says nothing at all. */
-function encodeOpaque(shape: Shape, value: object, kind: string, key: string, state: Encoding): string | undefined {
+function encodeOpaque(plan: Plan, value: object, kind: string, key: string, state: Encoding): string | undefined {
+  const { shape } = plan;
   if (!shape.type && isPlainData(value, 32)) return JSON.stringify(value);
   const text = nativeText(value, kind) ?? attach(value, kind, state);
   if (text !== undefined) return quote(text);
   if (kind === "Date") unsendable(key, "an invalid date");
   // An error's fields, and what its toJSON gives, tend to hold stacks, queries and credentials.
   if (kind === "Error" && !shape.type) {
-    return encode(
-      ANYTHING,
-      { name: `${(value as Error).name}`, message: isToolError(value) ? value.message : undefined },
-      key,
-      state,
-    );
+    const shown = { name: `${(value as Error).name}`, message: isToolError(value) ? value.message : undefined };
+    return encode(plan, shown, key, state);
   }
   const { toJSON } = value as { toJSON?: unknown };
   const json: unknown = typeof toJSON === "function" ? toJSON.call(value, key) : value;
-  if (json !== value) return encode(shape, json, key, state);
+  if (json !== value) return encode(plan, json, key, state);
   if (shape.type) misfit(key, value, shape);
   const isArray = kind === "Map" ? !hasStringKeys(value as Map<unknown, unknown>) : isList(value, kind);
   return encodeDeclared(planOf(isArray ? ANY_ARRAY : ANY_OBJECT), value, kind, key, state);
@@ -110,9 +123,7 @@ function encodeOpaque(shape: Shape, value: object, kind: string, key: string, st
 /** Whether `JSON.stringify`, which is several times faster, would give the same text. */
 function isPlainData(value: unknown, depth: number): boolean {
   const kind = kindOf(value);
-  if (kind !== "array" && kind !== "object") {
-    return kind === "string" || kind === "boolean" || value === null || value === undefined || Number.isFinite(value);
-  }
+  if (kind !== "array" && kind !== "object") return value === undefined || isScalar(value);
   if (depth < 1 || "toJSON" in (value as object)) return false;
   for (const item of Array.isArray(value) ? value : Object.values(value as object)) {
     if (!isPlainData(item, depth - 1)) return false;
@@ -134,7 +145,7 @@ function encodeDeclared(plan: Plan, given: object, kind: string, key: string, st
       const listed = shape.prefixItems?.[index];
       const item = listed ? planOf(listed) : items;
       if (!item) break;
-      text += (text ? "," : "[") + (encodePart(item, value[index], key, state) ?? "null");
+      text += (text ? "," : "[") + (encode(item, value[index], key, state) ?? "null");
     }
     return text ? `${text}]` : "[]";
   }
@@ -142,18 +153,13 @@ function encodeDeclared(plan: Plan, given: object, kind: string, key: string, st
   plan.fields ??= fieldsOf(shape);
   for (const field of plan.fields) {
     if (kind === "Error" && field.key === "stack") continue;
-    const json = encodePart(
-      field.plan,
-      field.isInherited ? read(value, field.key) : value[field.key],
-      field.key,
-      state,
-    );
+    const json = encode(field.plan, field.isInherited ? read(value, field.key) : value[field.key], field.key, state);
     if (json !== undefined) text += (text ? field.next : field.first) + json;
   }
   if (items && kind !== "Error") {
     for (const name of Object.keys(value)) {
       if ((shape.properties && hasOwn(shape.properties, name)) || !admitsKey(shape, name)) continue;
-      const json = encodePart(items, value[name], name, state);
+      const json = encode(items, value[name], name, state);
       if (json !== undefined) text += `${text ? "," : "{"}${quote(name)}:${json}`;
     }
   }
@@ -166,4 +172,17 @@ function attach(value: object, kind: string, state: Encoding): string | undefine
   const blob = value as Attachment;
   state.attachments ??= [];
   return `[attachment ${state.attachments.push(blob)}: ${blob.type || "binary data"}, ${blob.size} bytes]`;
+}
+
+function misfit(key: string, value: unknown, shape: Shape): never {
+  unsendable(key, `of type ${kindOf(value)}, not ${describe(shape)}`);
+}
+
+function quote(text: string): string {
+  // In short text, looking for an escape costs much less than the call that would make one.
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    if (at > 64 || unit < 32 || unit === 34 || unit === 92 || unit > 0xd7ff) return JSON.stringify(text);
+  }
+  return `"${text}"`;
 }

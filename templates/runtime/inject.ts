@@ -3,7 +3,7 @@ import { report, safely } from "./messages.js";
 import type { Controller, Features, Run } from "./runnable.js";
 import type { Injection, ToolSpec } from "./spec.js";
 import type { Progress } from "./types.js";
-import { read } from "./values.js";
+import { type Fields, put, read } from "./values.js";
 
 declare const AbortController: new () => Controller;
 
@@ -34,6 +34,13 @@ function inject(run: Run, { from, optional }: Injection): unknown {
   );
 }
 
+function fill(run: Run, injected: Record<string, Injection>, object: Fields): void {
+  for (const [key, injection] of Object.entries(injected)) {
+    const value = inject(run, injection);
+    if (value !== undefined) put(object, key, value);
+  }
+}
+
 function supply(run: Run, key: string, optional: true | undefined): unknown {
   const given = read(run.context, key);
   switch (key) {
@@ -55,4 +62,4 @@ function supply(run: Run, key: string, optional: true | undefined): unknown {
   }
 }
 
-export const injection: Features["injection"] = { needs: needsOf, value: inject };
+export const injection: Features["injection"] = { needs: needsOf, value: inject, fill };

@@ -1,9 +1,10 @@
 import { Refusal } from "./errors.js";
-import { childOf, membersOf } from "./members.js";
-import type { Shape } from "./shape.js";
+import type { Runnable } from "./runnable.js";
 import type { Limits, Path } from "./types.js";
-import { type Fields, hasStringKeys, kindOf, nativeText, put } from "./values.js";
+import { type Fields, isScalar, kindOf, put } from "./values.js";
 import { clip, invalidArguments, show } from "./words.js";
+
+declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
 const MAX_BYTES = 4194304;
 const MAX_DEPTH = 64;
@@ -32,20 +33,15 @@ function checkDepth(text: string, limit: number): void {
   }
 }
 
-function byteLength(text: string): number {
-  let bytes = text.length;
-  for (let at = 0; at < text.length; at++) {
-    const unit = text.charCodeAt(at);
-    // Each half of a surrogate pair stands for two bytes.
-    if (unit > 0x7f) bytes += unit > 0x7ff && unit >> 11 !== 0x1b ? 2 : 1;
-  }
-  return bytes;
+/** A character is at most three bytes, so most text need not be measured. */
+function checkSize(text: string, limit: number): void {
+  if (text.length * 3 > limit && (text.length > limit || new TextEncoder().encode(text).length > limit))
+    tooLarge(limit);
 }
 
 /** The value of JSON text, or `undefined` for blank text. Throws a `Refusal` rather than lose anything. */
 export function parseJson(text: string, limits: Limits | undefined): unknown {
-  const maxBytes = limits?.maxBytes ?? MAX_BYTES;
-  if (text.length * 3 > maxBytes && (text.length > maxBytes || byteLength(text) > maxBytes)) tooLarge(maxBytes);
+  checkSize(text, limits?.maxBytes ?? MAX_BYTES);
   const maxDepth = limits?.maxDepth ?? MAX_DEPTH;
   if (text.length > LONG_TEXT) checkDepth(text, maxDepth);
   let value: unknown;
@@ -97,32 +93,33 @@ export function keepsDigits(numeral: string): boolean {
 
 /**
  * A private copy that is plain JSON within the limits, with each getter read once; otherwise it throws a `Refusal`.
- * Given the value's shape as `natives`, it also turns native values into their JSON forms.
+ * Given the tool that a program has `invoked`, it also turns native values into their JSON forms.
  */
-export function copyJson(root: unknown, limits: Limits | undefined, natives?: Shape): unknown {
+export function copyJson(root: unknown, limits: Limits | undefined, invoked?: Runnable): unknown {
   const maxBytes = limits?.maxBytes ?? MAX_BYTES;
   const maxDepth = limits?.maxDepth ?? MAX_DEPTH;
   const path: Path = [];
-  let room = maxBytes;
+  let leastSize = 0;
 
   function copy(given: unknown): unknown {
-    const value = natives ? jsonForm(given, natives, path) : given;
+    const value = invoked?.uses.jsonForm?.(invoked.input, given, path) ?? given;
     const kind = kindOf(value);
-    const isContainer = kind === "array" || kind === "object";
-    // A lower bound of its size as text. Shared parts count each time, as they would there.
-    room -= kind === "string" ? byteLength(value as string) + 2 : 1;
-    if (room < 0) tooLarge(maxBytes);
-    if (kind === "string" || kind === "boolean" || kind === "null" || Number.isFinite(value)) return value;
-    if (!isContainer) {
+    // Shared parts count each time, as they would in text.
+    const length = kind === "string" || kind === "array" ? (value as ArrayLike<unknown>).length : 0;
+    leastSize += length + 1;
+    if (leastSize > maxBytes) tooLarge(maxBytes);
+    if (isScalar(value)) return value;
+    if (kind !== "array" && kind !== "object") {
       const isHuge = value === Infinity || value === -Infinity;
       refuse(path, isHuge ? "is too large a number to be read exactly" : `must be a JSON value, got ${show(value)}`);
     }
     if (path.length >= maxDepth) tooDeep(path.slice(0, 1), maxDepth);
-    const copied = (kind === "array" ? [] : {}) as Fields;
+    // An array that grows from empty takes several times the memory.
+    const copied = (kind === "array" ? new Array(length) : {}) as Fields;
     for (const key of kind === "array" ? (value as unknown[]).keys() : Object.keys(value as object)) {
       path.push(key);
       const item = (value as Fields)[key];
-      room -= kind === "array" ? 1 : byteLength(key as string) + 4;
+      if (kind === "object") leastSize += (key as string).length + 4;
       if (item !== undefined || kind === "array") put(copied, key as string, copy(item));
       path.pop();
     }
@@ -130,21 +127,12 @@ export function copyJson(root: unknown, limits: Limits | undefined, natives?: Sh
   }
 
   try {
-    return root === undefined ? root : copy(root);
+    const copied = root === undefined ? root : copy(root);
+    // A number, which counted for one, can be this long.
+    if (leastSize * 25 > maxBytes) checkSize(JSON.stringify(copied), maxBytes);
+    return copied;
   } catch (error) {
     if (error instanceof Refusal) throw error;
     refuse(path, "could not be read");
   }
-}
-
-function jsonForm(value: unknown, root: Shape, path: Path): unknown {
-  const kind = kindOf(value);
-  if (kind === "Set") return [...(value as Set<unknown>)];
-  if (kind !== "Map") return nativeText(value, kind) ?? value;
-  // Only the type can say whether a Map that holds no key but strings travels as an object or as pairs.
-  let shapes = membersOf(root);
-  for (const key of path) shapes = [...new Set(shapes.flatMap((shape) => membersOf<Shape>(childOf(shape, key) ?? {})))];
-  const takes = (type: string) => shapes.some((shape) => shape.type === type);
-  const map = value as Map<string, unknown>;
-  return hasStringKeys(map) && (takes("object") || !takes("array")) ? Object.fromEntries(map) : [...map];
 }

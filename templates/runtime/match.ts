@@ -4,9 +4,9 @@ import type { Shape } from "./shape.js";
 import { type Fields, kindOf, nativeText, read } from "./values.js";
 
 // A score counts the values that a shape would keep, less one of these for each that does not fit it.
-const MISFIT = 2 ** 24;
-const WRONG_CHOICE = 2 ** 34;
-const WRONG_TAG = 2 ** 40;
+const MISFIT = 0x100_0000;
+const WRONG_CHOICE = 0x4_0000_0000;
+const WRONG_TAG = 0x100_0000_0000;
 
 export function isList(value: unknown, kind: string): boolean {
   return kind === "array" || kind === "Set" || kind === "Map" || ArrayBuffer.isView(value);

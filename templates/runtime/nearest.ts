@@ -4,20 +4,18 @@ const MOST_EDITS = 3;
 
 /** The fewest insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`. */
 export function editDistance(a: string, b: string): number {
-  let twoBack: number[] = [];
-  let oneBack = Array.from({ length: b.length + 1 }, (_, column) => column);
-  const at = (row: number[], column: number) => row[column] ?? Infinity;
-  for (let i = 1; i <= a.length; i++) {
+  const rows: number[][] = [];
+  const at = (i: number, j: number) => rows[i]?.[j] ?? Infinity;
+  for (let i = 0; i <= a.length; i++) {
     const row = [i];
+    rows.push(row);
     for (let j = 1; j <= b.length; j++) {
-      const replaced = at(oneBack, j - 1) + (a[i - 1] === b[j - 1] ? 0 : 1);
-      const swapped = j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? at(twoBack, j - 2) + 1 : Infinity;
-      row.push(Math.min(at(oneBack, j) + 1, at(row, j - 1) + 1, replaced, swapped));
+      const replaced = at(i - 1, j - 1) + (a[i - 1] === b[j - 1] ? 0 : 1);
+      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? at(i - 2, j - 2) + 1 : Infinity;
+      row.push(Math.min(at(i - 1, j) + 1, at(i, j - 1) + 1, replaced, swapped));
     }
-    twoBack = oneBack;
-    oneBack = row;
   }
-  return at(oneBack, b.length);
+  return at(a.length, b.length);
 }
 
 const fold = (word: string) => word.toLowerCase().replace(/[_-]/g, "");

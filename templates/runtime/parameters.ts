@@ -17,10 +17,7 @@ export function parametersOf({ parameters, uses }: Runnable, args: Fields, run: 
         // Otherwise an absent `toString` would arrive as a function.
         else if (key in object) Object.defineProperty(object, key, { writable: true, configurable: true });
       }
-      for (const [key, injection] of parameter.injected ? Object.entries(parameter.injected) : []) {
-        const value = uses.injection.value(run, injection);
-        if (value !== undefined) put(object, key, value);
-      }
+      if (parameter.injected) uses.injection.fill(run, parameter.injected, object);
       values[at] = object;
     }
   }

@@ -2,9 +2,11 @@ import { keepsDigits, parseJson } from "./json.js";
 import { childOf, closestMember, hasType, keysOf, membersOf, resolve } from "./members.js";
 import type { InputShape } from "./shape.js";
 import type { Issue, Limits, Path } from "./types.js";
-import { type Fields, kindOf, put, read } from "./values.js";
+import { type Fields, kindOf, put, read, remember } from "./values.js";
 import { MOST_ISSUES, show } from "./words.js";
 
+/** Each has a path, so a million of them would take a hundred times the memory of the arguments. */
+const MOST_LISTED = 1000;
 const NUMERAL = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
 /**
@@ -33,12 +35,13 @@ export function repair(input: InputShape, root: unknown, limits: Limits | undefi
       const isAbsent =
         item === null && read(shape.properties, key as string) && !shape.required?.includes(key as string);
       const better = isAbsent ? undefined : mend(child, item);
+      if (better !== item) {
+        if (mended === value) mended = (Array.isArray(value) ? [...value] : { ...mended }) as Fields;
+        if (isAbsent) delete mended[key];
+        else put(mended, key as string, better);
+      }
       // No more mistakes than this are reported, so the rest of a huge array need not be tried.
-      if (better === item && report && ++hopeless >= MOST_ISSUES) break;
-      if (better === item) continue;
-      if (mended === value) mended = (Array.isArray(value) ? [...value] : { ...mended }) as Fields;
-      if (isAbsent) delete mended[key];
-      else put(mended, key as string, better);
+      if (report && !isAbsent && !child.check(better) && ++hopeless >= MOST_ISSUES) break;
     }
     return mended;
   }
@@ -73,18 +76,13 @@ export function repair(input: InputShape, root: unknown, limits: Limits | undefi
     const source = (isContainer ? before : parsed.get(before as string)) as Fields;
     for (const key of keysOf(source)) {
       const item = read(after, key as string);
-      if (item !== source[key]) list(source[key], item, [...path, key], issues);
+      if (item !== source[key] && issues.length < MOST_LISTED) list(source[key], item, [...path, key], issues);
     }
   }
 
   const mended = report && (root === undefined || root === null) ? {} : mend(input, root);
   if (report && mended !== root) list(root, mended, [], report);
   return mended;
-}
-
-function remember<Key, Value>(known: Map<Key, Value>, key: Key, find: () => Value): Value {
-  if (!known.has(key)) known.set(key, find());
-  return known.get(key) as Value;
 }
 
 function parseQuietly(text: string, limits: Limits | undefined): unknown {

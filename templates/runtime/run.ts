@@ -1,4 +1,4 @@
-import { remembering } from "./checks.js";
+import { withMemory } from "./checks.js";
 import { explain } from "./explain.js";
 import { aborted, interruptible } from "./interrupt.js";
 import { copyJson, invalidJson, parseJson } from "./json.js";
@@ -13,17 +13,9 @@ import { invalidArguments } from "./words.js";
 
 /** Gives private JSON back valid, repaired if need be, or throws a `Refusal`. */
 export function accept(spec: Runnable, given: unknown, run: Run): unknown {
-  return spec.input.check(given) ? given : withMemory(spec, given, run);
-}
-
-/** The walks ask about the same parts at every level. Inside one remembering check, each is judged only once. */
-function withMemory(spec: Runnable, given: unknown, run: Run): unknown {
-  let json: unknown;
-  remembering(() => {
-    json = mendOrRefuse(spec, given, run);
-    return true;
-  })(run);
-  return json;
+  if (spec.input.check(given)) return given;
+  // The walks ask about the same parts at every level.
+  return withMemory(() => mendOrRefuse(spec, given, run));
 }
 
 function mendOrRefuse({ input, parse }: Runnable, given: unknown, { call, options, repairs }: Run): unknown {
@@ -55,7 +47,7 @@ export async function runTool(spec: Runnable, run: Run, isProgram?: true): Promi
     const { args } = call;
     const { limits } = options;
     const isText = typeof args === "string" && !isProgram;
-    const json = accept(spec, isText ? parseJson(args, limits) : copyJson(args, limits, isProgram && spec.input), run);
+    const json = accept(spec, isText ? parseJson(args, limits) : copyJson(args, limits, isProgram && spec), run);
     const forApproval = spec.requiresApproval && copyJson(json, limits);
 
     if (timeout) run.timeout = timeout;

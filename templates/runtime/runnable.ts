@@ -1,17 +1,23 @@
 import type { InputShape, Shape } from "./shape.js";
 import type { Injection, ToolSpec } from "./spec.js";
-import type { Attachment, CallContext, Issue, RegistryOptions, Signal, ToolCall } from "./types.js";
+import type { Attachment, CallContext, Issue, Path, RegistryOptions, Signal, ToolCall, ToolMessage } from "./types.js";
 
 /** The exports of the `features` module, and when a tool needs each. Without one that it needs, its calls fail. */
 export interface Features {
   /** Its input has a native value or a default to apply. */
   decode(shape: InputShape, json: unknown): unknown;
+  /** A program may pass it a native value. */
+  jsonForm(root: Shape, value: unknown, path: Path): unknown;
   /** It takes anything from the context, its instance included. */
-  injection: { needs(spec: ToolSpec): string[]; value(run: Run, injection: Injection): unknown };
+  injection: {
+    needs(spec: ToolSpec): string[];
+    value(run: Run, injection: Injection): unknown;
+    fill(run: Run, injected: Record<string, Injection>, object: Record<string, unknown>): void;
+  };
   /** It requires approval. */
   seekApproval(spec: Runnable, run: Run, json: unknown): Promise<void>;
   /** Its result is not declared, or may be more than a string, a number, a boolean or null. */
-  encodeObject(shape: Shape, value: object, key: string, state: Encoding): string | undefined;
+  encodeResult(spec: Runnable, message: ToolMessage): string;
   /** Its result holds a union of two or more members besides null. */
   matchMember(members: Shape[], value: object, state: Encoding): Shape | undefined;
 }

@@ -12,6 +12,8 @@ export interface Check {
  */
 export interface Shape extends Keywords<Shape> {
   native?: Native;
+  /** Follows "must be", where the type and the pattern would not say enough. */
+  expected?: string;
   /** Stands for a `$ref`. It is lazy because types recurse. */
   ref?: () => Shape;
 }
@@ -20,6 +22,7 @@ export interface Shape extends Keywords<Shape> {
 export interface InputShape extends Keywords<InputShape> {
   check: Check;
   native?: Native;
+  expected?: string;
   ref?: () => InputShape;
   /** This node or one below it has a native value or a default, so a valid value must still be decoded. */
   decodes?: true;

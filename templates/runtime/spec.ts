@@ -42,6 +42,8 @@ export interface ToolSpec<Name extends string = string, Func = unknown> extends 
   input: InputShape;
   /** The written return type, which results are pruned to. */
   output?: Shape;
+  /** The written return type is `void` or the like, so whatever the function does return is not sent. */
+  voidResult?: true;
   parameters: Parameter[];
   /** The function, or the method from its class or its prototype. */
   func: () => Func;

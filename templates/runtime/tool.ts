@@ -1,5 +1,5 @@
 import { Refusal, ToolCallError } from "./errors.js";
-import { decode, encodeObject, injection, matchMember, seekApproval } from "./features.js";
+import { decode, encodeResult, injection, jsonForm, matchMember, seekApproval } from "./features.js";
 import { copyJson } from "./json.js";
 import { childOf, membersOf } from "./members.js";
 import { startRun } from "./messages.js";
@@ -22,7 +22,7 @@ const UNLOGGED: RegistryOptions = { onError() {} };
 export function createTool<Name extends string, Func extends (...args: never) => unknown, Args, Needs = unknown>(
   spec: ToolSpec<Name, Func>,
 ): Tool<Name, Func, Args, Needs> {
-  return createLeanTool({ ...spec, uses: { decode, encodeObject, injection, matchMember, seekApproval } });
+  return createLeanTool({ ...spec, uses: { decode, encodeResult, injection, jsonForm, matchMember, seekApproval } });
 }
 
 /** The same for a tool that names the features it uses, so that the others stay out of its bundle. */

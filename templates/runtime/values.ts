@@ -31,6 +31,11 @@ export function kindOf(value: unknown): string {
   return tag === "Object" ? "object" : tag;
 }
 
+/** Whether JSON holds it as it is, and it holds nothing else. */
+export function isScalar(value: unknown): boolean {
+  return typeof value === "string" || typeof value === "boolean" || value === null || Number.isFinite(value);
+}
+
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof value === "object" && typeof (value as { then?: unknown } | null)?.then === "function";
 }
@@ -53,4 +58,10 @@ export function nativeText(value: unknown, kind: string): string | undefined {
 
 export function hasStringKeys(map: Map<unknown, unknown>): boolean {
   return [...map.keys()].every((key) => typeof key === "string");
+}
+
+/** The value under `key`, which is found the first time. */
+export function remember<Key, Value>(known: Map<Key, Value>, key: Key, find: () => Value): Value {
+  if (!known.has(key)) known.set(key, find());
+  return known.get(key) as Value;
 }

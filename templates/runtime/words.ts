@@ -47,16 +47,12 @@ export function didYouMean(names: string[]): string {
 
 /** What a shape takes, to follow "must be". */
 export function describe(shape: Shape): string {
-  return either(membersOf(shape).flatMap((member) => member.enum?.map(show) ?? describeType(member)));
+  return either(
+    membersOf(shape).flatMap((member) => member.enum?.map(show) ?? member.expected ?? describeType(member)),
+  );
 }
 
-function describeType({ type, native, format, pattern }: Shape): string {
-  if (native === "bigint") return "a whole number in a string, of at most 4096 digits";
-  if (native === "Uint8Array") return "a base64 string";
-  if (native === "Map" && type === "array") return "an array of [key, value] pairs with no key twice";
-  if (format === "date-time") return 'a date-time with an offset, like "2030-01-31T09:00:00Z"';
-  if (format === "date") return 'a date like "2030-01-31"';
-  if (format) return `a valid ${format} string`;
+function describeType({ type, pattern }: Shape): string {
   if (pattern) return `a string matching /${clip(pattern, 160)}/`;
   return type === "null" ? type : withArticle(type ?? "JSON value");
 }

@@ -63,7 +63,8 @@ test.each([
   ["a function", () => t.fail, "got a function"],
   ["NaN", () => Number.NaN, "got NaN"],
   ["a Date", () => new Date(), "got a Date"],
-  ["holes", () => Array(2 ** 31), "got nothing"],
+  ["holes", () => Array(2), "got nothing"],
+  ["endless holes", () => Array(2 ** 31), "size limit"],
 ])("object arguments that hold %s are refused", async (_name, make, words) => {
   const { error, content } = await call({ value: make() });
   expect([error.kind, content]).toEqual(["invalid_arguments", expect.stringContaining(words)]);

@@ -63,6 +63,13 @@ test("each repair is reported with its path", async () => {
   ]);
 });
 
+test("the list of repairs is bounded, and an array is given up at its tenth mistake", async () => {
+  const many = await send(t.array(t.number), Array(5000).fill("1"));
+  expect([many.value.value, many.repairs.length]).toEqual([Array(5000).fill(1), 1000]);
+  const hopeless = await send(t.array(t.object({ n: t.number })), Array(5000).fill({ n: "1", other: 1 }));
+  expect([hopeless.error.issues.length, hopeless.repairs.length]).toEqual([10, 10]);
+});
+
 test("equal strings become separate objects", async () => {
   const { value } = await send(t.array(t.object({ at: t.date })), Array(2).fill('{"at":"2030-01-01T00:00:00Z"}'));
   expect(value.value).toEqual(Array(2).fill({ at: new Date("2030-01-01") }));

@@ -26,7 +26,7 @@ import { readInput } from "./nested.js";
 import { type Note, reportUnused, use } from "./notes.js";
 import type { Slot } from "./signature.js";
 
-export type Arguments = Pick<Tool, "parameters" | "injected" | "input" | "fieldPlaces" | "inferred">;
+export type Arguments = Pick<Tool, "parameters" | "injected" | "input" | "fieldPlaces" | "inferred" | "hasLookalikes">;
 
 /** What becomes of one parameter. */
 type Plan = { slot: Slot } & (
@@ -195,5 +195,6 @@ export function readArguments(slots: readonly Slot[], notes: Note[], reader: Too
     input: types.finish(root),
     fieldPlaces: Object.fromEntries(places),
     inferred: types.inferred,
+    ...(types.hasLookalikes() && { hasLookalikes: true }),
   };
 }

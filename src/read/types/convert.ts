@@ -119,13 +119,9 @@ function unusableType(session: Session, type: ts.Type, spot: Spot): Outcome | un
   return refuse(session, { spot, says, next: "Use `string` with a @pattern, or a smaller union.", tooLarge: true });
 }
 
-function sendable(
-  { reader, direction }: Session,
-  traced: Traced,
-  alternatives: Alternative[],
-  use: Use,
-): Alternative[] {
-  if (direction === "input") return withoutLookalikes(reader, alternatives);
+function sendable(session: Session, traced: Traced, alternatives: Alternative[], use: Use): Alternative[] {
+  const { reader, direction } = session;
+  if (direction === "input") return withoutLookalikes(session, alternatives);
   const data = alternatives.filter(({ member }) => !isFunction(reader, member.type));
   const becomesNull = use.isItem && (data.length < alternatives.length || unionMembers(traced.type).some(isAbsent));
   if (!becomesNull) return data;

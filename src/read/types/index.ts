@@ -48,6 +48,7 @@ export function createTypeReader(reader: ToolReader, direction: Direction): Type
     fieldsOf: (site) => fieldsOf(session, site),
     finish: (root) => assemble(session, root),
     inferred: session.inferred,
+    hasLookalikes: () => session.hasLookalikes === true,
   };
 }
 

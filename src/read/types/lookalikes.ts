@@ -3,10 +3,11 @@ import { ts } from "ts-morph";
 import type { Reader } from "../reader.js";
 import type { Alternative } from "./alternatives.js";
 import { typeArgumentsOf } from "./compiler.js";
+import type { Session } from "./session.js";
 
 const nativeOf = ({ kind }: Alternative) => (kind.kind === "scalar" ? kind.schema.native : undefined);
 
-export function withoutLookalikes(reader: Reader, alternatives: Alternative[]): Alternative[] {
+export function withoutLookalikes(session: Session, alternatives: Alternative[]): Alternative[] {
   if (alternatives.length < 2) return alternatives;
   // A tag on the whole union narrows no member against another.
   const free = alternatives.filter(({ constraints }) => constraints.every((tag) => tag.onWhole));
@@ -20,8 +21,12 @@ export function withoutLookalikes(reader: Reader, alternatives: Alternative[]): 
     if (member.absorbed) return !(kind.kind === "literal" && typeof kind.value === "number" ? anyNumber : anyString);
     if (kind.kind === "scalar" && kind.schema.type === "string" && anyString)
       return !nativeOf(one) && free.includes(one);
-    return !isCovered(reader, one, free);
+    return !isCovered(session.reader, one, free);
   });
+  if (kept.length < alternatives.length) {
+    session.hasLookalikes = true;
+    session.effects++;
+  }
   const hasDigits = kept.some((one) => nativeOf(one) === "bigint");
   return kept.map((one) => (hasDigits && nativeOf(one) === "Uint8Array" ? { ...one, kind: AMBIGUOUS } : one));
 }

@@ -22,6 +22,8 @@ export interface Session {
   /** Checked once the types that they belong to are complete. */
   readonly defaults: { schema: Schema; tag: DefaultTag; lenient: boolean; path: string }[];
   readonly inferred: { path: string; library: string }[];
+  /** A union has lost a member, such as the `Date` of `Date | string`, that looks like another in JSON. */
+  hasLookalikes?: true;
   /** Grows whenever reading does something for this tool besides giving a schema, such as reporting. */
   effects: number;
 }

@@ -35,4 +35,6 @@ export interface TypeReader {
   finish(root: Schema): Schema;
   /** The sites read so far whose type comes from zod or the like. */
   readonly inferred: { path: string; library: string }[];
+  /** Whether a union read so far has a member that its schema does not show. */
+  hasLookalikes(): boolean;
 }
