@@ -2,6 +2,8 @@
 import { ToolError } from "../runtime/errors.js";
 
 const MOST_BYTES = 2 * 1024 * 1024;
+/** For a function that is called directly, where no `@timeout` supplies a signal. */
+const MOST_MILLISECONDS = 15_000;
 
 /** A JSON object that nobody has checked yet. */
 export type Fields = Record<string, unknown>;
@@ -37,7 +39,7 @@ export async function fetchJson(request: JsonRequest): Promise<Fields> {
     response = await fetch(url, {
       headers: { Accept: "application/json", ...request.headers },
       redirect: request.secret ? "manual" : "follow",
-      signal: signal ?? null,
+      signal: signal ?? AbortSignal.timeout(MOST_MILLISECONDS),
     });
     body = parseObject(await readBody(response, service));
   } catch (cause) {

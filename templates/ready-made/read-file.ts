@@ -1,13 +1,16 @@
 /// <reference types="node" />
-// Bind the folder with `registry.with({ rootFolder })`. The model can read all of it, hidden files too.
+// Bind the folder with `registry.with({ rootFolder })`. The model can read all of it but its hidden files.
 import { constants, type FileHandle, open, realpath, stat } from "node:fs/promises";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { ToolError } from "../runtime/errors.js";
 
 const MOST_BYTES = 256 * 1024;
+/** Such as `.env` and `.git`, where secrets live. Not `..data`, through which Kubernetes links every mounted file. */
+const HIDDEN = /^\.[^.]/;
 
 /**
  * Read a UTF-8 text file of at most 256 KiB from the working folder. Use when the user refers to a file by its path.
+ * Hidden files and folders, whose names start with a dot, cannot be read.
  *
  * @tool
  * @param path - Relative to the working folder, such as "notes/plan.md". {@minLength 1} {@maxLength 1024}
@@ -19,16 +22,16 @@ export async function readTextFile(path: string, rootFolder: string): Promise<st
   // A bad root is your error rather than the model's, so it is left to reach `onError`.
   const root = await realpath(rootFolder);
   const name = JSON.stringify(path);
-  // One answer for "missing" and "outside", or the model could find out what exists elsewhere.
+  // One answer for "missing", "hidden" and "outside", or the model could find out what exists elsewhere.
   const missing = new ToolError(`There is no readable file ${name} in the working folder.`);
   const hide = (): never => {
     throw missing;
   };
 
   const asked = resolve(rootFolder, path);
-  if (!isInside(resolve(rootFolder), asked)) throw missing;
+  if (!isOffered(resolve(rootFolder), asked)) throw missing;
   const real = await realpath(asked).catch(hide);
-  if (!isInside(root, real)) throw missing;
+  if (!isOffered(root, real)) throw missing;
   const found = await stat(real).catch(hide);
   if (!found.isFile()) throw new ToolError(`${name} is not a regular file.`);
 
@@ -46,9 +49,9 @@ export async function readTextFile(path: string, rootFolder: string): Promise<st
   }
 }
 
-function isInside(folder: string, path: string): boolean {
+function isOffered(folder: string, path: string): boolean {
   const route = relative(folder, path);
-  return route.split(sep)[0] !== ".." && !isAbsolute(route);
+  return !isAbsolute(route) && route.split(sep).every((name) => name !== ".." && !HIDDEN.test(name));
 }
 
 /** A file can grow, or hold more than its size says, so the limit is on what is read. */

@@ -44,12 +44,16 @@ describe("read-file", () => {
     "root/over": "x".repeat(LIMIT + 1),
     "root/latin1": Buffer.from([0x61, 0xf1, 0x6f]),
     "root/binary": Buffer.from([0x61, 0, 0x62]),
+    "root/.env": "classified",
+    "root/app/.git/config": "classified",
+    ".cache/root/plan.md": "plan",
     "root-sibling/secret": "classified",
     secret: "classified",
   });
   symlinkSync("notes/plan.md", disk.path("root/inward"));
   symlinkSync("../secret", disk.path("root/outward"));
   symlinkSync("..", disk.path("root/up"));
+  symlinkSync(".env", disk.path("root/settings"));
   symlinkSync("loop", disk.path("root/loop"));
   symlinkSync("root", disk.path("alias"));
 
@@ -63,9 +67,21 @@ describe("read-file", () => {
     expect((await read("full")).value).toHaveLength(LIMIT);
   });
 
-  test("answers for what is outside as for what is missing", async () => {
+  test("reads from a root that is itself in a hidden folder", async () => {
+    expect((await read("./plan.md", disk.path(".cache/root"))).content).toBe("plan");
+  });
+
+  test("answers for what is outside or hidden as for what is missing", async () => {
     const paths = ["absent", "../secret", "../root-sibling/secret", "outward", "up/secret", "up/absent", "up", "loop"];
-    for (const path of [...paths, "a\0b", disk.path("secret")]) {
+    for (const path of [
+      ...paths,
+      ".env",
+      "notes/../.env",
+      "app/.git/config",
+      "settings",
+      "a\0b",
+      disk.path("secret"),
+    ]) {
       const message = await read(path);
       expect(message.error?.kind).toBe("tool_error");
       expect(message.content).toContain(`There is no readable file ${JSON.stringify(path)} in the working folder.`);

@@ -107,6 +107,15 @@ describe.each([
 });
 
 describe("wikipedia", () => {
+  test("gives up on a silent service when it is called as a plain function", async () => {
+    const clock = new AbortController();
+    const timeout = vi.spyOn(AbortSignal, "timeout").mockReturnValueOnce(clock.signal);
+    answer = () => clock.abort();
+    const search = registry.get("searchWikipedia").func;
+    await expect(search("Ada", "en", 1, urls.wikipediaUrl)).rejects.toThrow("could not be reached");
+    expect(timeout).toHaveBeenCalledWith(15_000);
+  });
+
   test("gives articles by rank", async () => {
     const page = (index, title) => ({ pageid: index, index, title, extract: `On ${title}.`, fullurl: `u/${title}` });
     answer = reply({ batchcomplete: true, query: { pages: [page(2, "B"), page(1, "A")] } });
