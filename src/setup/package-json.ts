@@ -20,6 +20,7 @@ export function wirePackage(before: string, file: string, wiring: Wiring): { tex
   const generate = `toolcast${wiring.flags}`;
   let text = before;
   const added: string[] = [];
+  const runs = (script: string, command: string) => commandsRunBy(script, scripts).includes(command);
   const setScript = (name: string, script: string, next?: string) => {
     text = setValue(text, ["scripts", name], script, (key) => key === next);
     added.push(name);
@@ -27,10 +28,10 @@ export function wirePackage(before: string, file: string, wiring: Wiring): { tex
 
   for (const name of ["build", "dev"]) {
     const pre = `pre${name}`;
-    const generates = (script: string) => commandsRunBy(script, scripts).includes("generate");
-    if (generates(name)) continue;
+    // Generating first would leave a check in that script nothing to find.
+    if (runs(name, "generate") || runs(name, "check")) continue;
     if (wiring.runsPreScripts) {
-      if (!generates(pre)) setScript(pre, joinScripts(scripts.get(pre), generate), name);
+      if (!runs(pre, "generate")) setScript(pre, joinScripts(scripts.get(pre), generate), name);
     } else if (scripts.get(name)?.trim()) {
       // In front, so that the arguments of `yarn dev --port 80` still reach the user's command.
       setScript(name, `${generate} && ${scripts.get(name)}`);
@@ -39,7 +40,7 @@ export function wirePackage(before: string, file: string, wiring: Wiring): { tex
     }
   }
 
-  const checks = [...scripts.keys()].some((name) => commandsRunBy(name, scripts).includes("check"));
+  const checks = [...scripts.keys()].some((name) => runs(name, "check"));
   const free = CHECK_SCRIPTS.find((name) => !scripts.has(name));
   if (!checks && free) setScript(free, `toolcast check${wiring.flags}`);
 
@@ -69,6 +70,8 @@ function commandsRunBy(name: string, scripts: Map<string, string>, seen = new Se
     const candidates = isRunner ? words : words.slice(0, 1);
     const at = candidates.findIndex((word) => /(^|\/)toolcast(\.js|@[^/]+)?$/.test(word));
     const next = words[at + 1] ?? "";
+    // `check --against` does not look at the output.
+    if (at >= 0 && words.some((word) => /^--against(=|$)/.test(word))) return [];
     if (at >= 0) return [OTHER_COMMANDS.has(next) ? next : "generate"];
     return isRunner ? words.flatMap((word) => commandsRunBy(word, scripts, seen)) : [];
   });

@@ -45,6 +45,18 @@ describe("package.json", () => {
     expect(wire({}, false).scripts).toEqual({ build: "toolcast", "tools:check": "toolcast check" });
   });
 
+  test("does not regenerate ahead of a build that checks", () => {
+    for (const runsPreScripts of [true, false]) {
+      const { scripts } = wire({ scripts: { build: "toolcast check && tsc" } }, runsPreScripts);
+      expect([scripts.prebuild, scripts.build]).toEqual([undefined, "toolcast check && tsc"]);
+    }
+  });
+
+  test("does not take a review of changes for a check of the output", () => {
+    const { scripts } = wire({ scripts: { review: "toolcast check --against main" } });
+    expect(scripts["tools:check"]).toBe("toolcast check");
+  });
+
   test("keeps what the user has arranged", () => {
     const scripts = { build: "toolcast && tsc", dev: 'concurrently "toolcast --watch" vite', ci: "toolcast check" };
     const manifest = { scripts, dependencies: { toolcast: "file:../toolcast" } };
