@@ -1,9 +1,13 @@
+import { loadConfig } from "../config/load.js";
 import { type Finding, hasError, type Severity } from "../diagnostics/finding.js";
 import { readBaseline } from "../drift/baseline.js";
 import { compareTools } from "../drift/index.js";
 import { manifestTool } from "../model/manifest.js";
 import { placeOf } from "../model/place.js";
-import { type Flags, readProject } from "./options.js";
+import { recordedSelection } from "../output/stored-manifest.js";
+import { read } from "../pipeline.js";
+import type { Flags } from "./options.js";
+import { withProgress } from "./progress.js";
 import { report, say } from "./report.js";
 
 const CLASSES: [Severity, string][] = [
@@ -22,8 +26,11 @@ function tally(changes: Finding[], baseline: string): string {
 
 /** Compares today's source with a manifest file or a git ref, and fails on breaking changes. */
 export async function run(baseline: string, flags: Flags): Promise<number> {
-  const { config, tools, findings } = await readProject({ ...flags, cache: false });
-  const before = readBaseline(baseline, config, flags.out !== undefined);
+  const manifest = readBaseline(baseline, loadConfig(flags), flags.out !== undefined);
+  const before = manifest?.tools;
+  // Today's output knows best which functions are tools. Without it, they are chosen as for the baseline.
+  const config = loadConfig(flags, (out) => recordedSelection(out) ?? manifest?.selection);
+  const { tools, findings } = await withProgress(() => read(config));
   // A tool with an error is left out of the model, and would pass for a removed one.
   const lastToolGone = Boolean(before?.length) && findings.every((one) => one.code === "no-tools");
   if (hasError(findings) && !lastToolGone) {

@@ -4,15 +4,15 @@ import { parse } from "jsonc-parser";
 import { CONFIG_FILE, type Config, DEFAULT_OUT } from "../config/config.js";
 import { readText } from "../config/text.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
-import { MANIFEST_FILE, type ManifestTool } from "../model/manifest.js";
+import { MANIFEST_FILE, type Manifest } from "../model/manifest.js";
 import { parseManifest } from "../output/stored-manifest.js";
 import { textDamage, toolDamage } from "./damage.js";
 import { commitOf, filesAt, textAt } from "./git.js";
 
-function toolsIn(text: string, label: string): ManifestTool[] {
-  const tools = parseManifest(text, label)?.tools;
-  const damage = tools ? toolDamage(tools) : textDamage(text);
-  if (tools && !damage) return tools;
+function manifestIn(text: string, label: string): Manifest {
+  const manifest = parseManifest(text, label);
+  const damage = manifest ? toolDamage(manifest.tools) : textDamage(text);
+  if (manifest && !damage) return manifest;
   const next = `Compare against a ${MANIFEST_FILE} as toolcast wrote it.`;
   throw new CannotRun(`The baseline ${label} cannot be used: ${damage}.`, next);
 }
@@ -35,22 +35,22 @@ function movedSince(root: string, commit: string): string | undefined {
 }
 
 /**
- * The tools in a manifest file, or in the manifest at a git ref. Undefined for a ref that has no manifest.
+ * The manifest in a file, or at a git ref. Undefined for a ref that has no manifest.
  * `isOutGiven` says that a flag chose the output folder, so the config of that time has no say.
  */
-export function readBaseline(baseline: string, config: Config, isOutGiven: boolean): ManifestTool[] | undefined {
+export function readBaseline(baseline: string, config: Config, isOutGiven: boolean): Manifest | undefined {
   const inFile = readText(resolve(baseline));
-  if (inFile !== undefined) return toolsIn(inFile, baseline);
+  if (inFile !== undefined) return manifestIn(inFile, baseline);
 
   const commit = commitOf(config.root, baseline);
-  const toolsAt = (path: string | undefined) => {
+  const manifestAt = (path: string | undefined) => {
     const text = path && textAt(config.root, commit, path);
-    return text === undefined ? undefined : toolsIn(text, `${path} at ${baseline}`);
+    return text === undefined ? undefined : manifestIn(text, `${path} at ${baseline}`);
   };
   const earlierOut = isOutGiven ? undefined : outAt(config, commit);
   return (
-    toolsAt(earlierOut && posix.join(earlierOut, MANIFEST_FILE)) ??
-    toolsAt(posix.join(config.out, MANIFEST_FILE)) ??
-    toolsAt(movedSince(config.root, commit))
+    manifestAt(earlierOut && posix.join(earlierOut, MANIFEST_FILE)) ??
+    manifestAt(posix.join(config.out, MANIFEST_FILE)) ??
+    manifestAt(movedSince(config.root, commit))
   );
 }

@@ -5,6 +5,7 @@ import type { JsonSchema } from "../model/schema.js";
 import { SUPPLIED } from "../model/tool.js";
 import { type Change, valueChange } from "./change.js";
 import { canonical } from "./counterparts.js";
+import { listSome } from "./describe.js";
 import { spelling } from "./renames.js";
 
 const HINTS = ["readOnly", "destructive", "idempotent"] as const;
@@ -38,16 +39,21 @@ export function traitChanges(before: ManifestTool, after: ManifestTool): Change[
 export function injectionChanges(before: ManifestTool, after: ManifestTool): Change[] {
   const [was, now] = [new Map(Object.entries(before.injected ?? {})), new Map(Object.entries(after.injected ?? {}))];
   const needed = new Set([...SUPPLIED, ...was.values()]);
-  const isNewArgument = (name: string) => !hasArgument(before, name) && hasArgument(after, name);
+  const stillNeeded = new Set([...SUPPLIED, ...now.values()]);
+  const newcomers = Object.keys(after.inputSchema.properties ?? {}).filter((name) => !hasArgument(before, name));
   const changes: Change[] = [];
   for (const [path, from] of was) {
     if (now.has(path)) continue;
     const came = `${path} came from context.${from}`;
     // It may have moved into an object, or be named after its place in the context.
     const names = new Set([path, from].flatMap((dotted) => [dotted, dotted.replace(/^.*\./, "")]).map(spelling));
-    if (countNamed(after.inputSchema, names) > countNamed(before.inputSchema, names) || isNewArgument(path)) {
+    if (countNamed(after.inputSchema, names) > countNamed(before.inputSchema, names) || newcomers.includes(path)) {
       const text = `${came}, and is now the model's to set.`;
       changes.push({ code: "injection-exposed", path, text, next: `Put @injected ${path} back.` });
+    } else if (newcomers.length > 0 && !stillNeeded.has(from)) {
+      const text = `${came}, and is no longer read, while ${listSome(newcomers)} is new.`;
+      const next = "If that is the same value under another name, mark it @injected.";
+      changes.push({ code: "compatibility-unknown", path, text, next });
     } else changes.push({ code: "injection-changed", path, text: `${came}, and is no longer read.` });
   }
   for (const [path, from] of now) {

@@ -1,7 +1,8 @@
 // Which members of one union stand for a member of another, whatever their order.
 import { createHash } from "node:crypto";
 import { mapChildren } from "../../templates/runtime/walk.js";
-import { keysOf, literalsOf, type Node, ofKind, perNode, propertyOf, requiredOf } from "./graph.js";
+import type { JsonPrimitive } from "../model/schema.js";
+import { keysOf, literalsOf, membersOf, type Node, ofKind, perNode, propertyOf, requiredOf } from "./graph.js";
 
 const SIGNATURE_DEPTH = 8;
 
@@ -17,7 +18,7 @@ export const canonical = (value: unknown): string | undefined =>
 function signatureTo(depth: number): (node: Node) => string {
   if (depth === 0) return () => "";
   const below = signatureTo(depth - 1);
-  return perNode(({ id, ...keywords }) => {
+  return perNode(({ id, name, ...keywords }) => {
     const flat = mapChildren(keywords, below);
     const sorted = { enum: flat.enum?.toSorted(), anyOf: flat.anyOf?.toSorted(), required: flat.required?.toSorted() };
     return createHash("sha1")
@@ -36,9 +37,34 @@ export const tagsOf = perNode((object) =>
   }),
 );
 
-/** Such as `kind is "circle"`, when `member` is one of several objects in `union` and has a tag. */
+/** For each key that is a tag in a union: how many members have it, and which of them take each value. */
+const holdersIn = perNode((union) => {
+  const holders = new Map<string, { count: number; byValue: Map<JsonPrimitive, Node[]> }>();
+  for (const member of membersOf(union)) {
+    for (const { key, values } of tagsOf(member)) {
+      const entry = holders.get(key) ?? { count: 0, byValue: new Map() };
+      holders.set(key, entry);
+      entry.count++;
+      for (const value of values) if (!entry.byValue.get(value)?.push(member)) entry.byValue.set(value, [member]);
+    }
+  }
+  return holders;
+});
+
+/** The members of `union` that are worth a look for `member`. A tag that they all have spares looking at each. */
+function shortlist(member: Node, union: Node): Node[] {
+  const all = ofKind(union, member);
+  const lists = tagsOf(member).map(({ key, values }) => {
+    const holders = holdersIn(union).get(key);
+    return holders?.count === all.length ? [...new Set(values.flatMap((one) => holders.byValue.get(one) ?? []))] : all;
+  });
+  return lists.reduce((shortest, list) => (list.length < shortest.length ? list : shortest), all);
+}
+
+/** Such as `kind is "circle"`, when `member` is one of several objects in `union` that have that tag. */
 export function conditionOf(member: Node, union: Node): string | undefined {
-  const tag = ofKind(union, member).length > 1 ? tagsOf(member).find(({ values }) => values.length === 1) : undefined;
+  const holders = holdersIn(union);
+  const tag = tagsOf(member).find(({ key, values }) => values.length === 1 && (holders.get(key)?.count ?? 0) > 1);
   return tag && `${tag.key} is ${JSON.stringify(tag.values[0])}`;
 }
 
@@ -49,6 +75,10 @@ function tagsDiffer(a: Node, b: Node): boolean {
     return others !== undefined && !values.some((value) => others.has(value));
   });
 }
+
+/** Whether they are one definition with the same properties. */
+const isNamesake = (a: Node, b: Node): boolean =>
+  a.name !== undefined && a.name === b.name && keysOf(a).toSorted().join() === keysOf(b).toSorted().join();
 
 /** From 0, for members with nothing in common, to 1. */
 function likeness(a: Node, b: Node): number {
@@ -74,11 +104,11 @@ export function counterparts(member: Node, left: Node, right: Node): Counterpart
   const find = (): Counterparts => {
     const all = ofKind(right, member);
     if (all.length === 1 && ofKind(left, member).length === 1) return { candidates: all, versions: all };
-    const possible = all.filter((one) => !tagsDiffer(member, one));
+    const possible = shortlist(member, right).filter((one) => !tagsDiffer(member, one));
     // Signatures cost more than all the rest, and tags mostly leave no choice to make.
     const isTwin = (one: Node) => possible.length > 1 && signatureOf(one) === signatureOf(member);
     const ranked = possible
-      .map((one) => ({ one, score: isTwin(one) ? 2 : likeness(member, one) }))
+      .map((one) => ({ one, score: isNamesake(member, one) ? 3 : isTwin(one) ? 2 : likeness(member, one) }))
       .sort((a, b) => b.score - a.score);
     const versions = ranked.filter(({ score }) => score > 0);
     return { candidates: ranked.map(({ one }) => one), versions: versions.map(({ one }) => one) };

@@ -48,11 +48,11 @@ function describeObject(object: Node, depth: number): string {
   return fields.length > 0 ? `{ ${listSome(fields)} }` : "{}";
 }
 
-function describeArray({ prefixItems, items }: Node, depth: number): string {
+function describeArray({ prefixItems, items, minItems = 0 }: Node, depth: number): string {
   const item = items ? describe(items, depth - 1) : "any JSON";
   const list = /^\S+$|^\{[^|]*\}$/.test(item) ? `${item}[]` : `(${item})[]`;
   if (!prefixItems && items !== false) return list;
-  const positions = (prefixItems ?? []).map((one) => describe(one, depth - 1));
+  const positions = (prefixItems ?? []).map((one, index) => describe(one, depth - 1) + (index < minItems ? "" : "?"));
   return `[${listSome(items === false ? positions : [...positions, `...${list}`])}]`;
 }
 
@@ -63,6 +63,8 @@ function describeMember(member: Node, depth: number): string[] {
   if (member.type === "array" && depth > 0) name = describeArray(member, depth);
   const limits = CONSTRAINTS.flatMap((keyword) => {
     const value = member[keyword];
+    // A tuple shows its own least length.
+    if (keyword === "minItems" && depth > 0 && Number(value) <= (member.prefixItems?.length ?? 0)) return [];
     return value === undefined || value === false ? [] : [value === true ? keyword : `${keyword} ${value}`];
   });
   return [limits.length > 0 ? `${name} (${limits.join(", ")})` : name];

@@ -6,6 +6,8 @@ import { dereference } from "../model/schema.js";
 export interface Node extends Keywords<Node> {
   /** Shared by every use of one definition. */
   id: number;
+  /** Its name in `$defs`, which only helps to tell look-alikes apart. */
+  name?: string;
   description?: string;
 }
 
@@ -33,6 +35,7 @@ export function link({ $defs = {}, ...root }: JsonSchema): Node {
     return node;
   };
   const defs: Record<string, Node & { $ref?: string }> = mapValues($defs, copy);
+  for (const [name, node] of Object.entries(defs)) node.name = name;
   const linked = copy(root);
   const follow = (node: Node & { $ref?: string }): Node => {
     const target = dereference(node, defs);

@@ -1,11 +1,11 @@
 import { type Finding, finding } from "../diagnostics/finding.js";
 import type { ManifestTool } from "../model/manifest.js";
 import type { JsonSchema } from "../model/schema.js";
-import { type Change, valueChange } from "./change.js";
+import { type Change, RESULT, valueChange } from "./change.js";
 import { injectionChanges, traitChanges } from "./conduct.js";
 import { toolDamage } from "./damage.js";
 import { findRenames } from "./renames.js";
-import { argumentChanges, describeSchema, RESULT, resultChanges } from "./schemas.js";
+import { argumentChanges, describeSchema, resultChanges } from "./schemas.js";
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
@@ -17,7 +17,7 @@ function outputChanges(before: JsonSchema | undefined, after: JsonSchema | undef
   }
   if (!before) return [];
   const text = `the result was ${describeSchema(before)}, and now has no schema.`;
-  return [{ code: "result-schema-removed", path, text, next: "Write the function's return type." }];
+  return [{ code: "result-schema-removed", path, text, next: "Write a return type that has a value." }];
 }
 
 function optionalResultChanges(before: ManifestTool, after: ManifestTool): Change[] {

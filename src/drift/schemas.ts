@@ -1,16 +1,14 @@
 // The differences between two versions of a tool's arguments or result.
 import type { JsonSchema } from "../model/schema.js";
-import { type Change, valueChange } from "./change.js";
-import { canonical, conditionOf } from "./counterparts.js";
+import { type Change, RESULT, subject } from "./change.js";
+import { conditionOf } from "./counterparts.js";
 import { describe, listSome } from "./describe.js";
 import { type Gap, gapsBetween } from "./gaps.js";
 import { isAny, keysOf, link, type Node, propertyOf } from "./graph.js";
 import { type Match, matchesOf } from "./matches.js";
+import { noteChanges } from "./notes.js";
 import { type Content, extendPath } from "./slots.js";
 import { FAILS, UNSURE } from "./verdict.js";
-
-/** The start of every path into a result. */
-export const RESULT = "(result)";
 
 /** A gap as a reader thinks of it. `less` is true when the later version allows less. */
 type Difference = { path: string; when?: string | undefined; less: boolean; before: string; after: string } & (
@@ -59,9 +57,6 @@ function bothWays(serious: Difference[], harmless: Difference[]): Difference[] {
   const told = new Set(serious.map(keyOf));
   return [...serious, ...harmless.filter((difference) => !told.has(keyOf(difference)))];
 }
-
-const subject = (path: string): string =>
-  path.startsWith(RESULT) ? `the result${path.slice(RESULT.length).replace(/^\.?(.)/u, "'s $1")}` : path;
 
 function typeChange(difference: Difference & { kind: "type" }, code: Change["code"], verb: string): Change {
   const { path, before, after, extra } = difference;
@@ -144,25 +139,6 @@ function withRenames(all: Difference[], code: Change["code"], tell: (one: Differ
       return one.when ? { ...change, text: `where ${one.when}, ${change.text}` } : change;
     });
   return [...renames, ...others];
-}
-
-/** Descriptions and defaults, which change what a model does and not what is valid. */
-function noteChanges({ path, before, after, members }: Match): Change[] {
-  const notes = [
-    ["description", "description-changed"],
-    ["default", "default-changed"],
-  ] as const;
-  const pairs = members.flatMap(({ member, versions: [closest] }) => (closest ? [[member, closest]] : []));
-  return notes.flatMap(([note, code]) =>
-    (pairs.length > 0 ? pairs : [[before, after]]).flatMap(([member = before, version = after]) => {
-      // A note moves between a type and its union when, say, null is added.
-      const on = (...nodes: Node[]) => [...new Set(nodes.map((node) => node[note]))].filter((one) => one !== undefined);
-      const [was, now] = [on(before, member), on(after, version)];
-      if (canonical(was) === canonical(now)) return [];
-      const at = canonical(was[0]) === canonical(now[0]) ? 1 : 0;
-      return [{ ...valueChange(code, `the ${note} of ${subject(path) || "the arguments"}`, was[at], now[at]), path }];
-    }),
-  );
 }
 
 /** The fields that a result has gained or lost, which a comparison of values does not see when they are optional. */

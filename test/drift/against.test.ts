@@ -20,7 +20,7 @@ function commit(cwd) {
 const manifest = (...tools) => JSON.stringify({ formatVersion: 1, tools });
 const named = (name) => manifest(manifestTool({ name }));
 const namesAt = (baseline, cwd, flags = {}) =>
-  readBaseline(baseline, loadConfig({ cwd, ...flags }), "out" in flags)?.map((one) => one.name);
+  readBaseline(baseline, loadConfig({ cwd, ...flags }), "out" in flags)?.tools.map((one) => one.name);
 
 describe("the command", () => {
   const source = tool('export function book(\n  city: string,\n  cabin: "eco" | "biz",\n): void {}');
@@ -39,6 +39,17 @@ describe("the command", () => {
     project.edit("src/tools.ts", "Fetch a record", "Book a seat");
     const { text } = await project.cli(["check", "--against", `${OUT}/tools.json`]);
     expect(text).toContain("0 breaking, 1 to review, 1 compatible");
+  });
+
+  test("chooses functions as the baseline did when there is no output, and otherwise as the output did", async () => {
+    const untagged = (name) => `/** Add one. */\nexport function ${name}(a: number): void {}\n`;
+    const project = createProject({ "src/a.ts": untagged("a"), "src/b.ts": untagged("b") });
+    await project.generate({ paths: ["src/a.ts"], all: true });
+    project.write("baseline.json", project.text(`${OUT}/tools.json`));
+    project.remove(OUT);
+    expect((await project.cli(["check", "--against", "baseline.json"])).text).toContain("No changes");
+    await project.generate({ paths: ["src/b.ts"], all: true });
+    expect((await project.cli(["check", "--against", "baseline.json"], 1)).text).toContain("a, and is now b");
   });
 
   test("finds every tool new at a ref with no manifest, and does not take a faulty tool for a removed one", async () => {

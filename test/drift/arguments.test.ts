@@ -245,3 +245,35 @@ describe("definitions", () => {
     expect(summary(compareInputs(schema(number()), schema(integer())))).toEqual(["argument-narrowed x"]);
   });
 });
+
+describe("the meanings of an enum's members", () => {
+  const cabin = (meanings) => {
+    const lines = Object.entries(meanings).map(([value, meaning]) => `"${value}": ${meaning}`);
+    return object({ x: { ...oneOf(...Object.keys(meanings)), description: ["The cabin.", ...lines].join("\n") } });
+  };
+  test.each([
+    [{ biz: "Wide.", eco: "Cheap." }, []],
+    [{ eco: "Cheap.", first: "Flat.", biz: "Wide." }, ["argument-widened x"]],
+    [{ eco: "Wide.", biz: "Cheap." }, ["description-changed x"]],
+  ])("%j", (meanings, expected) => {
+    expect(summary(compareInputs(cabin({ eco: "Cheap.", biz: "Wide." }), cabin(meanings)))).toEqual(expected);
+  });
+});
+
+test("a tuple shows which positions are optional", () => {
+  const pair = (minItems) => object({ x: { ...tuple(number(), number()), minItems } });
+  expect(compareInputs(pair(1), pair(2))[0].message).toMatch(/\[number, number\?\], and is now \[number, number\]\.$/);
+});
+
+test("a web of look-alike types ends in one open question, and hides no plain fault", () => {
+  const schema = (leaf) => {
+    const to = (at) => ref(`D${at % 200}`);
+    const link = (at) =>
+      object({ v: at === 7 ? leaf : string(), "a?": to(at + 1), "c?": union(to(at * 13), to(at * 3 + 1)) });
+    const $defs = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`D${at}`, link(at)]));
+    return object({ x: to(0), y: leaf }, { $defs });
+  };
+  const found = summary(compareInputs(schema(string()), schema(number())));
+  expect(found).toContain("argument-narrowed y");
+  expect(found.filter((one) => one.startsWith("compatibility-unknown"))).toHaveLength(1);
+});

@@ -33,6 +33,12 @@ test.each([
     takes({ "user_id?": string() }),
     ["injection-exposed userId", "argument-added user_id"],
   ],
+  [
+    "an injected value that gives way to an argument of another name",
+    user,
+    takes({ "owner?": string() }),
+    ["compatibility-unknown userId", "argument-added owner"],
+  ],
   ["an injected value that is dropped", user, {}, ["injection-changed userId"]],
   [
     "an injected parameter with a new name",
