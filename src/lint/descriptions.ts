@@ -5,11 +5,13 @@ import { contentOf, firstSentence, isEnglish, isGeneric, wordsOf } from "./words
 const PLACEHOLDER = /^\W*(TODO\b|[Tt]odo(:|\W*$)|FIXME|TBD|WIP\b|XXX|[Ll]orem ipsum)/;
 const SAYS_WHEN = new RegExp(
   [
-    String.raw`\b(when|whenever|unless|instead|rather than|prefer\w*|useful|helpful|not for|only for|in case)\b`,
-    String.raw`\b(use|call|invoke|run|try) (it|this|me|for|to|if|only|before|after|once|first|as|on|at|with)\b`,
-    String.raw`\b(used|called|good|best|ideal|meant|intended|suited|suitable) (for|to|if|before|after)\b`,
-    String.raw`\b(if|after|once|before) (the user|a user|you|asked|someone|calling|using|answering)\b`,
-    String.raw`\b(do not|don't|never|always) (use|call)\b|\bfor (questions|requests)\b|(^|[.;] )(for|to) [^.]{1,80}, (use|call)\b`,
+    // "Null when it is missing" is about the result.
+    String.raw`(?<!\b(null|undefined|nothing|empty|true|false|error|fails|throws),? )\b(when|whenever|unless)\b`,
+    String.raw`\b(instead|rather than|prefer\w*|useful (for|to|if)|helpful (for|to|if)|not for|only for|in case|as soon as)\b`,
+    String.raw`\b(use|call|invoke|run|try|choose|pick):? (it|this|me|for|to|if|only|before|after|once|first|as|on|at|with)\b`,
+    String.raw`\b(used|called|invoked|needed|required|good|best|ideal|meant|intended|designed|suited|suitable) (for|to|if|before|after)\b`,
+    String.raw`\b(if|after|once|before) ((the|a) (user|customer|client|guest|caller)|they|you|asked|someone|calling|using|answering)\b`,
+    String.raw`\b(do not|don't|never|always) (use|call)\b|\b(for|answers?) (\w+ )?(questions|requests)\b|(^|[.;] )(for|to) [^.]{1,80}, (use|call)\b`,
   ].join("|"),
   "i",
 );

@@ -13,10 +13,22 @@ export interface Field {
   members: Schema[];
 }
 
-export function membersOf(schema: Schema, tool: Tool): Schema[] {
+/** `root` holds the definitions. */
+export function membersOf(schema: Schema, root: Schema): Schema[] {
   const met = new Set([schema]);
-  for (const one of met) for (const next of one.anyOf ?? [dereference(one, tool.input.$defs)]) met.add(next);
+  for (const one of met) for (const next of one.anyOf ?? [dereference(one, root.$defs)]) met.add(next);
   return [...met].filter((one) => !one.anyOf && one.$ref === undefined);
+}
+
+/** Whether one of these is any JSON, or is a list or a tuple that holds it. */
+export function holdsAnything(members: Schema[], root: Schema): boolean {
+  const met = new Set(members);
+  for (const { items, prefixItems = [] } of met) {
+    for (const item of items ? [...prefixItems, items] : prefixItems) {
+      for (const member of membersOf(item, root)) met.add(member);
+    }
+  }
+  return [...met].some((member) => member.type === undefined);
 }
 
 /** Every property at any depth, the nearest first. Those of a shared or recursive type come once. */
@@ -24,7 +36,7 @@ export function fieldsOf(tool: Tool): Field[] {
   const fields = new Map<string, Field>();
   const paths = new Map([[tool.input, ""]]);
   const enter = (schema: Schema, path: string) => {
-    const members = membersOf(schema, tool);
+    const members = membersOf(schema, tool.input);
     for (const member of members) if (!paths.has(member)) paths.set(member, path);
     return members;
   };

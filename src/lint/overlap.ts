@@ -5,11 +5,13 @@ import { contentOf, firstSentence, isGeneric, termsOf } from "./words.js";
 
 /** The share of their terms that two descriptions must have in common. */
 const ALIKE = 0.7;
+/** A first sentence of this many terms says what a tool does, and is no mere heading. */
+const SPECIFIC = 4;
 /** Each tool is compared with this many others for each of its rarest terms, so that the work stays linear. */
 const NEIGHBOURS = 12;
 const RAREST = 5;
 const MOST_NAMED = 3;
-const DIRECTIONS = ["to", "from", "into"];
+const DIRECTION = /\b(?:to|from|into) (.+?)(?= (?:to|from|into) |$)/gi;
 
 function profileOf(tool: Tool) {
   const terms = termsOf(tool.description);
@@ -19,6 +21,7 @@ function profileOf(tool: Tool) {
     tool,
     text: terms.join(" "),
     name: termsOf(tool.name),
+    route: Array.from(opening.matchAll(DIRECTION), ([, place = ""]) => contentOf(place)[0]).join(),
     whole: { terms: new Set(terms), content: new Set(contentOf(tool.description)) },
     opening: { terms: new Set(termsOf(opening)), content: new Set(contentOf(opening)) },
   };
@@ -48,10 +51,11 @@ function likeness(a: Set<string>, b: Set<string>): number {
 function overlaps(a: Profile, b: Profile): boolean {
   // The first sentences must be alike too, or a shared note on permissions would outweigh what each tool does.
   const opening = likeness(a.opening.content, b.opening.content);
-  if (opening < ALIKE || likeness(a.whole.content, b.whole.content) < ALIKE) return false;
+  // Two tools that do the very same are not told apart by wording the rest differently.
+  const sameDeed = opening === 1 && a.opening.content.size >= SPECIFIC;
+  if (opening < ALIKE || (!sameDeed && likeness(a.whole.content, b.whole.content) < ALIKE)) return false;
   // "Celsius to Fahrenheit" has the words of its opposite.
-  const inOtherOrder = opening === 1 && [...a.opening.content].join() !== [...b.opening.content].join();
-  if (inOtherOrder && DIRECTIONS.some((word) => a.opening.terms.has(word) && b.opening.terms.has(word))) return false;
+  if (opening === 1 && a.route && b.route && a.route !== b.route) return false;
   return !standsApart(a, b) && !standsApart(b, a);
 }
 

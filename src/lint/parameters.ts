@@ -1,6 +1,6 @@
 import type { Schema } from "../model/schema.js";
 import type { Tool } from "../model/tool.js";
-import { type Field, fieldsOf, membersOf } from "./fields.js";
+import { type Field, fieldsOf, holdsAnything, membersOf } from "./fields.js";
 import { docComment, type Remark, type Review } from "./rule.js";
 import { looksLikeCaller, looksSecret } from "./sensitive.js";
 
@@ -15,7 +15,7 @@ function explainsItself(member: Schema, tool: Tool, depth: number): boolean {
   const explained = (part: Schema) =>
     part.description ||
     part.enum?.length === 1 ||
-    membersOf(part, tool).every((one) => explainsItself(one, tool, depth - 1));
+    membersOf(part, tool.input).every((one) => explainsItself(one, tool, depth - 1));
   return depth > 0 && parts.length > 0 && parts.every(explained);
 }
 
@@ -24,20 +24,15 @@ function isUndescribed({ isParameter, description, name, members }: Field, tool:
   return !members.every((member) => explainsItself(member, tool, 3));
 }
 
-function takesAnything({ members }: Field, tool: Tool): boolean {
-  const items = members.flatMap((member) => (member.items ? membersOf(member.items, tool) : []));
-  return [...members, ...items].some((member) => member.type === undefined);
-}
-
 function remarksOn(field: Field, tool: Tool, injected: Set<string>): Remark[] {
   const { name, path } = field;
   const subject = `${path} in ${tool.name}`;
-  const inject = field.isParameter
-    ? { next: "Take it from the caller's context.", detail: docComment(`@injected ${name}`) }
-    : {
-        next: "Make it a parameter of its own, and take that from the caller's context.",
-        detail: docComment(`@injected ${name}`),
-      };
+  const inject = {
+    next: field.isParameter
+      ? "Take it from the caller's context."
+      : "Make it a parameter of its own, and take that from the caller's context.",
+    detail: docComment(`@injected ${name}`),
+  };
   const remarks: Omit<Remark, "tool" | "path">[] = [];
   if (looksSecret(field)) {
     const message = `${subject} looks like a secret, which the model would have to be told and could repeat.`;
@@ -46,7 +41,7 @@ function remarksOn(field: Field, tool: Tool, injected: Set<string>): Remark[] {
     const message = `${subject} looks like the caller's identity, which the model could set to anyone's.`;
     remarks.push({ rule: "identity-parameter", message, ...inject });
   }
-  if (takesAnything(field, tool)) {
+  if (holdsAnything(field.members, tool.input)) {
     remarks.push({
       rule: "any-parameter",
       message: `${subject} accepts any JSON, so the model has to guess its shape and nothing is checked.`,

@@ -5,23 +5,26 @@ import { wordsOf } from "./words.js";
 
 /** These match the end of a name, so `passwordLength` and `secretName` are not secrets. */
 const SECRET =
-  /(^| )(pass ?(word|wd|phrase)|secret|credentials?|jwt|bearer|authorization|(api|access|secret|private|signing|encryption|license|ssh) ?key|connection string|(auth|authorization) header|session cookie)$/;
+  /(^| )(pass ?(word|wd|phrase)|pwd|secret|credential|jwt|bearer|authorization|session cookie|connection string|dsn|(database|db) (url|uri)|(auth|authorization) header)s?$/;
+const SECRET_KEY =
+  /(^| )(api|access|auth|secret|private|signing|encryption|license|ssh|master|service|admin|app|subscription|open ?ai|anthropic|stripe|aws|brave) ?keys?$/;
 const SECRET_TOKEN =
-  /(^| )(access|auth|api|bearer|refresh|session|id|oauth|bot|user|admin|secret|security|github|gitlab|slack|jwt) ?token$/;
+  /(^| )(access|auth|api|bearer|refresh|session|id|oauth|bot|user|admin|secret|security|private|personal|git ?hub|git ?lab|slack|jwt) ?token$/;
+/** Any other token is taken for a secret unless its name or description says this. */
 const OTHER_TOKEN =
-  /\b(pag(e|es|ing|ination)|cursor|continu\w+|next|previous|symbol|ticker|coin|crypto\w*|contract|word)\b/i;
+  /\b(pag(e|es|ing|ination)|cursor|continu\w+|next|previous|sync|resume|idempoten\w+|client|device|stop|symbol|ticker|coin|crypto\w*|contract|swap|word|design)\b/i;
 const SAYS_SECRET =
   /^(the |your |an? )?(\w+ )?(api key|access token|bearer token|secret key|password)( (for|of|to|used)\b|[.,]|$)/i;
 
 const CALLER =
   /^((current|my|acting|calling|requesting|authenticated|auth|logged in|signed in|session) (user|account|customer|member|tenant|org)( (id|email|name|role))?|(caller|requester|tenant)( id)?|(actor|viewer|principal) id|is admin|on behalf of)$/;
-const USER = /^(user ?(id|email|name|role)|uid)$/;
+const USER = /^(user ?(id|email|name|role)|uid|(org|organi[sz]ation) id)$/;
 const OWNER =
   /(^| )(user|account|customer|member|employee|owner|author|org|organi[sz]ation|workspace|session)( (id|email|name))?$/;
 const SAYS_CALLER =
   /\b(caller|requester|(current|logged[- ]in|signed[- ]in|authenticated|calling|requesting) (user|customer|account|member|session)|making the (request|call))\b/i;
 const SAYS_OTHER =
-  /\b(another|other|any|recipient|assignee|target|whose|to (assign|invite|add|remove|look up|notify|mention|ban|message))\b/i;
+  /\b(another|other|any|recipient|assignee|target|to (assign|invite|add|remove|look up|notify|mention|ban|message))\b/i;
 
 const phraseOf = (name: string) => wordsOf(name).join(" ");
 const isOpen = ({ members }: Field) =>
@@ -30,8 +33,9 @@ const isOpen = ({ members }: Field) =>
 export function looksSecret(field: Field): boolean {
   const [name, description] = [phraseOf(field.name), field.description ?? ""];
   if (!isOpen(field)) return false;
-  if (name === "token") return !OTHER_TOKEN.test(description);
-  return SECRET.test(name) || SECRET_TOKEN.test(name) || SAYS_SECRET.test(description);
+  if ([SECRET, SECRET_KEY, SECRET_TOKEN].some((sign) => sign.test(name)) || SAYS_SECRET.test(description)) return true;
+  const isText = field.members.some((one) => one.type === "string");
+  return isText && /(^| )(token|auth|cookie)$/.test(name) && !OTHER_TOKEN.test(`${name} ${description}`);
 }
 
 /** `injected` holds the names that any tool takes from the context. */

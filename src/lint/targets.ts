@@ -9,7 +9,7 @@ const FEWER = {
   detail: 'bindTools(registry.pick("<tool>", "<other>"))',
 };
 const ANOTHER_NAME = { next: "Rename it.", detail: "<letters_and_digits>: string" };
-const ANOTHER_TYPE = "If you rely on strict mode, write the type another way. Calls are validated either way.";
+const ANOTHER_TYPE = "Write the type another way, or turn this rule off if you do not use strict mode.";
 /** A form that strict modes take, by a word in what they refuse. */
 const STRICT_FORMS: [RegExp, string][] = [
   [/record/i, "{ key: string; value: <Value> }[]"],
@@ -18,11 +18,12 @@ const STRICT_FORMS: [RegExp, string][] = [
   [/recurs/i, "{ id: string; parentId: string | null }[]"],
 ];
 
-function adviceOn({ tool, path, problem, strictOnly }: TargetProblem): Pick<Remark, "next" | "detail"> {
-  if (!strictOnly) return tool ? ANOTHER_NAME : FEWER;
-  if (/request/.test(problem) && !path) return FEWER;
+function adviceOn({ tool, path, problem, strictOnly }: TargetProblem): Pick<Remark, "rule" | "next" | "detail"> {
+  if (!strictOnly) return { rule: "target-unsupported", ...(tool ? ANOTHER_NAME : FEWER) };
+  // A cap on a whole request is no fault of the tool that happens to pass it.
+  if (/in a request/.test(problem) && !path) return { rule: "target-strict-limit", ...FEWER };
   const [, detail = "{ <field>: string; <other>: number }"] = STRICT_FORMS.find(([sign]) => sign.test(problem)) ?? [];
-  return { next: ANOTHER_TYPE, detail };
+  return { rule: "target-not-strict", next: ANOTHER_TYPE, detail };
 }
 
 function remarkOn(found: TargetProblem, tool: Tool | undefined, targets: Target[]): Remark {
@@ -31,7 +32,6 @@ function remarkOn(found: TargetProblem, tool: Tool | undefined, targets: Target[
   const lack = strictOnly ? "does not fit the strict mode of" : "does not fit";
   const outcome = strictOnly ? " With { strict: true }, this tool alone is sent non-strict." : "";
   return {
-    rule: strictOnly ? "target-not-strict" : "target-unsupported",
     ...(tool && { tool }),
     ...(path && { path }),
     message: `${subject} ${lack} ${targets.join(" or ")}: ${problem}.${outcome}`,

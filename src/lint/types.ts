@@ -1,4 +1,5 @@
 import type { Tool } from "../model/tool.js";
+import { holdsAnything, membersOf } from "./fields.js";
 import type { Remark, Review } from "./rule.js";
 
 function inferredTypes(tool: Tool): Remark[] {
@@ -14,7 +15,7 @@ function inferredTypes(tool: Tool): Remark[] {
 
 function unwrittenResult(tool: Tool): Remark[] {
   const { output, hasWrittenResult, name, origin } = tool;
-  const isAny = output !== undefined && !output.type && !output.anyOf && !output.$ref && !output.native;
+  const isAny = output !== undefined && holdsAnything(membersOf(output, output), output);
   if (hasWrittenResult && !isAny) return [];
   const problem = hasWrittenResult ? "has a return type that allows any JSON" : "has no written return type";
   return [

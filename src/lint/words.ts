@@ -39,7 +39,8 @@ const GENERIC = new Set(
     ...setOf(`
       do does process handle manage perform run execute call use help helper helpful useful utility tool function method
       data info information stuff thing something anything item input output value result parameter argument operation
-      action task work logic needed necessary appropriate misc general generic simple basic main description here goes`),
+      action task work logic needed necessary appropriate misc general generic simple basic main description here goes
+      variety different kind request incoming system`),
   ].map(termOf),
 );
 

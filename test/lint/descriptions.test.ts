@@ -7,6 +7,12 @@ test.each([
   ["sync", "Does stuff with the input data and returns the result.", "vague-description"],
   ["refund", "TODO: describe how refunds work.", "vague-description"],
   ["refund", "Handles payments.", "vague-description"],
+  ["route", "Handles the incoming request.", "vague-description"],
+  ["runJob", "A useful tool that does a variety of different things.", "vague-description"],
+  ["total", "Give an invoice's sum, or null when it is missing.", "missing-when-to-use"],
+  ["escalate", "Hand over to a person if the customer is angry.", undefined],
+  ["reserve", "Hold a table. Should be invoked as soon as the guest confirms.", undefined],
+  ["track", "Locate a parcel. Answers questions about deliveries.", undefined],
   ["refund", "...", "vague-description"],
   ["getWeather", "Gets the weather.", "description-repeats-name"],
   ["get_user_orders", "This function retrieves a user's orders.", "description-repeats-name"],
@@ -47,6 +53,10 @@ describe("overlap", () => {
     {
       searchItems: "Search the shop for items that match some words in a product's name.",
       findProducts: "Search the shop for products that match some words in a product's name.",
+    },
+    {
+      removeFile: "Delete a file from the workspace permanently. Use when the user wants it gone.",
+      deleteFile: "Permanently delete a file from the workspace. Call this to clean up old material.",
     },
     { deleteInvoice: "Create an invoice for a customer.", createInvoice: "Create an invoice for a customer." },
     {

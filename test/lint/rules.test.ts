@@ -14,12 +14,14 @@ test.each([
   ["a described object", { to: object({ a: string() }, { description: "Where." }) }, []],
   ["any", { body: { description: "The body." } }, ["any-parameter body"]],
   ["a list of any, below", { q: object({ rows: list({}) }, { description: "Q." }) }, ["any-parameter q.rows"]],
+  ["a table of any", { rows: list(list({}), { description: "Rows." }) }, ["any-parameter rows"]],
   ["a record of any", { labels: record({}, { description: "Labels." }) }, []],
   ["a secret, below", { auth: list(object({ password: said() })) }, ["secret-parameter auth[].password"]],
   ["a secret by its description", { key: said("Your Brave API key.") }, ["secret-parameter key"]],
   ["a switch about a secret", { showPassword: { ...boolean, description: "Whether to." } }, []],
   ["a token that is a cursor", { token: said("From the previous page.") }, []],
   ["the caller by description", { accountId: said("The signed-in user's account.") }, ["identity-parameter accountId"]],
+  ["the owner of the data", { userId: said("Whose orders to list.") }, ["identity-parameter userId"]],
   ["someone else", { userId: said("The user to assign it to.") }, []],
 ])("%s", (_name, fields, expected) => {
   expect(found(taking(fields))).toEqual(expected);
@@ -28,12 +30,12 @@ test.each([
 test.each([
   [
     "secret-parameter",
-    "apiKey api_key APIKey apikey password dbPassword clientSecret accessToken token credentials AWS_SECRET_ACCESS_KEY",
+    "apiKey api_key APIKey apikey password dbPassword clientSecret accessToken token credentials AWS_SECRET_ACCESS_KEY pwd openaiKey notionToken apiKeys cookie databaseUrl",
   ],
-  ["identity-parameter", "userId user_id userID userEmail currentUser currentUserId tenantId callerId isAdmin"],
+  ["identity-parameter", "userId user_id userID userEmail currentUser currentUserId tenantId callerId isAdmin orgId"],
   [
     undefined,
-    "key sortKey idempotencyKey publicKey pageToken maxTokens secretName passwordLength author customerId assigneeId actor principal",
+    "key sortKey idempotencyKey publicKey pageToken syncToken maxTokens secretName passwordLength author customerId assigneeId actor principal",
   ],
 ])("names that give %s", (code, names) => {
   for (const name of names.split(" "))
@@ -66,6 +68,7 @@ test.each([
   [{ inferred: [{ path: "query", library: "zod" }] }, ["inferred-type query"]],
   [{ hasWrittenResult: false }, ["unwritten-result"]],
   [{ output: {} }, ["unwritten-result"]],
+  [{ output: list({}) }, ["unwritten-result"]],
   [{ output: string() }, []],
   [{ silenced: ["vague-descriptoin"] }, ["unknown-lint-rule"]],
   [{ hasWrittenResult: false, silenced: ["unwritten-result"] }, []],
@@ -93,18 +96,23 @@ test("a list is too large by its count or its tokens", () => {
   expect(found(...many(60, { zone: zones(100) }))).toEqual(["oversized-tool-list"]);
 });
 
+const labelled = taking({ labels: record(string(), { description: "Labels." }) });
+
 describe("targets", () => {
-  const labels = taking({ labels: record(string(), { description: "Labels." }) });
   test("matter only when configured, and share a finding", () => {
-    expect(lint([labels])).toEqual([]);
-    expect(lint([labels], { targets: ["gemini", "mcp"] })).toEqual([]);
-    expect(lint([labels], { targets: ["openai-chat", "openai-responses"] })).toMatchObject([
+    expect(lint([labelled])).toEqual([]);
+    expect(lint([labelled], { targets: ["gemini", "mcp"] })).toEqual([]);
+    expect(lint([labelled], { targets: ["openai-chat", "openai-responses"] })).toMatchObject([
       {
         code: "target-not-strict",
         message: expect.stringContaining("openai-chat or openai-responses"),
         detail: expect.stringContaining("key: string"),
       },
     ]);
+  });
+  test("do not blame a tool for a cap on the request", () => {
+    const config = { targets: ["anthropic"], lint: { "overlapping-tools": "off" } };
+    expect(lint(many(21), config)).toMatchObject([{ code: "target-strict-limit", severity: "info" }]);
   });
   test("may refuse a name or a number of tools", () => {
     expect(summary(lint([taking({ año: said() })], { targets: ["anthropic"] }))).toEqual(["target-unsupported año"]);
@@ -131,6 +139,7 @@ test("every rule can fire, with a next step and a better version", () => {
     modelTool("a", "Process.", { input, inferred, hasWrittenResult: false, silenced: ["nope"] }),
     modelTool("getWeather", "Get the weather."),
     modelTool("b", "Multiply two numbers."),
+    labelled,
     ...many(129),
   ];
   const findings = lint(tools, { targets: ["anthropic"] });

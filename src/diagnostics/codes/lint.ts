@@ -4,7 +4,7 @@ import type { CodeEntry } from "../finding.js";
 export const LINT_CODES = {
   "vague-description": { severity: "warning", meaning: "A description is a placeholder, or says next to nothing." },
   "description-repeats-name": { severity: "warning", meaning: "A description adds nothing to the tool's name." },
-  "missing-when-to-use": { severity: "info", meaning: "A description never says when to use the tool." },
+  "missing-when-to-use": { severity: "warning", meaning: "A description never says when to use the tool." },
   "undescribed-parameter": { severity: "warning", meaning: "A parameter has no description." },
   "overlapping-tools": { severity: "warning", meaning: "Tools are described too much alike to choose between." },
   "any-parameter": { severity: "warning", meaning: "A parameter accepts any JSON." },
@@ -15,6 +15,7 @@ export const LINT_CODES = {
   "oversized-schema": { severity: "warning", meaning: "One tool takes more than about 2,000 tokens." },
   "oversized-tool-list": { severity: "warning", meaning: "There are more than 128 tools, or about 20,000 tokens." },
   "target-unsupported": { severity: "warning", meaning: "A configured target cannot take a tool as it is." },
-  "target-not-strict": { severity: "info", meaning: "A configured target's strict mode cannot express a tool." },
+  "target-not-strict": { severity: "warning", meaning: "A configured target's strict mode cannot express a tool." },
+  "target-strict-limit": { severity: "info", meaning: "One request cannot send all the tools in strict mode." },
   "unknown-lint-rule": { severity: "warning", meaning: "`@lintIgnore` names no rule." },
 } satisfies Record<string, CodeEntry>;
