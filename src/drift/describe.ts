@@ -31,8 +31,10 @@ export function contrast(before: unknown, after: unknown): [string, string] {
   const differ = a.findIndex((character, index) => character !== b[index]);
   const start = Math.max(a.length, b.length) > MOST_CHARACTERS ? Math.max(0, differ - 30) : 0;
   const end = start + MOST_CHARACTERS;
-  const cut = (text: string[]) =>
-    (start > 0 ? "…" : "") + text.slice(start, end).join("") + (text.length > end ? "…" : "");
+  const cut = (text: string[]) => {
+    const quote = text[0] === '"' ? '"' : "";
+    return (start > 0 ? `${quote}…` : "") + text.slice(start, end).join("") + (text.length > end ? `…${quote}` : "");
+  };
   return [cut(a), cut(b)];
 }
 

@@ -62,7 +62,7 @@ test.each([
 test("a long description is quoted where it differs", () => {
   const text = (word) => ({ description: `${"Lorem ipsum. ".repeat(50)}${word} ${"dolor. ".repeat(50)}` });
   const [{ message }] = compare(text("cats"), text("dogs"));
-  expect(message).toMatch(/cats.*dogs/);
+  expect(message).toMatch(/was "…[^"]*cats[^"]*…", and is now "…[^"]*dogs[^"]*…"\.$/);
   expect(message.length).toBeLessThan(300);
 });
 
