@@ -1,7 +1,7 @@
 import { cpSync, renameSync } from "node:fs";
-import { globSync } from "tinyglobby";
 import { beforeAll, expect, test } from "vitest";
 import { TARGETS } from "../src/model/target.js";
+import { READY_MADE } from "../src/setup/catalogue.js";
 import { createSetup, expectReport, respellImports, succeed } from "../test/setups/setup.js";
 import { MODULES } from "./programs.js";
 
@@ -31,9 +31,7 @@ test.each(["--turbopack", "--webpack"])("next build %s compiles the output and r
 });
 
 test("the output of every target, and each ready-made tool, passes Next's ESLint rules with no warning", async () => {
-  for (const file of globSync("*.ts", { cwd: "templates/ready-made" })) {
-    await project.cli(["add", file.replace(".ts", "")]);
-  }
+  for (const { name } of READY_MADE) await project.cli(["add", name]);
   await project.generate({ target: [...TARGETS] });
   await run("eslint", "--max-warnings", "0");
 });

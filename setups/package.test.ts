@@ -33,7 +33,9 @@ describe.each([
 ])("installed by %s from %s", (manager, _, source) => {
   test("init, add, generate, check, lint, call and serve work in an empty folder", async () => {
     const project = emptyFolder();
-    expect(await MANAGERS[manager].add(project.dir, await source(project, manager))).not.toMatch(/engine/i);
+    const printed = await MANAGERS[manager].add(project.dir, await source(project, manager));
+    // Building from git also installs the development packages, some of which ask for a newer Node.
+    if (source !== gitUrl) expect(printed).not.toMatch(/engine/i);
     const toolcast = (...args) => MANAGERS[manager].exec(project.dir, "toolcast", ...args);
 
     await toolcast("init");

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createProject, tool, tsconfig } from "../support/project.js";
 
-const SIZE = "export interface Size { /** @default 3 */ depth?: number }\nexport const unit = 'cm';";
+const SIZE = "export interface Size {\n/** @default 3 */\ndepth?: number }\nexport const unit = 'cm';";
 const ALIASED = { paths: { "@/*": ["./src/*"] } };
 
 /** A project with a sibling package `model`, linked as a workspace does it. */
