@@ -29,6 +29,9 @@ export function traitChanges(before: ManifestTool, after: ManifestTool): Change[
   if (before.timeout !== after.timeout) {
     changes.push(valueChange("timeout-changed", "the timeout in milliseconds", before.timeout, after.timeout));
   }
+  if (JSON.stringify(before.exposes) !== JSON.stringify(after.exposes)) {
+    changes.push(valueChange("exposure-changed", "the list of exposed errors", before.exposes, after.exposes));
+  }
   const examplesOf = (tool: ManifestTool) => (tool.examples ?? []).map(canonical).sort().join("\n");
   if (examplesOf(before) !== examplesOf(after)) {
     changes.push(valueChange("examples-changed", "the list of examples", before.examples, after.examples));

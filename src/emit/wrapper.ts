@@ -70,7 +70,7 @@ export function wrapperFile(file: string, tools: WrappedTool[], layout: Layout):
 const lazy = (expression: string) => new Code(`() => ${expression}`);
 
 function specOf({ tool, published, inputId, outputId }: WrappedTool, reference: (exported: Export) => string) {
-  const { file: _file, injected: _injected, ...contract } = published;
+  const { file: _file, injected: _injected, exposes: _exposes, ...contract } = published;
   return {
     ...contract,
     input: new Code(`shapes.${shapeName(inputId)}`),

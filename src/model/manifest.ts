@@ -15,6 +15,8 @@ export interface ManifestTool extends Traits {
   examples?: Record<string, Json>[];
   /** The names that come from the context, each with its dotted path there. */
   injected?: Record<string, string>;
+  /** The error classes whose messages the model may read, by their exported names. */
+  exposes?: string[];
 }
 
 /** The choices that made a manifest, which later commands reuse when they are given none. */
@@ -39,6 +41,7 @@ export function manifestTool(tool: Tool): ManifestTool {
     ...(tool.output && { outputSchema: publish(tool.output) }),
     ...(tool.examples.length > 0 && { examples: tool.examples }),
     ...(Object.keys(tool.injected).length > 0 && { injected: tool.injected }),
+    ...(tool.exposes.length > 0 && { exposes: tool.exposes.map(({ name }) => name).sort() }),
     ...tool.traits,
   };
 }

@@ -3,6 +3,7 @@ import type { Config } from "../config/config.js";
 import type { Code } from "../diagnostics/catalogue.js";
 import { type Finding, finding } from "../diagnostics/finding.js";
 import { toolDamage } from "../drift/damage.js";
+import { listSome } from "../drift/describe.js";
 import { compareTools } from "../drift/index.js";
 import { isCopied } from "../emit/templates.js";
 import { changedKeys, MANIFEST_FILE, type Manifest, manifestTool } from "../model/manifest.js";
@@ -32,7 +33,7 @@ export function stalenessFindings(config: Config, tools: Tool[], comparison: Com
     const file = shownPath(config, path);
     return finding("leftover-output", { message: `${file} is left over from an earlier run.`, ...aboutFile(file) });
   });
-  return [...changes, ...obstacles, ...withRuntimeAsOne(files), ...unneeded];
+  return [...changes, ...obstacles, ...asOne(asOne(files, "outdated-runtime"), "reformatted-output"), ...unneeded];
 }
 
 const aboutFile = (file: string) => ({ next: REGENERATE, file, line: 1, column: 1 });
@@ -54,11 +55,11 @@ function staleFile(config: Config, { path, wanted, found }: Difference, toolsCha
     : saying("stale-output", "is not what the source gives", diff);
 }
 
-/** An upgrade changes many of the copied files, for one reason. */
-function withRuntimeAsOne(findings: Finding[]): Finding[] {
-  const [first, ...more] = findings.filter(({ code }) => code === "outdated-runtime");
-  const message = `${first?.message} The same goes for ${more.map(({ file }) => file).join(", ")}.`;
-  const rest = findings.filter((one) => !more.includes(one));
+/** An upgrade or a formatter changes many files, for one reason. */
+function asOne(findings: Finding[], code: Code): Finding[] {
+  const [first, ...more] = findings.filter((one) => one.code === code);
+  const message = `${first?.message} The same goes for ${listSome(more.map(({ file }) => `${file}`))}.`;
+  const rest = findings.filter((one) => one === first || one.code !== code);
   return rest.map((one) => (one === first && more.length > 0 ? { ...one, message } : one));
 }
 

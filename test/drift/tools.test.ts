@@ -14,6 +14,7 @@ test.each([
   ["a result that may now be undefined", gives, { ...gives, optionalResult: true }, ["result-widened (result)"]],
   ["a result that is now always there", { ...gives, optionalResult: true }, gives, ["result-narrowed (result)"]],
   ["a timeout", { timeout: 500 }, { timeout: 100 }, ["timeout-changed"]],
+  ["an exposed error", {}, { exposes: ["DbError"] }, ["exposure-changed"]],
   ["a description", {}, { description: "Book a flight." }, ["description-changed"]],
   ["examples", { examples: [{ a: 1 }] }, { examples: [{ a: 2 }] }, ["examples-changed"]],
   ["reordered examples", { examples: [{ a: 1, b: 1 }, {}] }, { examples: [{}, { b: 1, a: 1 }] }, []],

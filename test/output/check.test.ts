@@ -106,3 +106,12 @@ test("a config and a manifest of format version 1 open whole", async () => {
   expect(await generate({ cwd: project.dir })).toMatchObject({ added: [], changed: [], dropped: [] });
   expect(project.manifest("src/llm")).toMatchObject(JSON.parse(readFileSync("fixtures/format-1/tools.json", "utf8")));
 });
+
+test("a formatter's changes to many files are one finding", async () => {
+  const project = await generated();
+  for (const [path, text] of Object.entries(project.snapshot()))
+    project.write(`${OUT}/${path}`, text.replaceAll("  ", "\t"));
+  expect(await project.findings()).toMatchObject([
+    { code: "reformatted-output", message: expect.stringContaining("more") },
+  ]);
+});

@@ -17,6 +17,7 @@ export const DRIFT_CODES = {
   "examples-changed": { severity: "warning", meaning: "The examples that the model sees have changed." },
   "hint-changed": { severity: "warning", meaning: "`@readOnly`, `@destructive` or `@idempotent` is new or gone." },
   "return-direct-changed": { severity: "warning", meaning: "`@returnDirect` is new or gone." },
+  "exposure-changed": { severity: "warning", meaning: "The errors whose messages the model reads have changed." },
   "timeout-changed": { severity: "warning", meaning: "A timeout is new, different or gone." },
   "approval-added": { severity: "warning", meaning: "A tool now requires approval." },
   "context-needed": { severity: "warning", meaning: "An injected value comes from a new place in the context." },
