@@ -84,7 +84,7 @@ function callsIn({ candidates }: Gemini["response"]): ToolCall[] {
   const parts = (first?.content?.parts ?? []).filter((part) => part.functionCall ?? part.text);
   return parts.flatMap(({ functionCall }, index) => {
     if (!functionCall) return [];
-    const { id, name = "", args, willContinue } = functionCall;
+    const { id, name = "", args = {}, willContinue } = functionCall;
     return [{ id, name, args, truncated: willContinue === true || isTruncated(ending, index, parts) }];
   });
 }

@@ -103,7 +103,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     const message = await executeWithin(
       registry,
       // With no id the runtime makes one up. The request's would repeat from client to client.
-      { name: params.name, args: params.arguments },
+      { name: params.name, args: params.arguments ?? {} },
       {
         supplied: { authInfo: request.http?.authInfo },
         given: await contextFor(mcp, request),

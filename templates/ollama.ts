@@ -35,7 +35,7 @@ function callsIn({ done_reason: reason, message }: Ollama["response"]): ToolCall
   return (message.tool_calls ?? []).map(({ id, function: called }, index, all) => ({
     id,
     name: called.name,
-    args: called.arguments,
+    args: called.arguments ?? {},
     truncated: isTruncated(ending, index, all),
   }));
 }

@@ -131,3 +131,8 @@ test("prompts can be added to the server", async () => {
   const { client, tools } = await link("v2", server);
   expect([(await client.listPrompts()).prompts[0].name, tools.length]).toEqual(["hello", shop.registry.tools.length]);
 });
+
+test("a client may leave out empty arguments, which is no repair", async () => {
+  const { client } = await link("v2", shop.bindTools(shop.registry.configure({ repair: false }))());
+  expect((await client.callTool({ name: "result0" })).isError).toBeUndefined();
+});

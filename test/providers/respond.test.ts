@@ -286,3 +286,9 @@ test("Bedrock is sent `strict` only when it is asked for, and `status` unless it
   const { messages } = await bind("bedrock", { errorStatus: false }).respond(APIS.bedrock.calls([["page", {}]]));
   expect(Object.keys(messages[0].content[0].toolResult)).toEqual(["toolUseId", "content"]);
 });
+
+test.each(["gemini", "ollama"])("%s may leave out empty arguments, which is no repair", async (target) => {
+  const { respond } = bind(target, {}, output.registry.configure({ repair: false }));
+  const { results } = await respond(APIS[target].calls([["patch", undefined]]));
+  expect([results[0].status, output.received.pop()]).toEqual(["success", {}]);
+});
