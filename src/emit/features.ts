@@ -20,7 +20,7 @@ const NEEDED: Record<keyof Features, (tool: Tool) => boolean> = {
   injection: ({ injected, origin }) => Object.keys(injected).length > 0 || origin.method?.instanceKey !== undefined,
   jsonForm: ({ input, hasLookalikes = false }) => hasLookalikes || holds(input, mayBeNative),
   matchMember: ({ output }) => output !== undefined && holds(output, mayBeObject) && holds(output, isChoice),
-  seekApproval: ({ traits }) => traits.requiresApproval === true,
+  performGuarded: ({ traits }) => traits.requiresApproval === true,
 };
 
 /** The optional parts of the runtime that a tool needs. A bundler drops those that no tool names. */

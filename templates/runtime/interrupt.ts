@@ -9,7 +9,7 @@ declare const clearTimeout: (timer: unknown) => void;
 const LONGEST_DELAY = 2147483647;
 const MAY_HAVE_COMPLETED = "The tool had started, so its action may have completed: check before repeating it.";
 
-export function aborted(signal: Signal, hasStarted: boolean): Refusal {
+function aborted(signal: Signal, hasStarted: boolean): Refusal {
   const outcome = hasStarted ? MAY_HAVE_COMPLETED : "The tool did not run.";
   return new Refusal({ kind: "aborted", cause: signal.reason }, `The call was aborted. ${outcome}`);
 }
@@ -26,34 +26,29 @@ function onAbort(signal: Signal, stop: () => void): () => void {
 
 /**
  * Calls `work` and settles as it does, unless the signal aborts or the time runs out first; then it rejects with a
- * `Refusal`. It leaves no timer or listener, and ignores a late rejection. `run` is given when `work` is the tool.
+ * `Refusal`. It leaves no timer or listener, and ignores a late rejection. Only the tool itself is timed.
  */
-export function interruptible(
-  signal: Signal | undefined,
-  work: (...values: never) => unknown,
-  self: unknown,
-  values: unknown[],
-  run?: Run,
-): Promise<unknown> {
+export function interruptible(run: Run, work: () => unknown, isTool = false): Promise<unknown> {
   return new Promise((resolve, reject) => {
+    const signal = run.context?.signal;
     if (signal?.aborted) throw aborted(signal, false);
-    const timeout = run?.timeout;
+    const timeout = isTool && run.timeout;
     const stop = (refusal: Refusal) => {
       release();
       reject(refusal);
-      run?.controller?.abort(refusal.error.cause);
+      run.controller?.abort(refusal.error.cause);
     };
     const expire = () => {
       const words = `The call timed out after ${timeout} ms.`;
       const cause = Object.assign(new Error(words), { name: "TimeoutError" });
       stop(new Refusal({ kind: "timeout", cause }, `${words} ${MAY_HAVE_COMPLETED}`));
     };
-    const unlisten = signal && onAbort(signal, () => stop(aborted(signal, !!run)));
+    const unlisten = signal && onAbort(signal, () => stop(aborted(signal, isTool)));
     const timer = timeout && setTimeout(expire, Math.min(timeout, LONGEST_DELAY));
     const release = () => {
       unlisten?.();
       clearTimeout(timer);
     };
-    new Promise((settle) => settle(Reflect.apply(work, self, values))).then(resolve, reject).then(release);
+    new Promise((settle) => settle(work())).then(resolve, reject).then(release);
   });
 }

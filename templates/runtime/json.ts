@@ -48,8 +48,10 @@ export function parseJson(text: string, limits: Limits | undefined): unknown {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    if (text.charCodeAt(0) === 0xfeff) return parseJson(text.slice(1), limits);
-    if (text.trim() === "") return undefined;
+    // This also drops a byte-order mark.
+    const trimmed = text.trimStart();
+    if (!trimmed) return undefined;
+    if (trimmed !== text) return parseJson(trimmed, limits);
     const { message } = error as Error;
     const at = /position (\d+)/.exec(message)?.[1] ?? (/end of/.test(message) ? text.length : undefined);
     const place = at ? `, after ${show(text.slice(Math.max(0, +at - 40), +at))}` : "";
@@ -60,7 +62,7 @@ export function parseJson(text: string, limits: Limits | undefined): unknown {
   const marked = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g, (token) =>
     +token > Number.MAX_SAFE_INTEGER && !keepsDigits(token) ? "1e999" : token,
   );
-  return copyJson(marked === text ? value : JSON.parse(marked), limits);
+  return copyJson(JSON.parse(marked), limits);
 }
 
 export function invalidJson(problem: string): Refusal {
@@ -95,7 +97,7 @@ export function keepsDigits(numeral: string): boolean {
  * A private copy that is plain JSON within the limits, with each getter read once; otherwise it throws a `Refusal`.
  * Given the tool that a program has `invoked`, it also turns native values into their JSON forms.
  */
-export function copyJson(root: unknown, limits: Limits | undefined, invoked?: Runnable): unknown {
+export function copyJson(root: unknown, limits?: Limits, invoked?: Runnable): unknown {
   const maxBytes = limits?.maxBytes ?? MAX_BYTES;
   const maxDepth = limits?.maxDepth ?? MAX_DEPTH;
   const path: Path = [];

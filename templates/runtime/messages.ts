@@ -2,7 +2,6 @@ import { isToolError, Refusal } from "./errors.js";
 import type { Run } from "./runnable.js";
 import type { ToolSpec } from "./spec.js";
 import type { CallbackContext, CallContext, RegistryOptions, ToolCall, ToolMessage } from "./types.js";
-import { read } from "./values.js";
 
 declare const console: { error(...parts: unknown[]): void };
 
@@ -26,23 +25,23 @@ export function errorMessage({ id, name, repairs }: Run, { error, content }: Ref
 
 /** The message for anything thrown. Only chosen errors show their words; the rest go to `onError`. */
 export function thrownMessage(run: Run, cause: unknown, exposes?: ToolSpec["exposes"]): ToolMessage {
-  const failed = `The tool ${run.name} failed.`;
+  const failed = errorMessage(run, new Refusal({ kind: "failed", cause }, `The tool ${run.name} failed.`));
   try {
     if (cause instanceof Refusal) return errorMessage(run, cause);
-    if (passesThrough(run, cause)) return errorMessage(run, new Refusal({ kind: "failed", cause }, failed));
+    if (passesThrough(run, cause)) return failed;
     if (isToolError(cause) || exposes?.().some((exposed) => cause instanceof exposed)) {
       const words = `${(cause as Error).message ?? ""}`;
-      return errorMessage(run, new Refusal({ kind: "tool_error", cause }, words.trim() ? words : failed));
+      return errorMessage(run, new Refusal({ kind: "tool_error", cause }, words.trim() ? words : failed.content));
     }
   } catch {
     // An error that cannot even be looked at is hidden like any other.
   }
   report(run, cause);
-  return errorMessage(run, new Refusal({ kind: "failed", cause }, failed));
+  return failed;
 }
 
 export function passesThrough({ context }: Run, value: unknown): boolean {
-  return read(context, "passThrough") !== undefined && context?.passThrough?.(value) === true;
+  return context?.passThrough?.(value) === true;
 }
 
 export function callbackContext({ context }: Run): CallbackContext {

@@ -27,16 +27,14 @@ const fold = (word: string) => word.toLowerCase().replace(/[_-]/g, "");
 export function nearest(word: string, candidates: readonly string[], most = 1): string[] {
   if (word.length > LONGEST_WORD) return [];
   const folded = fold(word);
-  const slips: { candidate: string; distance: number }[] = [];
+  // The candidates at each distance.
+  const slips: string[][] = [];
   for (const candidate of candidates) {
     const other = fold(candidate);
     const allowed = Math.min(MOST_EDITS, Math.max(folded.length, other.length) / 3);
     if (Math.abs(folded.length - other.length) > allowed) continue;
     const distance = editDistance(folded, other);
-    if (distance <= allowed) slips.push({ candidate, distance });
+    if (distance <= allowed) slips[distance] = [...(slips[distance] ?? []), candidate].slice(0, most);
   }
-  return slips
-    .sort((a, b) => a.distance - b.distance)
-    .slice(0, most)
-    .map((slip) => slip.candidate);
+  return slips.flat().slice(0, most);
 }

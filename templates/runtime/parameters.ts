@@ -1,6 +1,15 @@
 import type { Run, Runnable } from "./runnable.js";
 import { type Fields, hasOwn, put, read } from "./values.js";
 
+export function decoded({ input, uses }: Runnable, json: unknown): Fields {
+  return (input.decodes ? uses.decode(input, json) : json) as Fields;
+}
+
+/** The `this` of a method: its class if it is static, or else the instance that the context holds. */
+export function receiverOf({ receiver, uses }: Runnable, run: Run): unknown {
+  return typeof receiver === "object" ? uses.injection.value(run, receiver) : receiver?.();
+}
+
 /** What the function is called with: the valid arguments in their places, and the injected values in theirs. */
 export function parametersOf({ parameters, uses }: Runnable, args: Fields, run: Run): unknown[] {
   const values: unknown[] = new Array(parameters.length);

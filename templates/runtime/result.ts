@@ -1,12 +1,12 @@
 import { Refusal } from "./errors.js";
-import { errorMessage, report } from "./messages.js";
+import { errorMessage, passesThrough, report } from "./messages.js";
 import type { Run, Runnable } from "./runnable.js";
 import type { ToolMessage } from "./types.js";
 import { isScalar } from "./values.js";
 import { show } from "./words.js";
 
 /** The message for what a function returned, with `content` pruned to its written type. */
-export function resultMessage(spec: Runnable, run: Run, value: unknown, isUnsent: boolean): ToolMessage {
+export function resultMessage(spec: Runnable, run: Run, value: unknown): ToolMessage {
   const message: ToolMessage = {
     toolCallId: run.id,
     name: run.name,
@@ -16,8 +16,8 @@ export function resultMessage(spec: Runnable, run: Run, value: unknown, isUnsent
     returnDirect: !!spec.returnDirect,
     repairs: run.repairs,
   };
-  if (value === undefined || spec.voidResult || isUnsent) return message;
   try {
+    if (value === undefined || spec.voidResult || run.isProgram || passesThrough(run, value)) return message;
     message.content = spec.uses.encodeResult?.(spec, message) ?? scalarContent(value);
     return message;
   } catch (cause) {

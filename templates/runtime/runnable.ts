@@ -14,8 +14,8 @@ export interface Features {
     value(run: Run, injection: Injection): unknown;
     fill(run: Run, injected: Record<string, Injection>, object: Record<string, unknown>): void;
   };
-  /** It requires approval. */
-  seekApproval(spec: Runnable, run: Run, json: unknown): Promise<void>;
+  /** It requires approval, or has a `parse`. */
+  performGuarded(spec: Runnable, run: Run, json: unknown): Promise<ToolMessage>;
   /** Its result is not declared, or may be more than a string, a number, a boolean or null. */
   encodeResult(spec: Runnable, message: ToolMessage): string;
   /** Its result holds a union of two or more members besides null. */
@@ -45,6 +45,8 @@ export interface Run {
   readonly context: CallContext | undefined;
   readonly options: RegistryOptions;
   readonly repairs: Issue[];
+  /** From `invoke`: the arguments may hold native values, and the result is not encoded. */
+  readonly isProgram?: true;
   timeout?: number;
   /** Made only if the function takes a signal, and the caller's own will not do. */
   controller?: Controller;

@@ -1,9 +1,10 @@
 import { Refusal, ToolCallError } from "./errors.js";
-import { decode, encodeResult, injection, jsonForm, matchMember, seekApproval } from "./features.js";
+import { decode, encodeResult, injection, jsonForm, matchMember, performGuarded } from "./features.js";
 import { copyJson } from "./json.js";
 import { childOf, membersOf } from "./members.js";
 import { startRun } from "./messages.js";
-import { accept, decoded, runTool } from "./run.js";
+import { decoded } from "./parameters.js";
+import { accept, runTool } from "./run.js";
 import type { Features, Runnable } from "./runnable.js";
 import type { InputShape } from "./shape.js";
 import type { ToolSpec } from "./spec.js";
@@ -22,7 +23,7 @@ const UNLOGGED: RegistryOptions = { onError() {} };
 export function createTool<Name extends string, Func extends (...args: never) => unknown, Args, Needs = unknown>(
   spec: ToolSpec<Name, Func>,
 ): Tool<Name, Func, Args, Needs> {
-  return createLeanTool({ ...spec, uses: { decode, encodeResult, injection, jsonForm, matchMember, seekApproval } });
+  return createLeanTool({ ...spec, uses: { decode, encodeResult, injection, jsonForm, matchMember, performGuarded } });
 }
 
 /** The same for a tool that names the features it uses, so that the others stay out of its bundle. */
@@ -73,7 +74,7 @@ export function createLeanTool<Name extends string, Func extends (...args: never
 
 function validateArguments(spec: Runnable, args: unknown): Validation<unknown> {
   try {
-    const json = accept(spec, copyJson(args, undefined), startRun(spec, undefined, DEFAULTS));
+    const json = accept(spec, copyJson(args), startRun(spec, undefined, DEFAULTS));
     return { ok: true, value: spec.parse ? spec.parse(json, true) : decoded(spec, json) };
   } catch (error) {
     if (error instanceof Refusal) return { ok: false, issues: error.error.issues ?? [] };
@@ -83,7 +84,7 @@ function validateArguments(spec: Runnable, args: unknown): Validation<unknown> {
 
 async function invoke(spec: Runnable, args: unknown, context: CallContext | undefined): Promise<unknown> {
   const call = { name: spec.name, args: typeof args === "string" ? spellOut(spec.input, args) : args };
-  const { value, error, content } = await runTool(spec, startRun(call, context, UNLOGGED), true);
+  const { value, error, content } = await runTool(spec, { ...startRun(call, context, UNLOGGED), isProgram: true });
   if (!error) return value;
   if (error.kind === "failed" || error.kind === "tool_error") throw error.cause;
   throw new ToolCallError(error.kind, `${spec.name}: ${content}`, error.issues, error.cause);

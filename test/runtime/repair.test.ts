@@ -82,7 +82,9 @@ test.each([undefined, null, "", " \r\n", '"{}"'])("%j stands for no arguments", 
 });
 
 test("a byte-order mark changes nothing", async () => {
-  expect((await t.callerOf(t.toolOf({ a: t.number }))('\uFEFF{"a":1}')).value).toEqual({ a: 1 });
+  for (const marks of ["\uFEFF", "\uFEFF".repeat(50_000)]) {
+    expect((await t.callerOf(t.toolOf({ a: t.number }))(`${marks}{"a":1}`)).value).toEqual({ a: 1 });
+  }
 });
 
 test("nulls that mean absence are dropped at any depth, and are no repair", async () => {

@@ -143,3 +143,9 @@ test("Blobs become attachments", async () => {
     file: "[attachment 2: binary data, 1 bytes]",
   });
 });
+
+test("a result that is not a promise is read before the next call can change it", async () => {
+  const items = [];
+  const call = t.callerOf(t.toolOf({ n: t.number }, ({ n }) => items.push(n) && items));
+  expect((await Promise.all([call({ n: 1 }), call({ n: 2 })])).map(({ content }) => content)).toEqual(["[1]", "[1,2]"]);
+});

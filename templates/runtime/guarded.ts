@@ -1,0 +1,42 @@
+import { decode } from "./decode.js";
+import { Refusal } from "./errors.js";
+import { interruptible } from "./interrupt.js";
+import { copyJson } from "./json.js";
+import { callbackContext, passesThrough, report, thrownMessage } from "./messages.js";
+import { decoded, parametersOf, receiverOf } from "./parameters.js";
+import { perform } from "./perform.js";
+import type { Run, Runnable } from "./runnable.js";
+import type { Approve, ToolMessage } from "./types.js";
+import { type Fields, read } from "./values.js";
+
+/** Performs a call that must first wait for another library's schema, or for approval. It never rejects. */
+export async function performGuarded(spec: Runnable, run: Run, json: unknown): Promise<ToolMessage> {
+  try {
+    const { parse, requiresApproval } = spec;
+    const forApproval = requiresApproval && copyJson(json, run.options.limits);
+    // These come first, so that nobody is asked about a call that lacks an injected value.
+    const self = receiverOf(spec, run);
+    const values = parse ? [await interruptible(run, () => parse(json))] : parametersOf(spec, decoded(spec, json), run);
+    if (requiresApproval) await interruptible(run, () => seekApproval(spec, run, forApproval));
+    return perform(spec, run, self, values);
+  } catch (error) {
+    return thrownMessage(run, error);
+  }
+}
+
+/** Rejects unless an approver answers `true`. `json` is a copy, so nothing the approver does can change what runs. */
+async function seekApproval({ input, parse }: Runnable, run: Run, json: unknown): Promise<void> {
+  const { id, name, context, options } = run;
+  const error: Refusal["error"] = { kind: "denied" };
+  try {
+    const approve = read(options, "approve") ?? read(context, "approve");
+    const args = (parse ? await parse(json) : decode(input, json)) as Fields;
+    const answer = (approve as Approve | undefined)?.call(context, { id, name, args }, callbackContext(run));
+    if ((await answer) === true) return;
+  } catch (cause) {
+    if (passesThrough(run, cause)) throw cause;
+    report(run, cause);
+    error.cause = cause;
+  }
+  throw new Refusal(error, "The call needs approval and was denied, so the tool did not run.");
+}
