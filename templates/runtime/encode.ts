@@ -61,6 +61,8 @@ export function encodeResult({ output = ANYTHING, uses }: Runnable, message: Too
   if (typeof value !== "object" && plan.takesScalars) return scalarContent(value);
   const state: Encoding = { uses, depth: 0 };
   const content = encode(plan, value, "", state) ?? misfit("", value, output);
+  // JSON sees nothing in a Response, a stream or an iterator, and a model would take that for an empty answer.
+  if (content === "{}" && plan.takesScalars && !/^(object|Map)$/.test(kindOf(value))) unsendable("", show(value));
   if (state.attachments) message.attachments = state.attachments;
   return content;
 }

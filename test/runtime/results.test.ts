@@ -106,6 +106,8 @@ describe("a result that cannot be sent says that the tool ran", () => {
     ["an invalid date", undefined, [new Date(Number.NaN)]],
     ["a number that JSON lacks", t.number, 1 / 0],
     ["a function", undefined, t.fail],
+    ["a response that was not read", undefined, new Response(secret)],
+    ["an iterator", {}, [1].values()],
     ["a getter that throws", named, Object.defineProperty({}, "name", { get: t.fail })],
     ["a toJSON that throws", undefined, { toJSON: () => t.fail() }],
   ])("%s", async (_name, output, value) => {
@@ -125,6 +127,7 @@ test.each([
   [undefined, "The tool finished and returned nothing."],
   [null, "null"],
   [false, "false"],
+  [new Map(), "{}"],
   [[undefined, t.fail], "[null,null]"],
   [{ a: undefined, b: Buffer.from("hi"), c: new Float32Array([1]) }, '{"b":"aGk=","c":[1]}'],
   [[new Map([["a", 1n]]), new Map([[1, new Set([2])]])], '[{"a":"1"},[[1,[2]]]]'],
