@@ -62,7 +62,8 @@ export function encodeResult({ output = ANYTHING, uses }: Runnable, message: Too
   const state: Encoding = { uses, depth: 0 };
   const content = encode(plan, value, "", state) ?? misfit("", value, output);
   // JSON sees nothing in a Response, a stream or an iterator, and a model would take that for an empty answer.
-  if (content === "{}" && plan.takesScalars && !/^(object|Map)$/.test(kindOf(value))) unsendable("", show(value));
+  const tag = content === "{}" && plan.takesScalars && (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
+  if (tag && tag !== "Map") unsendable("", `of type ${tag}, which is not data`);
   if (state.attachments) message.attachments = state.attachments;
   return content;
 }
