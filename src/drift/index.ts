@@ -20,13 +20,6 @@ function outputChanges(before: JsonSchema | undefined, after: JsonSchema | undef
   return [{ code: "result-schema-removed", path, text, next: "Write a return type that has a value." }];
 }
 
-function optionalResultChanges(before: ManifestTool, after: ManifestTool): Change[] {
-  if (!before.outputSchema || !after.outputSchema || before.optionalResult === after.optionalResult) return [];
-  return after.optionalResult
-    ? [{ code: "result-widened", path: RESULT, text: "there was always a result, and now it can be undefined." }]
-    : [{ code: "result-narrowed", path: RESULT, text: "the result could be undefined, and now there always is one." }];
-}
-
 function changesIn(before: ManifestTool, after: ManifestTool): Change[] {
   if (same(before, after)) return [];
   const damage = toolDamage([before]);
@@ -43,7 +36,6 @@ function changesIn(before: ManifestTool, after: ManifestTool): Change[] {
     ...injections,
     ...input.filter(({ code, path }) => !(exposed.has(path) && /^argument-(added|required)$/.test(code))),
     ...outputChanges(before.outputSchema, after.outputSchema),
-    ...optionalResultChanges(before, after),
     ...traitChanges(before, after),
   ];
 }

@@ -4,7 +4,7 @@ import { mapChildren, mapValues } from "../runtime/walk.js";
 
 /** The part of a tool that an MCP client is shown. */
 export type Listable = Pick<AnyTool, "name" | "description" | "inputSchema"> &
-  Partial<Pick<AnyTool, "outputSchema" | "optionalResult" | "readOnly" | "destructive" | "idempotent">>;
+  Partial<Pick<AnyTool, "outputSchema" | "readOnly" | "destructive" | "idempotent">>;
 
 const takesAnything = (node: JsonSchema | undefined): boolean => !node?.type && !node?.anyOf && !node?.$ref;
 
@@ -33,14 +33,8 @@ function loosen(node: JsonSchema): JsonSchema {
  * What a result's type promises, without the constraints that nothing checks results against. A client throws
  * when a result misses the listed schema, and the model would then repeat an action that has already happened.
  */
-function promisedOutput({ outputSchema, optionalResult }: Listable): JsonSchema | undefined {
-  if (!outputSchema || takesAnything(outputSchema)) return undefined;
-  const promised = loosen(outputSchema);
-  const { description, $defs, ...value } = promised;
-  const members = value.anyOf ?? [value];
-  if (!optionalResult || members.some((member) => member.type === "null")) return promised;
-  // A success needs structured content, and `null` is the nearest that JSON has to `undefined`.
-  return { ...(description && { description }), anyOf: [...members, { type: "null" }], ...($defs && { $defs }) };
+function promisedOutput({ outputSchema }: Listable): JsonSchema | undefined {
+  return outputSchema && !takesAnything(outputSchema) ? loosen(outputSchema) : undefined;
 }
 
 /** A tool's entry in the reply to `tools/list`. */

@@ -21,8 +21,6 @@ export interface Injection {
 
 /** What a tool's comment and signature say about how it runs. Absent means no. */
 export interface Traits {
-  /** The written return type also allows `undefined`, which `outputSchema` has no way to say. */
-  optionalResult?: true;
   returnDirect?: true;
   requiresApproval?: true;
   readOnly?: true;

@@ -40,7 +40,6 @@ export function createLeanTool<Name extends string, Func extends (...args: never
     description: spec.description,
     inputSchema,
     outputSchema: spec.outputSchema,
-    optionalResult: !!spec.optionalResult,
     examples: spec.examples ?? [],
     returnDirect: !!spec.returnDirect,
     requiresApproval: !!spec.requiresApproval,

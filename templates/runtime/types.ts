@@ -119,8 +119,6 @@ export interface AnyTool {
   readonly description: string;
   readonly inputSchema: ObjectSchema;
   readonly outputSchema: JsonSchema | undefined;
-  /** Whether the function may return `undefined` instead of what `outputSchema` describes. */
-  readonly optionalResult: boolean;
   readonly examples: readonly Record<string, unknown>[];
   readonly returnDirect: boolean;
   readonly requiresApproval: boolean;

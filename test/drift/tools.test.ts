@@ -4,6 +4,7 @@ import { compare, manifestTool, number, object, string, summary } from "./schema
 
 const user = { injected: { userId: "userId" } };
 const gives = { outputSchema: string() };
+const mayGive = { outputSchema: { anyOf: [gives.outputSchema, { type: "null" }] } };
 const takes = (fields) => ({ inputSchema: object(fields) });
 
 test.each([
@@ -11,8 +12,8 @@ test.each([
   ["new approval", {}, { requiresApproval: true }, ["approval-added"]],
   ["hints", { readOnly: true }, { destructive: true, idempotent: true }, Array(3).fill("hint-changed")],
   ["returnDirect", {}, { returnDirect: true }, ["return-direct-changed"]],
-  ["a result that may now be undefined", gives, { ...gives, optionalResult: true }, ["result-widened (result)"]],
-  ["a result that is now always there", { ...gives, optionalResult: true }, gives, ["result-narrowed (result)"]],
+  ["a result that may now be undefined", gives, mayGive, ["result-widened (result)"]],
+  ["a result that is now always there", mayGive, gives, ["result-narrowed (result)"]],
   ["a timeout", { timeout: 500 }, { timeout: 100 }, ["timeout-changed"]],
   ["an exposed error", {}, { exposes: ["DbError"] }, ["exposure-changed"]],
   ["a description", {}, { description: "Book a flight." }, ["description-changed"]],

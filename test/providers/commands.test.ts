@@ -88,9 +88,9 @@ describe("what a target makes of a tool", () => {
   });
 
   test("MCP's listing has the result and the hints, and the AI SDK's tool its examples", () => {
-    const full = { ...described("find"), outputSchema: number, optionalResult: true, readOnly: true, examples: [{}] };
+    const full = { ...described("find"), outputSchema: number, readOnly: true, examples: [{}] };
     expect(definitionOf(full, "mcp")).toMatchObject({
-      outputSchema: { anyOf: [number, { type: "null" }] },
+      outputSchema: number,
       annotations: { readOnlyHint: true },
     });
     expect(definitionOf(full, "ai").inputExamples).toEqual([{ input: {} }]);

@@ -14,6 +14,7 @@ describe("results", () =>
     },
     { returns: "Promise<void>", schema: undefined },
     { returns: "Promise<string | undefined>", schema: { anyOf: [STRING, NULL] } },
+    { returns: "string | void", schema: { anyOf: [STRING, NULL] } },
     { returns: "never", schema: undefined },
     { returns: "unknown", schema: {} },
     { returns: "(string | undefined)[]", schema: listOf({ anyOf: [STRING, NULL] }) },

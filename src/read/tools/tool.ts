@@ -4,7 +4,6 @@ import type { Tool } from "../../model/tool.js";
 import { describe, sinkFor, soundTags } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";
 import type { Reader, ToolReader } from "../reader.js";
-import { isAbsent, unionMembers } from "../types/compiler.js";
 import { createTypeReader } from "../types/index.js";
 import { readArguments } from "./arguments.js";
 import type { Candidate } from "./candidates.js";
@@ -24,11 +23,6 @@ function outputOf({ result }: Signature, tags: readonly Tag[], reader: ToolReade
   const types = createTypeReader(reader, "output");
   const schema = types.read({ ...result, at: result.node, path: "result", optional: false, docs });
   return schema && types.finish(schema);
-}
-
-function mayReturnNothing({ result }: Signature, { checker }: ToolReader): boolean {
-  const awaited = result && checker.getAwaitedType(result.type);
-  return awaited !== undefined && unionMembers(checker.getBaseConstraintOfType(awaited) ?? awaited).some(isAbsent);
 }
 
 function read(candidate: Candidate, name: string, reader: ToolReader, failed: () => boolean): Tool | undefined {
@@ -59,7 +53,7 @@ function read(candidate: Candidate, name: string, reader: ToolReader, failed: ()
     hasWrittenResult: signature.result !== undefined,
     examples,
     exposes: exposesOf(tags, file, reader, sink),
-    traits: { ...traitsOf(tags, sink), ...(output && mayReturnNothing(signature, reader) && { optionalResult: true }) },
+    traits: traitsOf(tags, sink),
     place,
     silenced: silencedBy(tags, sink),
   };
