@@ -17,6 +17,24 @@ describe("a constraint on an alias follows it", () =>
   table(
     [
       { type: "ReadonlyArray<Email>", schema: listOf(EMAIL) },
+      {
+        type: "Times<Email, 60>",
+        declare: 'type Times<T, N, R extends T[] = []> = R["length"] extends N ? R : Times<T, N, [...R, T]>;',
+        schema: { type: "array", minItems: 60, prefixItems: Array(60).fill(EMAIL), items: false },
+      },
+      {
+        type: "Leaf<Email[][][][][][][]>",
+        declare: "type Leaf<T> = T extends (infer U)[] ? Leaf<U> : T;",
+        schema: EMAIL,
+      },
+      {
+        type: "Own<Email>",
+        declare: "interface Own<T> { pages: Page<T>[] }",
+        tags: "- All.\n * @param value.pages[].items - Some.",
+        accepts: [{ pages: [{ items: ["a@b.co"] }] }],
+        rejects: [{ pages: [{ items: ["a"] }] }],
+        also: (schema) => expect(JSON.stringify(schema)).toContain("Some."),
+      },
       { type: "Again", declare: "/** @minLength 6 */ type Again = Email;", schema: { ...EMAIL, minLength: 6 } },
       { type: "Record<string, Email>", schema: record(EMAIL) },
       { type: "{ [key: string]: Email }", schema: record(EMAIL) },

@@ -29,7 +29,9 @@ describe("what JSON cannot carry", () =>
       { type: "[...string[], number]", says: "rest" },
       { type: "string[] & { length: 2 }", says: "tuple" },
       { type: "{ [key: string]: string; [key: number]: 'a' }", says: "index signatures" },
-      { code: "export function NAME<T>(value: T) {}", says: "extends" },
+      { type: "string & { length: 2 }", says: "@minLength" },
+      { type: "(1 | 2)[] & { 0: 1 }", says: "tuple" },
+      { code: "export function NAME<T>(value: T & { id: 1 }) {}", says: "extends" },
       { code: "export function NAME<T>(value: Partial<T>) {}", says: "extends" },
     ].map((row) => ({ finds: "unsupported-type value", ...row })),
     {
@@ -42,6 +44,13 @@ describe("what JSON cannot carry", () =>
       finds: ["unsupported-type value.a.run", "unsupported-type value.b.run"],
     },
     { type: "Record<string, [1, symbol]>", finds: "unsupported-type value.*[1]" },
+    {
+      type: "Times<Id, 70>",
+      declare: `/** @minLength 1 */ type Id = string;
+        type Times<T, N, R extends T[] = []> = R["length"] extends N ? R : Times<T, N, [...R, T]>;`,
+      finds: "type-too-large value",
+      says: "64 turns",
+    },
     { type: "{ a: never }", finds: "unsupported-type value.a" },
     { type: "{ __proto__: string }", finds: "reserved-property value.__proto__" },
     { type: "{ a; b: any }", finds: "implicit-any value.a" },

@@ -1,4 +1,5 @@
-import { describe } from "vitest";
+import { describe, expect, test } from "vitest";
+import { loadTools, tool } from "../support/project.js";
 import { listOf, NULL, NUMBER, object, oneOf, STRING, table } from "./support.js";
 
 const EMAIL = "/** @format email */ type Email = string;";
@@ -65,3 +66,9 @@ describe("results", () =>
       },
     },
   ]));
+
+test("a result of the type `{}` may be any value, and has no fields", async () => {
+  const { registry } = await loadTools(tool("export function echo(text: string): {} { return JSON.parse(text); }"));
+  const sent = async (text) => (await registry.execute({ name: "echo", args: { text } })).content;
+  expect(await Promise.all(["5", '{"a":1}', '[[{"a":1}],null]'].map(sent))).toEqual(["5", "{}", "[[{}],null]"]);
+});

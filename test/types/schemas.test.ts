@@ -94,6 +94,20 @@ describe("objects", () =>
     },
     { type: '{ id: string } & { readonly __brand: "X" }', schema: object({ id: STRING }) },
     { type: "{ constructor: string; toString?: number }", accepts: [{ constructor: "a" }], rejects: [{}] },
+    { type: "{ _brand: string }", schema: object({ _brand: STRING }) },
+    { type: "Date | {}", also: (schema) => expect(JSON.stringify(schema)).not.toContain("Date") },
+    { type: "string[] & { 0: string }", accepts: [["a"], ["a", "b"]], rejects: [[], [1]] },
+    {
+      type: "Pair<1>",
+      declare: "interface Pair<T> extends ReadonlyArray<T> { 0: T; 1: T }",
+      schema: { type: "array", minItems: 2, items: oneOf(1) },
+    },
+    { code: "export function NAME<T>(one: T, all: T[]) {}", schema: object({ one: {}, all: listOf({}) }) },
+    {
+      code: "export function NAME<K extends keyof T, T extends { a: 1 }>(key: K) {}",
+      schema: object({ key: oneOf("a") }),
+    },
+    { code: "export function NAME({ a }: { a: 1; [key: string]: unknown }) {}", schema: object({ a: oneOf(1) }) },
     { type: "Record<string, never>", schema: object({}) },
     { type: "Record<PropertyKey, 1>", schema: { type: "object", additionalProperties: oneOf(1) } },
     {

@@ -16,6 +16,7 @@ import {
   type Input,
   inventedName,
   isInjected,
+  keyOf,
   namesWhole,
   parameterOf,
   propertiesOf,
@@ -60,8 +61,8 @@ function planDestructured(slot: Slot, taken: string[], sources: Sources): Plan {
   const { reader, types, notes } = sources;
   const own = docsOfSlot(slot, undefined, sources);
   const isMarked = own.some(({ injected }) => injected);
-  const isObject = slot.pattern && ts.isObjectBindingPattern(slot.pattern);
-  const fields = isObject && !isMarked ? types.fieldsOf(siteOf(slot, "", [])) : undefined;
+  const keys = slot.pattern && ts.isObjectBindingPattern(slot.pattern) ? slot.pattern.elements.map(keyOf) : undefined;
+  const fields = keys && !isMarked ? types.fieldsOf(siteOf(slot, "", []), keys) : undefined;
   taken.push(...(fields ?? []).map((field) => field.name));
   const name = inventedName(notes, taken, (one) => !fields || namesWhole(one, slot, notes));
   if (name !== undefined) taken.push(name);

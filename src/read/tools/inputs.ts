@@ -103,7 +103,7 @@ export function parameterOf(slot: Slot, name: string, docs: Docs[], sources: Sou
   return input;
 }
 
-function keyOf({ propertyName, name, dotDotDotToken }: ts.BindingElement): string | undefined {
+export function keyOf({ propertyName, name, dotDotDotToken }: ts.BindingElement): string | undefined {
   const key = propertyName ?? name;
   const written = ts.isComputedPropertyName(key) ? key.expression : key;
   const isPlain = ts.isLiteralExpression(written) || (ts.isIdentifier(written) && written === key);

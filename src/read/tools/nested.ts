@@ -11,10 +11,7 @@ import { use } from "./notes.js";
 function rebuild(node: Schema, defs: Schema["$defs"], input: Input, sources: Sources): Schema | undefined {
   const { checker } = sources.reader;
   const { $ref, $defs, ...schema } = { ...dereference(node, defs), ...node };
-  const below = (child: Schema, type: ts.Type | undefined) => {
-    const { property, ...site } = input;
-    return type && rebuild(child, defs, { ...site, type }, sources);
-  };
+  const below = (child: Schema, type: ts.Type | undefined) => type && rebuild(child, defs, { ...input, type }, sources);
   const present = checker.getNonNullableType(input.type);
   if (schema.anyOf) {
     const [member, ...others] = schema.anyOf.filter(({ type }) => type !== "null");

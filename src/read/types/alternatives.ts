@@ -5,9 +5,11 @@ import { docsOf } from "../comments/index.js";
 import { annotationOf, isAbsent } from "./compiler.js";
 import { type Constraint, fits, reportMismatch } from "./constraints.js";
 import { type Kind, kindOf } from "./kinds.js";
+import { LIMITS } from "./limits.js";
 import type { Session, Spot } from "./session.js";
 import { bareMembers } from "./trace/align.js";
 import { sortNodes } from "./trace/order.js";
+import { elementsOf } from "./trace/parts.js";
 import type { Member, Note, Traced } from "./trace/traced.js";
 
 export interface Alternative {
@@ -95,6 +97,20 @@ export function describes({ declaration, constraintsOnly }: Note): boolean {
 export function matters(session: Session, note: Note): boolean {
   const docs = docsAt(session, note.declaration);
   return docs !== undefined && (docs.constraints.length > 0 || describes(note));
+}
+
+/** Whether a loop that was too long to follow had been handed a constraint, which the member would now lack. */
+export function losesConstraints(session: Session, { member }: Alternative): boolean {
+  const { reader } = session;
+  const pending = member.notes.flatMap(({ unfollowed }) => [...(unfollowed?.values() ?? [])]);
+  for (const traced of pending) {
+    for (const one of traced.members()) {
+      if (one.notes.some(({ declaration }) => docsAt(session, declaration)?.constraints.length)) return true;
+      if (reader.checker.isArrayType(one.type) && pending.length < LIMITS.parts)
+        pending.push(...elementsOf(reader, one));
+    }
+  }
+  return false;
 }
 
 export const isNull = ({ kind }: Alternative): boolean => kind.kind === "literal" && kind.value === null;

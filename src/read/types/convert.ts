@@ -8,6 +8,7 @@ import {
   alternativesOf,
   descriptionIn,
   isNull,
+  losesConstraints,
   matters,
   noteInferred,
   sharedComments,
@@ -55,6 +56,10 @@ export function convert(session: Session, traced: Traced, spot: Spot, use: Use =
   if (settled) return settled;
   noteInferred(session, traced, spot);
   const alternatives = sendable(session, traced, alternativesOf(session, traced, spot, docs), use);
+  if (session.direction === "input" && alternatives.some((one) => losesConstraints(session, one))) {
+    const says = `has a conditional type that carries a constraint past the limit of ${LIMITS.turns} turns`;
+    return refuse(session, { spot, says, next: "Write out the type, or use an array with @minItems.", tooLarge: true });
+  }
   const shared = sharedComments(alternatives);
   const own =
     shared.length === 0
@@ -182,6 +187,16 @@ function unionSchema(session: Session, alternatives: Alternative[], type: ts.Typ
 
 const ANY_LIST: Schema = { type: "array", items: {} };
 const ANY_OBJECT: Schema = { type: "object", additionalProperties: {} };
+const SCALARS: Schema[] = [{ type: "string" }, { type: "number" }, { type: "boolean" }];
+
+/** A result of the type `{}` may be any value, but it declares no field, so none is sent. */
+function withoutFields(session: Session, spot: Spot): Schema {
+  const list = define(session, { key: "{}[]", name: "List" }, spot, () => ({
+    type: "array",
+    items: { anyOf: [...(withoutFields(session, spot).anyOf ?? []), { type: "null" }] },
+  }));
+  return { anyOf: [{ type: "object", properties: {}, additionalProperties: false }, list as Schema, ...SCALARS] };
+}
 
 /** Undefined when its constraints leave no value. */
 function memberSchema(session: Session, alternative: Alternative, spot: Spot): Outcome | undefined {
@@ -196,7 +211,9 @@ function memberSchema(session: Session, alternative: Alternative, spot: Spot): O
     case "non-primitive":
       return { anyOf: [ANY_OBJECT, ANY_LIST] };
     case "non-null":
-      return { anyOf: [ANY_OBJECT, ANY_LIST, { type: "string" }, { type: "number" }, { type: "boolean" }] };
+      return session.direction === "input"
+        ? { anyOf: [ANY_OBJECT, ANY_LIST, ...SCALARS] }
+        : withoutFields(session, spot);
     case "obstacle":
       return refuse(session, problemWith(session, spot, member.type, kind.is, kind.next));
     case "object":

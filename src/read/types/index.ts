@@ -45,7 +45,7 @@ export function createTypeReader(reader: ToolReader, direction: Direction): Type
   };
   return {
     read: (site) => read(session, site),
-    fieldsOf: (site) => fieldsOf(session, site),
+    fieldsOf: (site, taken) => fieldsOf(session, site, taken),
     finish: (root) => assemble(session, root),
     inferred: session.inferred,
     hasLookalikes: () => session.hasLookalikes === true,
@@ -85,7 +85,7 @@ function read(session: Session, site: Site): Schema | undefined {
   return isRefusal(outcome) ? undefined : outcome;
 }
 
-function fieldsOf(session: Session, site: Site): Field[] | undefined {
+function fieldsOf(session: Session, site: Site, taken?: (string | undefined)[]): Field[] | undefined {
   const { reader, direction } = session;
   const isReported = hasUnresolved(session, site);
   const traced = traceSite(session, site);
@@ -93,7 +93,8 @@ function fieldsOf(session: Session, site: Site): Field[] | undefined {
   if (!member || another || member.type.getProperties().length > LIMITS.properties) return undefined;
   const { kind } = kindOf(reader, member, direction);
   if ((kind !== "object" && kind !== "non-null") || obstacleIn(session, member.type)) return undefined;
-  if (!indexesOf(reader, member).every(({ value }) => holdsNothing(value))) return undefined;
+  const takesOnlyDeclared = taken?.length && taken.every((name) => name !== undefined && member.type.getProperty(name));
+  if (!takesOnlyDeclared && !indexesOf(reader, member).every(({ value }) => holdsNothing(value))) return undefined;
 
   const owner = spotAt(site);
   if (!isReported) restsOnUnresolved(session, member.type, owner);

@@ -11,6 +11,7 @@ import {
   isTrue,
   mappedFrom,
   typeArgumentsOf,
+  unionMembers,
 } from "./compiler.js";
 import { bothPatterns, patternOf } from "./patterns.js";
 import type { Direction } from "./session.js";
@@ -27,7 +28,7 @@ export type Kind =
   | { kind: "literal"; value: JsonPrimitive }
   | { kind: "scalar"; schema: Schema }
   /** `member` is the part that holds the elements, with any brand or subtype taken off. */
-  | { kind: "array" | "tuple" | "set"; member: Member }
+  | { kind: "array" | "tuple" | "set"; member: Member; minItems?: number }
   | { kind: "map"; member: Member; byString: boolean }
   | { kind: "object" }
   /** Any JSON; `object`; and `{}`, which is anything but `null`. */
@@ -84,7 +85,14 @@ function primitiveKind({ checker }: Reader, type: ts.Type): Kind {
     return obstacle("computed or infinite", "Give each member a finite literal value, or use `number`.");
   }
   if (has(type, ts.TypeFlags.ESSymbolLike)) return obstacle("a symbol", "Use a union of string literals.");
-  return GENERIC;
+  return isUnconstrained(checker, type) ? { kind: "anything" } : GENERIC;
+}
+
+/** A caller may pass anything for such a type parameter. */
+function isUnconstrained(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const [awaited] = type.aliasSymbol?.name === "Awaited" ? (type.aliasTypeArguments ?? []) : [];
+  const parameter = awaited ?? type;
+  return has(parameter, ts.TypeFlags.TypeParameter) && !checker.getBaseConstraintOfType(parameter);
 }
 
 function objectKind(reader: Reader, member: Member, direction: Direction): Kind {
@@ -102,7 +110,7 @@ function objectKind(reader: Reader, member: Member, direction: Direction): Kind 
   );
   const isEmpty =
     isEmptyLiteral && checker.getPropertiesOfType(type).length === 0 && checker.getIndexInfosOfType(type).length === 0;
-  return { kind: isEmpty && direction === "input" ? "non-null" : "object" };
+  return { kind: isEmpty ? "non-null" : "object" };
 }
 
 export function isFunction(reader: Reader, type: ts.Type): boolean {
@@ -180,6 +188,12 @@ function inheritedKind(reader: Reader, member: Member, direction: Direction): Ki
     const kind = kindOf(reader, base, direction);
     if (kind.kind !== "scalar" && !("member" in kind)) continue;
     if (direction === "output" || reader.checker.isTypeAssignableTo(base.type, member.type)) return kind;
+    const inherited = new Set(base.type.getProperties().flatMap(({ declarations }) => declarations ?? []));
+    const own = member.type
+      .getProperties()
+      .filter(({ declarations }) => !declarations?.some((one) => inherited.has(one)));
+    const filled = withFirstItems(reader, kind, own);
+    if (filled) return filled;
   }
   return undefined;
 }
@@ -192,6 +206,8 @@ function intersectionKind(reader: Reader, member: Member, direction: Direction):
     const sources = member.sources.filter(({ declared }) => declared.getSymbol() === type.getSymbol());
     return { type, kind: kindOf(reader, { type, sources, notes: [] }, direction) };
   });
+  if (parts.some(({ type }) => has(type, ts.TypeFlags.Instantiable) && isUnconstrained(reader.checker, type)))
+    return GENERIC;
   const cores = parts.filter(({ kind }) => !["object", "non-null", "non-primitive"].includes(kind.kind));
   const [core, ...more] = cores;
   if (!core) return { kind: "object" };
@@ -202,10 +218,29 @@ function intersectionKind(reader: Reader, member: Member, direction: Direction):
     "Write it as one type: a tuple, an array or an object.",
   );
   if (more.length > 0) return bothStrings(cores.map(({ kind }) => kind)) ?? mixed;
-  // A primitive cannot hold properties, so whatever is joined to one is a brand.
-  if (!has(core.type, ts.TypeFlags.Object) || direction === "output") return core.kind;
-  const added = parts.filter((part) => part !== core).flatMap(({ type }) => reader.checker.getPropertiesOfType(type));
-  return added.every((property) => isMarker(reader, property, core.type)) ? core.kind : mixed;
+  if (direction === "output") return core.kind;
+  const { checker } = reader;
+  const added = parts.filter((part) => part !== core).flatMap(({ type }) => checker.getPropertiesOfType(type));
+  if (has(core.type, ts.TypeFlags.Object)) {
+    const unmarked = added.filter((property) => !isMarker(reader, property, core.type));
+    return unmarked.length === 0 ? core.kind : (withFirstItems(reader, core.kind, unmarked) ?? mixed);
+  }
+  // A primitive cannot hold properties, so whatever else is joined to one is a brand.
+  const length = has(core.type, ts.TypeFlags.String) && added.find(({ name }) => name === "length");
+  if (!length || has(checker.getTypeOfSymbol(length), ts.TypeFlags.Number)) return core.kind;
+  return obstacle("a string with a `length` of its own", "Use `string` with @minLength and @maxLength.");
+}
+
+/** `T[] & { 0: T }` is a list that is not empty. Undefined when the `added` properties say anything else. */
+function withFirstItems({ checker }: Reader, list: Kind, added: ts.Symbol[]): Kind | undefined {
+  if (list.kind !== "array" || added.length === 0) return undefined;
+  const [item] = typeArgumentsOf(checker, list.member.type);
+  const isItem = (property: ts.Symbol) =>
+    /^(0|[1-9]\d*)$/.test(property.name) &&
+    !(property.flags & ts.SymbolFlags.Optional) &&
+    checker.getTypeOfSymbol(property) === item;
+  if (!added.every(isItem)) return undefined;
+  return { ...list, minItems: Math.max(list.minItems ?? 0, ...added.map(({ name }) => Number(name) + 1)) };
 }
 
 function bothStrings(kinds: Kind[]): Kind | undefined {
@@ -220,9 +255,13 @@ function bothStrings(kinds: Kind[]): Kind | undefined {
 
 export const isSymbolKeyed = (property: ts.Symbol): boolean => String(property.escapedName).startsWith("__@");
 
-/** A property that exists only for the compiler. */
-export const isBrand = (property: ts.Symbol): boolean =>
-  isSymbolKeyed(property) || /^_{1,2}brand_{0,2}$/i.test(property.name);
+/** A property that exists only for the compiler. One that holds any string or number is data, whatever its name. */
+export const isBrand = ({ checker }: Reader, property: ts.Symbol): boolean =>
+  isSymbolKeyed(property) ||
+  (/^_{1,2}brand_{0,2}$/i.test(property.name) &&
+    !unionMembers(checker.getTypeOfSymbol(property)).some((one) =>
+      has(one, ts.TypeFlags.String | ts.TypeFlags.Number),
+    ));
 
 function isMarker({ checker }: Reader, property: ts.Symbol, core: ts.Type): boolean {
   if (/^\d+$/.test(property.name) || checker.getPropertyOfType(core, property.name)) return false;

@@ -15,7 +15,12 @@ export function listSchema(session: Session, kind: Extract<Kind, { member: Membe
   if (kind.kind === "map") return mapSchema(session, first, second, kind.byString, spot);
   const items = orNothing(convert(session, first, step(spot, "[]"), { isItem: true }));
   if (items && isRefusal(items)) return items;
-  return { type: "array", items, ...(kind.kind === "set" && { uniqueItems: true, native: "Set" }) };
+  return {
+    type: "array",
+    ...(kind.minItems && { minItems: kind.minItems }),
+    items,
+    ...(kind.kind === "set" && { uniqueItems: true, native: "Set" }),
+  };
 }
 
 /** `never[]` and `Record<string, never>` are fine, as long as they are empty. */

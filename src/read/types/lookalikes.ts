@@ -13,7 +13,9 @@ export function withoutLookalikes(session: Session, alternatives: Alternative[])
   const free = alternatives.filter(({ constraints }) => constraints.every((tag) => tag.onWhole));
   const whole = (type: string) =>
     free.some(
-      ({ kind }) => kind.kind === "scalar" && kind.schema.type === type && !kind.schema.pattern && !kind.schema.native,
+      ({ kind }) =>
+        kind.kind === "non-null" ||
+        (kind.kind === "scalar" && kind.schema.type === type && !kind.schema.pattern && !kind.schema.native),
     );
   const [anyString, anyNumber] = [whole("string"), whole("number")];
   const kept = alternatives.filter((one) => {

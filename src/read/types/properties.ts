@@ -45,13 +45,13 @@ export function obstacleIn({ reader, direction }: Session, type: ts.Type): Obsta
     declarations?.some((one) => reader.isDependency(one.getSourceFile())),
   );
   const hasMethods = required().some((one) =>
-    isTheirs ? one.flags & ts.SymbolFlags.Method : isBrand(one) && isMethod(one),
+    isTheirs ? one.flags & ts.SymbolFlags.Method : isBrand(reader, one) && isMethod(one),
   );
   return hasMethods ? { is: "an object with methods", next } : undefined;
 }
 
 export function dataProperties({ reader }: Session, member: Member): Property[] {
-  return propertiesOf(reader, member).filter(({ symbol }) => !isBrand(symbol) && !isHidden(symbol));
+  return propertiesOf(reader, member).filter(({ symbol }) => !isBrand(reader, symbol) && !isHidden(symbol));
 }
 
 /** JSON has no `undefined`, so a property that may hold it may be absent. */

@@ -46,7 +46,9 @@ function constraintsAround(reader: Reader, node: ts.Node): Scope {
     if (ts.isFunctionLike(inside) || ts.isClassLike(inside)) owners.unshift(inside);
   }
   let scope = NO_SCOPE;
-  for (const parameter of owners.flatMap((owner) => ts.getEffectiveTypeParameterDeclarations(owner))) {
+  const parameters = owners.flatMap((owner) => ts.getEffectiveTypeParameterDeclarations(owner));
+  // A constraint may name a later parameter, so each round settles at least one more.
+  for (const parameter of parameters.flatMap(() => parameters)) {
     const widest = ts.getEffectiveConstraintOfTypeParameter(parameter) ?? parameter.default;
     if (widest) scope = bind(scope, parameterType(reader.checker, parameter), trace(reader, widest, scope));
   }

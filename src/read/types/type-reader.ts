@@ -29,8 +29,11 @@ export interface Field extends Site {
 export interface TypeReader {
   /** Undefined when the site is left out, with a finding unless nothing could be there (`void`, `never`). */
   read(site: Site): Schema | undefined;
-  /** The properties of a plain closed object, in written order, without reading their types. Otherwise undefined. */
-  fieldsOf(site: Site): Field[] | undefined;
+  /**
+   * The properties of a plain closed object, in written order, without reading their types. Otherwise undefined.
+   * An index signature is no obstacle when a destructuring has `taken` only declared keys, as it cannot see the others.
+   */
+  fieldsOf(site: Site, taken?: (string | undefined)[]): Field[] | undefined;
   /** Completes a root that holds what `read` gave: until then, its objects and lists are opaque references. */
   finish(root: Schema): Schema;
   /** The sites read so far whose type comes from zod or the like. */

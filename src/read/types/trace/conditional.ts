@@ -1,19 +1,24 @@
 // Which branch a conditional type takes. It is a best guess, which is aligned with the checker's answer.
 import { ts } from "ts-morph";
 import type { Reader } from "../../reader.js";
-import { has, instantiate, isReference, nameIn, parameterType, symbolAt } from "../compiler.js";
+import { has, instantiate, isReference, nameIn, parameterType, symbolAt, unionMembers } from "../compiler.js";
+import { LIMITS } from "../limits.js";
 import { align, aligned, bareMembers } from "./align.js";
 import { distribute } from "./operators.js";
 import { elementsOf, propertiesOf } from "./parts.js";
 import { trace } from "./trace.js";
-import { bind, type Member, type Scope, type Traced } from "./traced.js";
+import { bind, type Member, noted, type Scope, type Traced } from "./traced.js";
 
-/** A type that loops, such as a counter, makes the checker run the rest of the loop again for each turn followed. */
-const MAX_TURNS = 4;
 const following: ts.Node[] = [];
 
+/** For each turn followed, the checker runs the rest of the loop again. A counter is long, and has nothing to tell. */
+const isCounter = (type: ts.Type) => unionMembers(type).every((one) => one.isNumberLiteral());
+
 function branchMembers(reader: Reader, branch: ts.TypeNode, scope: Scope, type: ts.Type): readonly Member[] {
-  if (following.filter((one) => one === branch).length >= MAX_TURNS) return bareMembers(reader, type);
+  const turns = following.filter((one) => one === branch).length;
+  if (turns >= 4 && isCounter(type)) return bareMembers(reader, type);
+  if (turns >= LIMITS.turns)
+    return noted(bareMembers(reader, type), { declaration: branch, type, constraintsOnly: true, unfollowed: scope });
   following.push(branch);
   try {
     return align(reader, type, [trace(reader, branch, scope).members()]);

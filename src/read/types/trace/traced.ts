@@ -33,6 +33,8 @@ export interface Note {
   type: ts.Type;
   /** Its prose is about something else than this member. */
   constraintsOnly?: boolean;
+  /** Following a loop ended here, with these type arguments. */
+  unfollowed?: Scope;
 }
 
 export type Scope = ReadonlyMap<ts.Type, Traced>;
@@ -42,7 +44,7 @@ export const NO_SCOPE: Scope = new Map();
 export const bind = (scope: Scope, parameter: ts.Type, to: Traced): Scope => new Map(scope).set(parameter, to);
 
 /** Past this, a type that computes itself is taken from the checker alone. */
-const MAX_NESTING = 100;
+const MAX_NESTING = 400;
 let nesting = 0;
 
 /** `find` runs once, when first needed. A type that needs its own members to find them gets `fallback`. */
