@@ -24,6 +24,9 @@ const ajv = new Core({
   loopEnum: 32,
 });
 
+/** Up to this many, comparing a key with each name is faster than looking it up. */
+const FEW_KEYS = 16;
+
 const REQUIRED_HELPERS = { ucs2length: "codePoints", equal: "same" };
 
 const compiled = new Map<string, string>();
@@ -81,8 +84,9 @@ function privateSchema({ keywords }: ShapeNode): SchemaObject {
   if (keywords.type === "integer") schema.safeInteger = true;
   if (uniqueItems) schema.uniqueItems = true;
   if (propertyNames) schema.propertyNames = child(propertyNames);
-  if (additionalProperties !== undefined) schema.additionalProperties = child(additionalProperties);
   const fields = Object.entries(properties ?? {});
+  if (additionalProperties === false && fields.length <= FEW_KEYS) schema.onlyKeys = fields.map(([name]) => name);
+  else if (additionalProperties !== undefined) schema.additionalProperties = child(additionalProperties);
   if (fields.length > 0) {
     const required = new Set(names);
     schema.properties = Object.fromEntries(fields.map(([name]) => [name, true]));

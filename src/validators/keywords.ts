@@ -35,6 +35,17 @@ function rule<Value>(
 export const KEYWORDS: CodeKeywordDefinition[] = [
   // Unlike `$ref` and `anyOf`, this builds no path and no error for a member that does not match.
   rule<string[]>("passes", undefined, (ids, data) => any(ids.map((id) => call(checkName(id), data)))),
+  // `additionalProperties: false`, without the array of keys that ajv's makes for each object.
+  {
+    keyword: "onlyKeys",
+    type: "object",
+    code(cxt) {
+      const { gen, data, schema } = cxt;
+      const key = gen.name("key");
+      const isUnknown = all([...schema.map((name: string) => _`${key} !== ${name}`), _`hasOwn.call(${data}, ${key})`]);
+      gen.for(_`const ${key} in ${data}`, () => gen.if(isUnknown, () => cxt.error()));
+    },
+  },
   // `properties` and `required` in one. ajv's nest a block for each property, which parsers cannot follow in a wide
   // object, and overlook a required name that is empty.
   rule<{ name: string; id: string; required: boolean }[]>("fields", "object", (fields, data) =>

@@ -9,10 +9,12 @@ const NEEDLESS = [
 ];
 // Strings are matched too, and kept, so that nothing is looked for inside the user's text.
 const NEEDLESS_OR_STRING = new RegExp(`${NEEDLESS.join("|")}|(${STRING})`, "g");
+const ERROR_OR_STRING = new RegExp(String.raw`\.errors = \[\{keyword:(${STRING})\}\]|${STRING}`, "g");
 
 /** One of ajv's functions, without what the runtime never reads. It accepts the same values. */
 export function trim(code: string): string {
   let trimmed = code.replace(NEEDLESS_OR_STRING, "$1");
+  trimmed = trimmed.replace(ERROR_OR_STRING, (text, keyword) => (keyword ? `.broken = ${keyword}` : text));
   if (!trimmed.includes(" of vSchema0")) trimmed = trimmed.replace(UNUSED_ENUM, "$1");
   if (trimmed.includes("errors++")) return trimmed;
   // Each failure returns at once, so the count stays 0, and as a constant a minifier folds it away.

@@ -100,7 +100,7 @@ function mismatch(shape: Shape, value: unknown, path: Path): Issue {
 function brokenRule(shape: InputShape, value: unknown): string | undefined {
   const most = shape.maxItems ?? (shape.items === false ? shape.prefixItems?.length : undefined);
   if (Array.isArray(value) && value.length > (most ?? Infinity)) return `have at most ${count(most, "item")}`;
-  const keyword = shape.check.errors?.[0]?.keyword ?? "";
+  const keyword = shape.check.broken ?? "";
   const [words, unit] = RULES[keyword] ?? [];
   const limit = (shape as unknown as Record<string, number | undefined>)[keyword];
   if (keyword === "pattern" && !shape.native) return `be ${describe({ pattern: shape.pattern as string })}`;

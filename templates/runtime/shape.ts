@@ -1,9 +1,9 @@
 import type { Keywords, Native } from "./schema.js";
 
-/** An ajv validator for one node. After a refusal, `errors[0].keyword` names the first rule that failed there. */
+/** An ajv validator for one node. After a refusal, `broken` names the first rule that failed there. */
 export interface Check {
   (value: unknown): boolean;
-  errors?: readonly { readonly keyword: string }[] | null;
+  broken?: string;
 }
 
 /**
