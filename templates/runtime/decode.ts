@@ -10,7 +10,9 @@ declare const atob: (base64: string) => string;
 export function decode(node: InputShape, value: unknown): unknown {
   if (!node.decodes) return value;
   const shape = resolve(node);
-  const member = shape.anyOf?.find((one) => one.check(value));
+  // In `Uint8Array | "none"`, the word is also base64, but it is meant as written.
+  const member =
+    shape.anyOf?.find((one) => one.enum && one.check(value)) ?? shape.anyOf?.find((one) => one.check(value));
   if (member) return decode(member, value);
 
   const fields = value as Fields;

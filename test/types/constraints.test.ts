@@ -35,6 +35,35 @@ describe("a constraint on an alias follows it", () =>
         rejects: [{ pages: [{ items: ["a"] }] }],
         also: (schema) => expect(JSON.stringify(schema)).toContain("Some."),
       },
+      ...[
+        ["[infer V, ...infer Rest]", "[Email, Link]"],
+        ["[...unknown[], last: infer V]", "[Link, Link, Email]"],
+        ["readonly (infer V)[]", "[Email, Email]"],
+        ["Set<infer V> | (infer V)[]", "Email[]"],
+        ["Record<string, infer V>", "{ a: Email }"],
+        ["{ [key: string]: infer V }", "Record<string, Email>"],
+        ['{ "a-b": infer V }', '{ "a-b": Email }'],
+        ["Box<infer V>", "Box<Email>"],
+        ["(first: 1, second: infer V) => void", "(a: 1, b: Email) => void"],
+      ].map(([pattern, from]) => ({
+        title: `${from} extends ${pattern}`,
+        type: `Take<${from}>`,
+        declare: `type Box<T> = { held: T }; type Take<T> = T extends ${pattern} ? V : never;`,
+        schema: EMAIL,
+      })),
+      {
+        type: "Sign",
+        declare: "/** @minimum 0 */ enum Sign { Down = -1, Flat = 0, Up = 1 }",
+        schema: { ...oneOf(0, 1), description: "0: Flat\n1: Up" },
+      },
+      {
+        title: "a loop with millions of ways to the same turn",
+        type: "Leaves<Maze>",
+        declare: `interface Maze { a: Maze; b: Maze; c: Maze; to: Email; at: Link }
+          type Leaves<T, R extends 1[] = []> = R["length"] extends 20 ? never
+            : T extends object ? { [K in keyof T]: Leaves<T[K], [...R, 1]> }[keyof T] : T;`,
+        schema: { anyOf: [EMAIL, { type: "string", format: "uri" }] },
+      },
       { type: "Again", declare: "/** @minLength 6 */ type Again = Email;", schema: { ...EMAIL, minLength: 6 } },
       { type: "Record<string, Email>", schema: record(EMAIL) },
       { type: "{ [key: string]: Email }", schema: record(EMAIL) },

@@ -114,3 +114,7 @@ export function isBuiltInSymbol(reader: Reader, symbol: ts.Symbol | undefined): 
 export function isBuiltInType(reader: Reader, type: ts.Type, name: string): boolean {
   return type.getSymbol()?.name === name && isBuiltInSymbol(reader, type.getSymbol());
 }
+
+/** The checker has this method, but its declarations leave it out. */
+export const unionOf = (checker: ts.TypeChecker, types: ts.Type[]): ts.Type =>
+  (checker as unknown as { getUnionType(types: ts.Type[]): ts.Type }).getUnionType(types);

@@ -37,9 +37,9 @@ export function enumSchema(literals: readonly Alternative[]): Schema | undefined
 /** What an enum's members mean, and that a string is base64. */
 export function hintFor(session: Session, alternatives: readonly Alternative[]): string {
   const values = alternatives.filter((one) => !isNull(one));
-  const hints = values.flatMap(({ kind, member }) => {
+  const hints = values.flatMap(({ kind, member, constraints }) => {
     if (kind.kind === "scalar" && kind.schema.native === "Uint8Array") return "Bytes are written as base64.";
-    if (kind.kind !== "literal" || values.length === 1) return [];
+    if (kind.kind !== "literal" || values.length === 1 || !admits(kind.value, constraints)) return [];
     const declaration = has(member.type, ts.TypeFlags.EnumLiteral) ? member.type.symbol.valueDeclaration : undefined;
     if (!declaration) return [];
     const meaning =

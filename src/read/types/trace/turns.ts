@@ -1,0 +1,61 @@
+// Following the branch of a conditional type that calls itself, in time that does not grow with the ways to reach it.
+import { ts } from "ts-morph";
+import { commentsAfter, commentsBefore } from "../../comments/locate.js";
+import type { Reader } from "../../reader.js";
+import { idOf, typeArgumentsOf, unionMembers } from "../compiler.js";
+import { LIMITS } from "../limits.js";
+import { align, bareMembers } from "./align.js";
+import { keyOf, numberOf } from "./key.js";
+import { trace } from "./trace.js";
+import { type Member, type Note, noted, type Scope } from "./traced.js";
+
+/** Up to here, a loop is followed whatever it makes. */
+const FIRST_TURNS = 4;
+
+const following: ts.Node[] = [];
+
+/** What the turns within the outermost branch gave, by their type arguments. */
+const followed = new Map<string, readonly Member[]>();
+
+/** The members of `type`, which is what `branch` gives in `scope`. */
+export function branchMembers(reader: Reader, branch: ts.TypeNode, scope: Scope, type: ts.Type): readonly Member[] {
+  const turns = following.filter((one) => one === branch).length;
+  const follow = () => {
+    following.push(branch);
+    try {
+      return align(reader, type, [trace(reader, branch, scope).members()]);
+    } finally {
+      following.pop();
+      if (following.length === 0) followed.clear();
+    }
+  };
+  const giveUp = () =>
+    noted(bareMembers(reader, type), { declaration: branch, type, constraintsOnly: true, unfollowed: scope });
+
+  if (turns === 0) return follow();
+  // For each turn followed, the checker runs the rest of the loop again. A counter is long, and has nothing to tell.
+  if (turns >= FIRST_TURNS && unionMembers(type).every((one) => one.isNumberLiteral()))
+    return bareMembers(reader, type);
+  const isLong = typeArgumentsOf(reader.checker, type).length > LIMITS.turns || followed.size > LIMITS.parts;
+  if (turns >= (isLong ? FIRST_TURNS : LIMITS.turns)) return giveUp();
+
+  const bindings = [...scope.values()].map((bound) => bound.members().map(identityOf));
+  const key = `${numberOf(branch)} ${idOf(type)} ${bindings.join(";")}`;
+  const found = followed.get(key) ?? [...new Map(follow().map((one) => [identityOf(one), one])).values()];
+  const members = found.length > LIMITS.unionMembers ? giveUp() : found;
+  followed.set(key, members);
+  return members;
+}
+
+/** Whether a note could change a schema. It errs towards yes. */
+function matters({ declaration, constraintsOnly, unfollowed }: Note): boolean {
+  if (unfollowed || declaration.flags & ts.NodeFlags.JSDoc) return true;
+  const { text } = declaration.getSourceFile();
+  const comments = [...commentsBefore(declaration, text), ...commentsAfter(declaration, text)];
+  return comments.some(({ pos, end }) => !constraintsOnly || text.slice(pos, end).includes("@"));
+}
+
+function identityOf(member: Member): string {
+  const notes = new Set(member.notes.filter(matters).map(({ declaration }) => numberOf(declaration)));
+  return `${keyOf(member, matters)}#${[...notes].sort()}`;
+}
