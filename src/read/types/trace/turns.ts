@@ -6,6 +6,7 @@ import { idOf, typeArgumentsOf, unionMembers } from "../compiler.js";
 import { LIMITS } from "../limits.js";
 import { align, bareMembers } from "./align.js";
 import { keyOf, numberOf } from "./key.js";
+import { elementsOf } from "./parts.js";
 import { trace } from "./trace.js";
 import { type Member, type Note, noted, type Scope } from "./traced.js";
 
@@ -39,7 +40,7 @@ export function branchMembers(reader: Reader, branch: ts.TypeNode, scope: Scope,
   const isLong = typeArgumentsOf(reader.checker, type).length > LIMITS.turns || followed.size > LIMITS.parts;
   if (turns >= (isLong ? FIRST_TURNS : LIMITS.turns)) return giveUp();
 
-  const bindings = [...scope.values()].map((bound) => bound.members().map(identityOf));
+  const bindings = [...scope.values()].map((bound) => bound.members().map((one) => argumentKey(reader, one)));
   const key = `${numberOf(branch)} ${idOf(type)} ${bindings.join(";")}`;
   const found = followed.get(key) ?? [...new Map(follow().map((one) => [identityOf(one), one])).values()];
   const members = found.length > LIMITS.unionMembers ? giveUp() : found;
@@ -58,4 +59,11 @@ function matters({ declaration, constraintsOnly, unfollowed }: Note): boolean {
 function identityOf(member: Member): string {
   const notes = new Set(member.notes.filter(matters).map(({ declaration }) => numberOf(declaration)));
   return `${keyOf(member, matters)}#${[...notes].sort()}`;
+}
+
+/** A tuple that counts the turns is written anew in each, so it is known by its elements and not by where it was made. */
+function argumentKey(reader: Reader, member: Member): string {
+  if (!reader.checker.isTupleType(member.type)) return identityOf(member);
+  const elements = elementsOf(reader, member).map((element) => element.members().map(identityOf));
+  return `${identityOf({ ...member, sources: [] })}[${elements.join(";")}]`;
 }
