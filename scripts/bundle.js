@@ -8,7 +8,12 @@ import { leanLib } from "./lean-lib.js";
 rmSync("dist", { recursive: true, force: true });
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const { metafile } = await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", host: "src/serve/host.ts" },
+  entryPoints: {
+    cli: "src/cli/main.ts",
+    index: "src/index.ts",
+    host: "src/serve/host.ts",
+    shard: "src/shards/shard.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,

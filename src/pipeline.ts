@@ -6,9 +6,10 @@ import type { Config } from "./config/config.js";
 import { type Survey, survey } from "./config/survey.js";
 import { type Finding, hasError, inOrder } from "./diagnostics/finding.js";
 import { assemble } from "./emit/assemble.js";
-import { compareText } from "./model/order.js";
+import { byName } from "./model/order.js";
 import type { Tool } from "./model/tool.js";
 import { toolSetFindings } from "./model/tool-set.js";
+import type { Emitting } from "./shards/share.js";
 
 export interface Reading {
   /** Sorted by name. A tool with an error is left out. */
@@ -26,13 +27,18 @@ export interface Build extends Reading {
 }
 
 /** Source into the model. `store` holds earlier work, and is given this run's. */
-export async function read(config: Config, store: Store = NO_STORE, found: Survey = survey(config)): Promise<Reading> {
-  const { files, observations } = await currentReadings(found, store);
+export async function read(
+  config: Config,
+  store: Store = NO_STORE,
+  found: Survey = survey(config),
+  emitting?: Emitting,
+): Promise<Reading> {
+  const { files, observations } = await currentReadings(found, store, emitting);
   // With `all`, a file that re-exports a tool gives it a second time.
   const distinct = new Map(
     files.flatMap((file) => file.tools).map((tool) => [JSON.stringify([tool.name, tool.place]), tool]),
   );
-  const tools = [...distinct.values()].sort((left, right) => compareText(left.name, right.name));
+  const tools = [...distinct.values()].sort(byName);
   const findings = files.flatMap((file) => file.findings);
   findings.push(...toolSetFindings(tools, config, hasError(findings)));
   return { tools, findings: inOrder(findings), tsconfig: found.tsconfig, observations };
@@ -40,9 +46,10 @@ export async function read(config: Config, store: Store = NO_STORE, found: Surve
 
 /** Source into the output's contents. Nothing is written. */
 export async function build(config: Config, store: Store = NO_STORE, found: Survey = survey(config)): Promise<Build> {
-  const reading = await read(config, store, found);
-  if (hasError(reading.findings)) return { ...reading, files: new Map() };
   const { importExtension } = found;
-  const parts = await currentParts(reading.tools, { root: config.root, out: config.out, importExtension }, store);
+  const emitting = { layout: { root: config.root, out: config.out, importExtension }, parts: {} };
+  const reading = await read(config, store, found, emitting);
+  if (hasError(reading.findings)) return { ...reading, files: new Map() };
+  const parts = await currentParts(reading.tools, emitting.layout, store, emitting.parts);
   return { ...reading, files: assemble(parts, config, importExtension) };
 }

@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { cachedDataVersionTag } from "node:v8";
 import { Script } from "node:vm";
 import { digest } from "../model/digest.js";
 import { quietly, readSealed, writeSealed } from "./sealed.js";
@@ -12,7 +13,7 @@ import { quietly, readSealed, writeSealed } from "./sealed.js";
  */
 export function requireWithBytecode(path: string): object {
   const { size, mtimeMs } = statSync(path);
-  const file = bytecodeFile(digest(`${process.version} ${process.arch} ${path} ${size} ${mtimeMs}`));
+  const file = bytecodeFile(digest(`${cachedDataVersionTag()} ${process.version} ${path} ${size} ${mtimeMs}`));
   const cachedData = file && readSealed(file);
   const script = new Script(Module.wrap(readFileSync(path, "latin1")), {
     filename: path,

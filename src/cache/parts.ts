@@ -3,20 +3,29 @@ import type { Layout } from "../emit/wrapper.js";
 import { digest } from "../model/digest.js";
 import type { Tool } from "../model/tool.js";
 import { announce } from "../progress.js";
-import { NO_STORE, type Store } from "./store.js";
+import type { Store } from "./store.js";
 
-/** The output of each source file's tools. One is emitted again only if its tools differ. */
-export async function currentParts(tools: Tool[], layout: Layout, store: Store): Promise<Part[]> {
+/** By a digest of all that each was made from, so a part that is found is right. */
+export type Parts = Record<string, Part>;
+
+/** The output of each source file's tools. Only what is not among the `known` is emitted. */
+export async function partsOf(tools: Tool[], layout: Layout, known: Parts): Promise<Parts> {
   const byFile = new Map(tools.map((tool) => [tool.origin.file, [] as Tool[]]));
   for (const tool of tools) byFile.get(tool.origin.file)?.push(tool);
 
-  const stored = store.get<Record<string, Part>>("parts") ?? {};
-  const parts: Record<string, Part> = {};
+  const parts: Parts = {};
   for (const [index, [file, own]] of [...byFile].entries()) {
     announce(`Compiling validators for file ${index + 1} of ${byFile.size}`);
-    const key = store === NO_STORE ? file : digest(JSON.stringify([layout, own]));
-    parts[key] = stored[key] ?? (await import("../emit/part.js")).emitPart(file, own, layout);
+    const key = digest(JSON.stringify([layout, own]));
+    parts[key] = known[key] ?? (await import("../emit/part.js")).emitPart(file, own, layout);
   }
+  return parts;
+}
+
+/** The same, drawing on the store and on the parts that this run has `made` already. */
+export async function currentParts(tools: Tool[], layout: Layout, store: Store, made: Parts): Promise<Part[]> {
+  const stored = store.get<Parts>("parts") ?? {};
+  const parts = await partsOf(tools, layout, { ...stored, ...made });
   if (Object.keys(parts).some((key) => !stored[key])) store.set("parts", parts);
   return Object.values(parts);
 }

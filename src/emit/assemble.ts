@@ -1,6 +1,6 @@
 import type { Config, ImportExtension } from "../config/config.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Selection } from "../model/manifest.js";
-import { compareText } from "../model/order.js";
+import { byName, compareText } from "../model/order.js";
 import { header } from "./header.js";
 import { withExtension } from "./imports.js";
 import { constantNames, WRAPPERS_FOLDER, wrapperNames } from "./names.js";
@@ -18,7 +18,7 @@ export function assemble(parts: Part[], config: Config, extension: ImportExtensi
   const wrappers = wrapperNames(parts.map((part) => part.file)).map((name) => `${WRAPPERS_FOLDER}/${name}.ts`);
   const tools = parts
     .flatMap((part, index) => part.tools.map((tool) => ({ ...tool, wrapper: wrappers[index] as string })))
-    .sort((left, right) => compareText(left.name, right.name));
+    .sort(byName);
   return new Map([
     ...copyTemplates([...RUNTIME, ...config.targets.map((target) => `${target}.ts`)], extension),
     ...sharedFiles(parts, extension),

@@ -4,7 +4,8 @@ import type { Store } from "../cache/store.js";
 import type { Config } from "../config/config.js";
 import { survey } from "../config/survey.js";
 import { type Finding, hasError } from "../diagnostics/finding.js";
-import { changedKeys, MANIFEST_FILE, type ManifestTool, manifestTool } from "../model/manifest.js";
+import { MANIFEST_FILE, manifestTool } from "../model/manifest.js";
+import type { Tool } from "../model/tool.js";
 import type { Comparison } from "../output/compare.js";
 
 export interface Generated {
@@ -40,19 +41,22 @@ export async function generate(config: Config, store: Store): Promise<Generated>
   if (succeeded) setStamp(found, built, store);
   store.save();
   return {
-    ...(succeeded ? changesOf(outcome, built.tools.map(manifestTool)) : NOTHING),
+    ...(succeeded ? changesOf(outcome, built.tools) : NOTHING),
     findings,
     toolCount: built.tools.length,
     inputs: inputsOf(built.observations),
   };
 }
 
-function changesOf({ differing, leftover, earlier }: Comparison, tools: ManifestTool[]) {
+function changesOf({ differing, leftover, earlier }: Comparison, tools: Tool[]) {
   const written = differing.map(({ path }) => path);
   if (!written.includes(MANIFEST_FILE)) return { ...NOTHING, written, deleted: leftover };
   const before = new Map(earlier?.tools.map((tool) => [tool.name, tool]));
   const after = new Set(tools.map(({ name }) => name));
-  const differs = (tool: ManifestTool) => changedKeys(before.get(tool.name) ?? tool, tool).length > 0;
+  const differs = (tool: Tool) => {
+    const was = before.get(tool.name);
+    return was !== undefined && JSON.stringify(was) !== JSON.stringify(manifestTool(tool));
+  };
   return {
     written,
     deleted: leftover,

@@ -38,6 +38,13 @@ export function readFiles(survey: Survey, project: SurveyedProject, paths: strin
   return reading;
 }
 
+/** The same for only those files that the least loading is enough for. */
+export function readLean(survey: Survey, project: SurveyedProject, paths: string[]): ProjectReading {
+  const reading: ProjectReading = { files: new Map(), shared: {}, leaksGlobals: false };
+  for (const path of readAtDepth(survey, project, paths, "lean", reading)) reading.files.delete(path);
+  return reading;
+}
+
 /** Gives the paths for which this depth was not enough. */
 function readAtDepth(
   survey: Survey,

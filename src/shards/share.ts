@@ -1,0 +1,71 @@
+// A large reading is shared out among the cores. What comes back is treated as a cache is: used only while it holds.
+import { fork } from "node:child_process";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import type { Parts } from "../cache/parts.js";
+import type { Survey, SurveyedProject } from "../config/survey.js";
+import type { Layout } from "../emit/wrapper.js";
+import { PACKAGE_ROOT } from "../installation.js";
+import { announce } from "../progress.js";
+import type { ProjectReading } from "../read/index.js";
+
+/** With fewer, a process takes longer to warm up than it saves. */
+export const TOOLS_PER_SHARD = 200;
+/** Each holds a compiler in memory. */
+const MOST_SHARDS = 8;
+
+/** Asks the shards to emit what they read too, and receives it. */
+export interface Emitting {
+  layout: Layout;
+  parts: Parts;
+}
+
+export interface ShardJob {
+  survey: Omit<Survey, "disk">;
+  project: SurveyedProject;
+  paths: string[];
+  layout: Layout | undefined;
+}
+
+export interface ShardResult extends ProjectReading {
+  parts: Parts;
+}
+
+/** Readings of some of these files: of none, when the work is too small to share. */
+export async function readInShards(
+  { disk, ...survey }: Survey,
+  project: SurveyedProject,
+  paths: string[],
+  emitting: Emitting | undefined,
+): Promise<ProjectReading[]> {
+  const marks = survey.config.all ? /^export /gm : /@tool\b/gi;
+  const tools = paths.reduce((sum, path) => sum + (disk.text(path)?.match(marks)?.length ?? 0), 0);
+  const count = Math.min(Math.floor(tools / TOOLS_PER_SHARD), paths.length, availableParallelism(), MOST_SHARDS);
+  if (count < 2) return [];
+
+  const jobs = Array.from({ length: count }, (_, shard) => paths.filter((_path, index) => index % count === shard));
+  const results = await Promise.all(
+    jobs.map((own) => runShard({ survey, project, paths: own, layout: emitting?.layout })),
+  );
+  const finished = results.filter((result) => result !== undefined);
+  if (finished.some((result) => result.leaksGlobals)) return [];
+  if (emitting) Object.assign(emitting.parts, ...finished.map((result) => result.parts));
+  return finished;
+}
+
+/** Undefined if it failed. Its files are then read again by the caller, who meets the same fault and can report it. */
+function runShard(job: ShardJob): Promise<ShardResult | undefined> {
+  const shard = fork(join(PACKAGE_ROOT, "dist/shard.js"), {
+    // With every core at work, the optimising compiler takes more time than it gives back.
+    execArgv: ["--no-opt"],
+    serialization: "advanced",
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  return new Promise((resolve) => {
+    shard.on("message", (message) =>
+      typeof message === "string" ? announce(message) : resolve(message as ShardResult),
+    );
+    for (const event of ["error", "close"]) shard.on(event, () => resolve(undefined));
+    shard.send(job);
+  });
+}
