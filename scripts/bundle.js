@@ -7,30 +7,38 @@ import { leanLib } from "./lean-lib.js";
 
 rmSync("dist", { recursive: true, force: true });
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const { metafile } = await build({
-  entryPoints: {
-    cli: "src/cli/main.ts",
-    index: "src/index.ts",
-    host: "src/serve/host.ts",
-    shard: "src/shards/shard.ts",
-  },
+const common = {
   outdir: "dist",
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20.19",
-  // Any other package is copied in. So it is with @modelcontextprotocol/node, whose own dependencies may resolve to
-  // versions that need Node 22, which Yarn refuses to install on Node 20.
+  // Any other package is copied in: chokidar and tokenx, which not every supported Node can `require`, and
+  // @modelcontextprotocol/node, whose own dependencies may resolve to versions that Yarn refuses on Node 20.
   external: Object.keys(dependencies),
   metafile: true,
   alias: { "ts-morph": "./src/read/bundled-compiler.ts" },
   logLevel: "warning",
-});
+};
+const builds = await Promise.all([
+  build({
+    ...common,
+    entryPoints: { index: "src/index.ts", host: "src/serve/host.ts" },
+    format: "esm",
+    splitting: true,
+  }),
+  // As CommonJS, a command is one file and still loads a package only when it needs it.
+  build({
+    ...common,
+    entryPoints: { cli: "src/cli/main.ts", shard: "src/shards/shard.ts" },
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    define: { "import.meta.url": "importMetaUrl" },
+    banner: { js: '"use strict";\nconst importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
+  }),
+]);
 
-const copied = new Set(
-  Object.keys(metafile.inputs).flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
-);
+const sources = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const copied = new Set(sources.flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
 const licence = (folder) => `${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`;
 writeFileSync("dist/LICENSES", [...copied].sort().map(licence).join("\n\n"));
 

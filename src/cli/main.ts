@@ -138,9 +138,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) process.stderr.write(failureText(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
-}
+});

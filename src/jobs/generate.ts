@@ -50,11 +50,15 @@ export async function generate(config: Config, store: Store): Promise<Generated>
 
 function changesOf({ differing, leftover, earlier }: Comparison, tools: Tool[]) {
   const written = differing.map(({ path }) => path);
-  if (!written.includes(MANIFEST_FILE)) return { ...NOTHING, written, deleted: leftover };
+  const manifest = differing.find(({ path }) => path === MANIFEST_FILE);
+  if (!manifest) return { ...NOTHING, written, deleted: leftover };
   const before = new Map(earlier?.tools.map((tool) => [tool.name, tool]));
   const after = new Set(tools.map(({ name }) => name));
-  const differs = (tool: Tool) => {
-    const was = before.get(tool.name);
+  // Most entries are the same to the letter, which is much quicker to see.
+  const entriesOf = (text = "") => text.split("\n    {\n").slice(1);
+  const [old, entries] = [new Set(entriesOf(manifest.found)), entriesOf(manifest.wanted)];
+  const differs = (tool: Tool, index: number) => {
+    const was = old.has(entries[index] ?? "") ? undefined : before.get(tool.name);
     return was !== undefined && JSON.stringify(was) !== JSON.stringify(manifestTool(tool));
   };
   return {

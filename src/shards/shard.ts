@@ -1,5 +1,4 @@
 // The process that does one share of a large reading.
-import { once } from "node:events";
 import { openDisk } from "../cache/disk.js";
 import { partsOf } from "../cache/parts.js";
 import { byName } from "../model/order.js";
@@ -7,9 +6,11 @@ import { progress } from "../progress.js";
 import { readLean } from "../read/index.js";
 import type { ShardJob, ShardResult } from "./share.js";
 
-const [{ survey, project, paths, layout }] = (await once(process, "message")) as [ShardJob];
 progress.subscribe((step) => process.send?.(step));
-const reading = readLean({ ...survey, disk: openDisk() }, project, paths);
-const tools = [...reading.files.values()].flatMap((file) => file.tools).sort(byName);
-const parts = layout && !reading.leaksGlobals ? await partsOf(tools, layout, {}) : {};
-process.send?.({ ...reading, parts } satisfies ShardResult, () => process.disconnect());
+
+process.once("message", async ({ survey, project, paths, layout }: ShardJob) => {
+  const reading = readLean({ ...survey, disk: openDisk() }, project, paths);
+  const tools = [...reading.files.values()].flatMap((file) => file.tools).sort(byName);
+  const parts = layout && !reading.leaksGlobals ? await partsOf(tools, layout, {}) : {};
+  process.send?.({ ...reading, parts } satisfies ShardResult, () => process.disconnect());
+});

@@ -55,7 +55,7 @@ export async function readInShards(
 
 /** Undefined if it failed. Its files are then read again by the caller, who meets the same fault and can report it. */
 function runShard(job: ShardJob): Promise<ShardResult | undefined> {
-  const shard = fork(join(PACKAGE_ROOT, "dist/shard.js"), {
+  const shard = fork(join(PACKAGE_ROOT, "dist/shard.cjs"), {
     // With every core at work, the optimising compiler takes more time than it gives back.
     execArgv: ["--no-opt"],
     serialization: "advanced",
