@@ -73,6 +73,8 @@ function specOf({ tool, published, inputId, outputId }: WrappedTool, reference: 
   const { file: _file, injected: _injected, exposes: _exposes, ...contract } = published;
   return {
     ...contract,
+    inputSchema: lazy(`(${literal(contract.inputSchema, "  ")})`),
+    outputSchema: contract.outputSchema && lazy(`(${literal(contract.outputSchema, "  ")})`),
     input: new Code(`shapes.${shapeName(inputId)}`),
     output: outputId && new Code(`shapes.${shapeName(outputId)}`),
     voidResult: (tool.hasWrittenResult && !tool.output) || undefined,

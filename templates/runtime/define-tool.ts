@@ -72,7 +72,7 @@ export function defineTool<Name extends string, Input, Output, Result>(
 
   const spec = {
     ...definition,
-    inputSchema,
+    inputSchema: () => inputSchema,
     parameters: [{ fields: Object.keys(inputSchema.properties ?? {}) }],
     func: () => func,
     ...(shape ? { input: shape } : { input: outline(inputSchema), parse }),

@@ -34,8 +34,9 @@ export interface Traits {
 export interface ToolSpec<Name extends string = string, Func = unknown> extends Traits {
   name: Name;
   description: string;
-  inputSchema: ObjectSchema;
-  outputSchema?: JsonSchema;
+  /** Functions, since an engine only skims one until it is called, and schemas are most of what is imported. */
+  inputSchema: () => ObjectSchema;
+  outputSchema?: () => JsonSchema;
   examples?: Record<string, unknown>[];
   input: InputShape;
   /** The written return type, which results are pruned to. */

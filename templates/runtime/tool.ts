@@ -6,6 +6,7 @@ import { startRun } from "./messages.js";
 import { decoded } from "./parameters.js";
 import { accept, runTool } from "./run.js";
 import type { Features, Runnable } from "./runnable.js";
+import type { JsonSchema, ObjectSchema } from "./schema.js";
 import type { InputShape } from "./shape.js";
 import type { ToolSpec } from "./spec.js";
 import type { AnyTool, CallContext, RegistryOptions, Tool, ToolCall, ToolMessage, Validation } from "./types.js";
@@ -31,15 +32,23 @@ export function createLeanTool<Name extends string, Func extends (...args: never
   lean: ToolSpec<Name, Func> & { uses: Partial<Features> },
 ): Tool<Name, Func, Args, Needs> {
   const spec = lean as Runnable;
-  const { name, inputSchema } = spec;
+  const { name } = spec;
+  let inputSchema: ObjectSchema | undefined;
+  let outputSchema: JsonSchema | undefined;
   const validate = (args: unknown) => validateArguments(spec, args);
   // A copy each time, because some frameworks edit the schema that they are given.
-  const jsonSchema = () => JSON.parse(JSON.stringify(inputSchema));
+  const jsonSchema = () => JSON.parse(JSON.stringify(tool.inputSchema));
   const tool: Executable & Record<"invoke" | "func", unknown> & { schema: { "~shape": unknown } } = {
     name,
     description: spec.description,
-    inputSchema,
-    outputSchema: spec.outputSchema,
+    get inputSchema() {
+      inputSchema ??= spec.inputSchema();
+      return inputSchema;
+    },
+    get outputSchema() {
+      outputSchema ??= spec.outputSchema?.();
+      return outputSchema;
+    },
     examples: spec.examples ?? [],
     returnDirect: !!spec.returnDirect,
     requiresApproval: !!spec.requiresApproval,

@@ -50,7 +50,7 @@ export function specOf(fields, func = (args) => args, { $defs, output, ...rest }
   return {
     name: "probe",
     description: "A tool under test.",
-    inputSchema,
+    inputSchema: () => inputSchema,
     input: shapeOf(inputSchema),
     parameters: [{ fields: Object.keys(inputSchema.properties) }],
     func: () => func,
