@@ -52,8 +52,11 @@ export const KEYWORDS: CodeKeywordDefinition[] = [
     all(
       fields.map(({ name, id, required }) => {
         const value = _`${data}${getProperty(name)}`;
-        const [isOwn, passes] = [_`hasOwn.call(${data}, ${name})`, call(checkName(id), value)];
-        return required ? _`${isOwn} && ${passes}` : _`(${value} === undefined || !${isOwn} || ${passes})`;
+        const passes = call(checkName(id), value);
+        // This is slow, so it is asked last: what differs from the prototype's value is the object's own.
+        const isOwn = _`hasOwn.call(${data}, ${name})`;
+        if (required) return _`(${value} !== inherited${getProperty(name)} || ${isOwn}) && ${passes}`;
+        return _`(${value} === undefined || ${passes} || !${isOwn})`;
       }),
     ),
   ),

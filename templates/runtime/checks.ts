@@ -7,8 +7,8 @@ import { mapValues } from "./walk.js";
 /** `BigInt` takes more than linear time in the digits, so a longer text is refused. */
 export const MAX_BIGINT_DIGITS = 4096;
 
-export const hasOwn: (this: unknown, key: string) => boolean = /* @__PURE__ */ (() =>
-  Object.prototype.hasOwnProperty)();
+export const inherited: object = Object.prototype;
+export const hasOwn: (this: unknown, key: string) => boolean = Object.prototype.hasOwnProperty;
 
 /** JSON Schema measures a string in code points. */
 export function codePoints(text: string): number {

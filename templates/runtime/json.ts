@@ -80,7 +80,10 @@ function isPlain(value: unknown, depth: number): boolean {
   if (Array.isArray(value)) {
     for (const item of value) if (!isPlain(item, depth - 1)) return false;
   } else {
-    for (const key in value) if (!isPlain((value as Fields)[key], depth - 1)) return false;
+    for (const key in value) {
+      const item = (value as Fields)[key];
+      if (typeof item !== "string" && !isPlain(item, depth - 1)) return false;
+    }
   }
   return true;
 }
