@@ -19,7 +19,7 @@ function timed({ dir }, args, printed, code = 0) {
 /** Starts a command that keeps running. `until` waits for a line of its output. */
 async function session({ dir }, args, work) {
   const started = performance.now();
-  const child = spawn(process.execPath, [TOOLCAST, ...args], { cwd: dir, stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(process.execPath, [TOOLCAST, ...args], { cwd: dir, stdio: ["pipe", "pipe", "ignore"] });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   async function until(pattern) {
     for (let line = await lines.next(); !pattern.test(line.value); line = await lines.next()) assert.ok(!line.done);

@@ -1,6 +1,7 @@
 import type { ImportExtension } from "../config/config.js";
 import { absolutePath } from "../config/paths.js";
 import type { ManifestTool } from "../model/manifest.js";
+import type { JsonSchema } from "../model/schema.js";
 import type { Export, Origin, Tool } from "../model/tool.js";
 import { shapeName } from "../validators/names.js";
 import { featuresOf } from "./features.js";
@@ -59,6 +60,10 @@ export function wrapperFile(file: string, tools: WrappedTool[], layout: Layout):
   return [
     header(file),
     features.size > 0 ? from(block("{", [...features].sort(), "}"), ownModule("runtime/features")) : "",
+    from(
+      `type { ${tools.some(({ tool }) => tool.output) ? "JsonSchema, " : ""}ObjectSchema }`,
+      ownModule("runtime/schema"),
+    ),
     helpers.size > 0 ? from(`type { ${[...helpers].sort().join(", ")} }`, ownModule("runtime/signature")) : "",
     from("{ createLeanTool }", ownModule("runtime/tool")),
     from("type { Tool }", ownModule("runtime/types")),
@@ -69,12 +74,15 @@ export function wrapperFile(file: string, tools: WrappedTool[], layout: Layout):
 
 const lazy = (expression: string) => new Code(`() => ${expression}`);
 
+/** Without a written type, the compiler would infer one in which a union's members have each other's keys. */
+const lazySchema = (type: string, schema: JsonSchema) => new Code(`(): ${type} => (${literal(schema, "  ")})`);
+
 function specOf({ tool, published, inputId, outputId }: WrappedTool, reference: (exported: Export) => string) {
   const { file: _file, injected: _injected, exposes: _exposes, ...contract } = published;
   return {
     ...contract,
-    inputSchema: lazy(`(${literal(contract.inputSchema, "  ")})`),
-    outputSchema: contract.outputSchema && lazy(`(${literal(contract.outputSchema, "  ")})`),
+    inputSchema: lazySchema("ObjectSchema", contract.inputSchema),
+    outputSchema: contract.outputSchema && lazySchema("JsonSchema", contract.outputSchema),
     input: new Code(`shapes.${shapeName(inputId)}`),
     output: outputId && new Code(`shapes.${shapeName(outputId)}`),
     voidResult: (tool.hasWrittenResult && !tool.output) || undefined,

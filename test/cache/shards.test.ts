@@ -14,7 +14,7 @@ function toolFile(prefix, type, preamble = 'import type { Size } from "./size.js
 /** Adds the files one run at a time, so that none is shared out, and then reads them all at once. */
 async function expectSharingToChangeNothing(files) {
   const project = createProject({ "src/size.ts": 'export type Size = "s" | "m";' });
-  let alone;
+  let alone = {};
   for (const [path, text] of Object.entries(files)) {
     project.write(path, text);
     alone = await generate({ cwd: project.dir });

@@ -145,3 +145,13 @@ registry.execute({ name: "find", args: { id: "a" } }).then(({ error }) => consol
   for (const entry of ["main", "other"])
     expect((await run(process.execPath, [project.path(`dist/${entry}.js`)])).text).toBe("tool_error\n");
 });
+
+test("unions of objects compile where an optional property may be undefined", async () => {
+  const source = tool("export function f(n: 1, v: { a: 1 } | { b: 2 }): { c: 1 } | { d: 2 } { throw [n, v]; }");
+  const project = createProject({
+    "src/tools.ts": source,
+    "tsconfig.json": tsconfig({ exactOptionalPropertyTypes: false }),
+  });
+  await project.generate();
+  await project.compile();
+});
