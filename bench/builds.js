@@ -11,9 +11,9 @@ const PEER = [here("peer.js")];
 const text = (dir, path) => readFileSync(join(dir, path), "utf8");
 const clear = (dir, path) => rmSync(join(dir, path), { recursive: true, force: true });
 
-function cold({ dir, count }) {
+function cold({ dir, count }, env) {
   clear(dir, OUT);
-  const { ms } = node(dir, COLD);
+  const { ms } = node(dir, COLD, 0, env);
   assert.equal(JSON.parse(text(dir, `${OUT}/tools.json`)).tools.length, count);
   return ms;
 }
@@ -55,6 +55,9 @@ function unchanged({ dir }) {
 export async function builds(seeds) {
   const projects = (count, app) => seeds.map((seed) => writeWorkload({ count, seed, app }));
   faster("Cold run, 10 tools", "ms", await medians(projects(10), 5, cold, peer), 2);
+
+  const first = (project) => cold(project, { NODE_DISABLE_COMPILE_CACHE: "1" });
+  faster("The same, with no bytecode kept", "ms", await medians(projects(10), 5, first, peer));
 
   const large = projects(1000);
   const [coldMs, editedMs, peerMs] = await medians(large, 2, cold, edited, peer);

@@ -1,6 +1,8 @@
 // Timing and printing. Contenders take turns, so that a busy moment falls on all of them.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -10,17 +12,29 @@ export const OUT = "src/generated/tools";
 export const median = (values) => values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)];
 
 /** Runs Node to its end, and gives its wall time in milliseconds and what it printed. */
-export function node(cwd, args, expectedCode = 0) {
+export function node(cwd, args, expectedCode = 0, env = {}) {
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 28 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   const ms = performance.now() - started;
   assert.equal(status, expectedCode, `node ${args.join(" ")}\n${stdout.slice(0, 2000)}${stderr.slice(0, 2000)}`);
   return { ms, stdout, stderr };
 }
 
+/** The sum of the peaks of the process and of all that it starts. */
 export function peakMegabytes(cwd, args) {
-  const { stderr } = node(cwd, ["--require", here("peak-memory.cjs"), ...args]);
-  return Number(/^peak (\d+)$/m.exec(stderr)[1]) / 1024;
+  const log = join(cwd, "peaks.log");
+  rmSync(log, { force: true });
+  node(cwd, args, 0, { NODE_OPTIONS: `--require ${JSON.stringify(here("peak-memory.cjs"))}` });
+  return (
+    readFileSync(log, "utf8")
+      .split("\n")
+      .reduce((sum, kilobytes) => sum + Number(kilobytes), 0) / 1024
+  );
 }
 
 /** The median of each contender's figures over every input and round. */
@@ -64,7 +78,7 @@ export function faster(work, unit, [ours, theirs], target) {
     figure(ours, unit),
     figure(theirs, unit),
     `${ratio.toFixed(1)}x better`,
-    `${target}x: ${verdict(ratio >= target)}`,
+    target ? `${target}x: ${verdict(ratio >= target)}` : "",
   );
 }
 

@@ -1,1 +1,1 @@
-process.on("exit", () => process.stderr.write(`peak ${process.resourceUsage().maxRSS}\n`));
+process.on("exit", () => require("node:fs").appendFileSync("peaks.log", `${process.resourceUsage().maxRSS}\n`));

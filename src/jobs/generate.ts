@@ -1,6 +1,6 @@
 import { type Observations, textsIn } from "../cache/disk.js";
 import { currentStamp, setStamp } from "../cache/stamp.js";
-import type { Store } from "../cache/store.js";
+import { NO_STORE, type Store } from "../cache/store.js";
 import type { Config } from "../config/config.js";
 import { survey } from "../config/survey.js";
 import { type Finding, hasError } from "../diagnostics/finding.js";
@@ -38,7 +38,7 @@ export async function generate(config: Config, store: Store): Promise<Generated>
   const outcome = hasError(built.findings) ? undefined : writeOutput(config, built.files, found.disk);
   const findings = [...built.findings, ...(outcome?.findings ?? [])];
   const succeeded = outcome !== undefined && !hasError(findings);
-  if (succeeded) setStamp(found, built, store);
+  if (succeeded && store !== NO_STORE) setStamp(found, built, store);
   store.save();
   return {
     ...(succeeded ? changesOf(outcome, built.tools) : NOTHING),
