@@ -12,7 +12,7 @@ import type { ProjectReading } from "../read/index.js";
 /** With fewer, a process takes longer to warm up than it saves. */
 export const TOOLS_PER_SHARD = 200;
 /** Each holds a compiler in memory. */
-const MOST_SHARDS = 8;
+const MOST_SHARDS = 6;
 
 /** Asks the shards to emit what they read too, and receives it. */
 export interface Emitting {
