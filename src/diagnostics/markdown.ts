@@ -2,7 +2,7 @@ import { type Finding, fullMessage, summaryOf } from "./finding.js";
 import { plainText } from "./plain.js";
 
 /** Text that stays text on one line of Markdown, in a table too. It mentions no one and links to nothing. */
-export function markdownText(text: string): string {
+function markdownText(text: string): string {
   return plainText(text)
     .replace(/[\\`*_[\]|~$!]/g, "\\$&")
     .replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)

@@ -2,7 +2,7 @@ import type { LINT_CODES } from "../diagnostics/codes/lint.js";
 import type { Target } from "../model/target.js";
 import type { Tool } from "../model/tool.js";
 
-export type RuleId = keyof typeof LINT_CODES;
+type RuleId = keyof typeof LINT_CODES;
 
 export interface Remark {
   rule: RuleId;

@@ -11,5 +11,4 @@ export const PROVIDER_TARGETS = [
 /** Each has a file of its name in `templates/`, which is copied with all that it imports. */
 export const TARGETS = [...PROVIDER_TARGETS, "langchain", "ai", "openai-agents", "mcp"] as const;
 
-export type ProviderTarget = (typeof PROVIDER_TARGETS)[number];
 export type Target = (typeof TARGETS)[number];

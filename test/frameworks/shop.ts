@@ -1,7 +1,7 @@
 // The frameworks fixture with a tool for each behaviour that an adapter must carry over.
 import { createProject, OUT, tool } from "../support/project.js";
 
-export const PROBES = [
+const PROBES = [
   'import { ToolError } from "./generated/tools/index.js";',
   "export const seen: string[] = [];",
   tool("export function refuse(): string { throw new ToolError('Out of stock.'); }"),
@@ -33,7 +33,7 @@ export const PROBES = [
   }`),
 ].join("\n");
 
-export const DAY = "2027-03-01T09:00:00.000Z";
+const DAY = "2027-03-01T09:00:00.000Z";
 export const BAD_BOOKING = { orderId: 0, day: DAY };
 /** A number as a string, and a date in another zone. */
 export const BOOKING = { orderId: "42", day: "2027-03-01T10:00:00+01:00" };

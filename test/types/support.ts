@@ -13,7 +13,7 @@ export function sourceOf({ type, declare = "", tags = "", returns, code }, name)
 }
 
 /** Each row is `{ type | returns | code, declare?, tags? }`. Gives what was read of each, by row. */
-export async function readRows(rows, files = {}, options = {}) {
+async function readRows(rows, files = {}, options = {}) {
   const sources = rows.map((row, index) => [`src/row${index}.ts`, sourceOf(row, `row${index}`)]);
   const { tools, findings } = await createProject({ ...Object.fromEntries(sources), ...files }, options).read();
   return new Map(
@@ -42,7 +42,7 @@ export function judge(schema) {
  * A row may expect a `schema` (keys in order), values that it `accepts` and `rejects`, and `finds`:
  * each finding as "code path", with `says` in their text.
  */
-export function check(row, { tool: found, schema, findings }) {
+function check(row, { tool: found, schema, findings }) {
   const codes = findings.map(({ code, path }) => `${code} ${path}`);
   expect(codes, JSON.stringify(findings, null, 1)).toEqual([row.finds ?? []].flat());
   for (const text of [row.says ?? []].flat()) {
@@ -56,8 +56,7 @@ export function check(row, { tool: found, schema, findings }) {
   row.also?.(schema);
 }
 
-export const titleOf = ({ title, type, returns, code, tags }) =>
-  title ?? [type ?? returns ?? code, tags].join(" ").trim();
+const titleOf = ({ title, type, returns, code, tags }) => title ?? [type ?? returns ?? code, tags].join(" ").trim();
 
 export const STRING = { type: "string" };
 export const NUMBER = { type: "number" };

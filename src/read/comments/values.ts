@@ -22,7 +22,7 @@ export function malformed(tag: Tag, expected: string, example: string): Refusal 
 }
 
 /** One word without the quotes around it, or the full stop after it. */
-export const bareWord = (value: string): string => value.replace(/[.,;]$/, "").replace(/^(["'`])(.*)\1$/, "$2");
+const bareWord = (value: string): string => value.replace(/[.,;]$/, "").replace(/^(["'`])(.*)\1$/, "$2");
 
 export function readNumber(tag: Tag): number | Refusal {
   const word = bareWord(tag.value).replace(/(?<=\d)_(?=\d)/g, "");

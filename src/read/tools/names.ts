@@ -9,7 +9,7 @@ import type { Candidate } from "./candidates.js";
 const TOOL_NAME = /^[A-Za-z][A-Za-z0-9_]{0,63}$/;
 
 /** `getHTTPStatus` gives `get_http_status`, and `listURLs` gives `list_urls`. */
-export function snakeCase(name: string): string {
+function snakeCase(name: string): string {
   return name.replace(/(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))/g, "_").toLowerCase();
 }
 

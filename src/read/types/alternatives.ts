@@ -87,7 +87,7 @@ function ownNotes({ reader }: Session, { type }: Member): Note[] {
 }
 
 /** The prose on a helper such as `Nullable<T>` is about the helper, not about the value. */
-export function describes({ declaration, constraintsOnly }: Note): boolean {
+function describes({ declaration, constraintsOnly }: Note): boolean {
   if (constraintsOnly) return false;
   if (!ts.isTypeAliasDeclaration(declaration) || !declaration.typeParameters) return true;
   return ts.isTypeLiteralNode(annotationOf(declaration) ?? declaration);

@@ -253,7 +253,7 @@ function bothStrings(kinds: Kind[]): Kind | undefined {
   return scalar({ type: "string", ...(pattern !== undefined && { pattern }) });
 }
 
-export const isSymbolKeyed = (property: ts.Symbol): boolean => String(property.escapedName).startsWith("__@");
+const isSymbolKeyed = (property: ts.Symbol): boolean => String(property.escapedName).startsWith("__@");
 
 /** A property that exists only for the compiler. One that holds any string or number is data, whatever its name. */
 export const isBrand = ({ checker }: Reader, property: ts.Symbol): boolean =>
