@@ -1,6 +1,6 @@
+import { count } from "../../templates/runtime/words.js";
 import { loadConfig } from "../config/load.js";
 import { hasError } from "../diagnostics/finding.js";
-import { counted } from "../diagnostics/plain.js";
 import { check } from "../jobs/check.js";
 import { recordedSelection } from "../output/stored-manifest.js";
 import type { Flags } from "./options.js";
@@ -12,6 +12,6 @@ export async function run(flags: Flags): Promise<number> {
   const { findings, toolCount } = await withProgress(() => check(config));
   report(findings, config, flags.format);
   if (hasError(findings)) return 1;
-  say(`${config.out} matches the source, with ${counted(toolCount, "tool")}.`, flags.format);
+  say(`${config.out} matches the source, with ${count(toolCount, "tool")}.`, flags.format);
   return 0;
 }

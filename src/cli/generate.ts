@@ -1,7 +1,7 @@
+import { count } from "../../templates/runtime/words.js";
 import type { Config } from "../config/config.js";
 import { loadConfig } from "../config/load.js";
 import { hasError } from "../diagnostics/finding.js";
-import { counted } from "../diagnostics/plain.js";
 import { type Generated, generate } from "../jobs/generate.js";
 import { type Flags, storeFor } from "./options.js";
 import { withProgress } from "./progress.js";
@@ -19,7 +19,7 @@ export async function run(flags: Flags): Promise<number> {
 export function describe(result: Generated, config: Config, { format }: Flags): void {
   const { findings, toolCount, written, deleted, added, changed, dropped } = result;
   report(findings, config, format);
-  const tools = counted(toolCount, "tool");
+  const tools = count(toolCount, "tool");
   if (hasError(findings)) say("Nothing was written.", format);
   else if (written.length + deleted.length === 0) say(`${config.out} is up to date, with ${tools}.`, format);
   else say(`Wrote ${tools} to ${config.out}.`, format);

@@ -1,5 +1,5 @@
+import { count } from "../../templates/runtime/words.js";
 import { type Finding, hasError, inOrder, summaryOf } from "../diagnostics/finding.js";
-import { counted } from "../diagnostics/plain.js";
 import { lintTools } from "../lint/index.js";
 import { type Flags, readProject } from "./options.js";
 import { report, say } from "./report.js";
@@ -31,6 +31,6 @@ export async function run(flags: Flags & { maxWarnings?: number }): Promise<numb
   const warnings = findings.filter((one) => one.severity === "warning").length;
   if (warnings > maxWarnings)
     say(`Too many warnings: ${warnings}, where --max-warnings allows ${maxWarnings}.`, format);
-  if (findings.length === 0) say(`No problems in ${counted(tools.length, "tool")}.`, format);
+  if (findings.length === 0) say(`No problems in ${count(tools.length, "tool")}.`, format);
   return hasError(findings) || warnings > maxWarnings ? 1 : 0;
 }

@@ -1,8 +1,9 @@
 import colors from "picocolors";
 import { getBorderCharacters, table } from "table";
+import { count } from "../../templates/runtime/words.js";
 import { hasError } from "../diagnostics/finding.js";
 import { markdownTable } from "../diagnostics/markdown.js";
-import { counted, plainText } from "../diagnostics/plain.js";
+import { plainText } from "../diagnostics/plain.js";
 import { manifestTool } from "../model/manifest.js";
 import { estimateTokens } from "../model/tokens.js";
 import type { Tool } from "../model/tool.js";
@@ -75,7 +76,7 @@ function render(tools: Summary[], format: Flags["format"]): string {
   if (format === "json") return JSON.stringify({ tools, tokens }, null, 2);
   const rows = tools.map(rowOf);
   const drawn = format === "markdown" ? markdownTable(HEADER, rows) : textTable(rows);
-  return `${drawn.trimEnd()}\n\n${counted(tools.length, "tool")}, about ${tokens} tokens in each request.`;
+  return `${drawn.trimEnd()}\n\n${count(tools.length, "tool")}, about ${tokens} tokens in each request.`;
 }
 
 /** Prints each tool with its estimated size. It reads the source, so it needs no generated output. */

@@ -1,9 +1,10 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { nearest } from "../../templates/runtime/nearest.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { LINT_CODES } from "../diagnostics/codes/lint.js";
+import { isRecord } from "../model/json.js";
 import { TARGETS } from "../model/target.js";
 import type { Config } from "./config.js";
+import { parseJsonc } from "./jsonc.js";
 
 /** What a config file may hold. Its paths are relative to its own folder. */
 export type ConfigFile = {
@@ -22,7 +23,7 @@ function expecting(kind: string, fits: (value: unknown) => boolean): Rule {
 
 const path = expecting("a path in quotes", (value) => typeof value === "string" && value.trim() !== "");
 const list = expecting("a list in square brackets", Array.isArray);
-const object = expecting("an object", (value) => typeof value === "object" && value !== null && !Array.isArray(value));
+const object = expecting("an object", isRecord);
 
 /** The choice that `value` spells, in any letter case. */
 export function oneOf<Choice extends string>(choices: readonly Choice[], value: unknown, label: string): Choice {
@@ -69,21 +70,6 @@ export const CONFIG_RULES: Record<keyof ConfigFile | "$schema", Rule> = {
   lint: (value, label) =>
     recordOf(Object.fromEntries(Object.keys(LINT_CODES).map((id) => [id, severity])), value, label),
 };
-
-/** Comments and trailing commas are allowed, as in a tsconfig. */
-export function parseJsonc(text: string, label: string): unknown {
-  const errors: ParseError[] = [];
-  const value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [first] = errors;
-  if (!first) return value ?? {};
-  const before = text.slice(0, first.offset).split("\n");
-  const place = `${label}:${before.length}:${(before.at(-1)?.length ?? 0) + 1}`;
-  const cause = printParseErrorCode(first.error)
-    .replace(/\B[A-Z]/g, " $&")
-    .toLowerCase();
-  const next = cause.includes("escape") ? "Write paths with / or with \\\\." : "Fix the JSON there.";
-  throw new CannotRun(`${place}: this is not valid JSON (${cause}).`, next);
-}
 
 const reference: Rule = (value, label) =>
   path((object(value, label) as { path?: unknown }).path, `${label} has a path that`);

@@ -1,5 +1,5 @@
 import type { PathConditionsMap } from "resolve-pkg-maps";
-import { parseJsonc } from "./file.js";
+import { parseJsonc } from "./jsonc.js";
 import { ancestors } from "./paths.js";
 import { readText } from "./text.js";
 

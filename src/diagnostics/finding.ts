@@ -1,6 +1,6 @@
+import { count } from "../../templates/runtime/words.js";
 import { compareText } from "../model/order.js";
 import { CATALOGUE, type Code } from "./catalogue.js";
-import { counted } from "./plain.js";
 
 export type Severity = "error" | "warning" | "info";
 
@@ -55,7 +55,7 @@ export const fullMessage = ({ message, next }: Finding): string => (next ? `${me
 /** Such as "1 error, 2 warnings". */
 export function summaryOf(findings: readonly Finding[]): string {
   return Object.entries({ error: "error", warning: "warning", info: "note" })
-    .map(([severity, noun]) => ({ noun, count: findings.filter((one) => one.severity === severity).length }))
-    .flatMap(({ noun, count }) => (count > 0 ? [counted(count, noun)] : []))
+    .map(([severity, noun]) => ({ noun, amount: findings.filter((one) => one.severity === severity).length }))
+    .flatMap(({ noun, amount }) => (amount > 0 ? [count(amount, noun)] : []))
     .join(", ");
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join, posix, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { CONFIG_FILE, type Config, DEFAULT_OUT } from "../config/config.js";
+import { withSlashes } from "../config/paths.js";
 import { readText } from "../config/text.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { MANIFEST_FILE, type Manifest } from "../model/manifest.js";
@@ -23,7 +24,7 @@ function outAt({ root, file = CONFIG_FILE }: Config, commit: string): string | u
   // A second config that did not exist yet has no claim on the default folder.
   if (text === undefined) return basename(file) === CONFIG_FILE ? DEFAULT_OUT : undefined;
   const out: unknown = parse(text)?.out;
-  return typeof out === "string" ? out.replaceAll("\\", "/") : DEFAULT_OUT;
+  return typeof out === "string" ? withSlashes(out) : DEFAULT_OUT;
 }
 
 /** The one manifest of that commit that has since left its place, as when a script's `--out` changes. */

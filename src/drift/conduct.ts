@@ -1,10 +1,11 @@
 // The differences in how a tool is run, as opposed to what it takes and gives.
+
 import { mapChildren } from "../../templates/runtime/walk.js";
+import { canonical, sameJson } from "../model/json.js";
 import type { ManifestTool } from "../model/manifest.js";
 import type { JsonSchema } from "../model/schema.js";
 import { SUPPLIED } from "../model/tool.js";
 import { type Change, valueChange } from "./change.js";
-import { canonical } from "./counterparts.js";
 import { listSome } from "./describe.js";
 import { spelling } from "./renames.js";
 
@@ -29,7 +30,7 @@ export function traitChanges(before: ManifestTool, after: ManifestTool): Change[
   if (before.timeout !== after.timeout) {
     changes.push(valueChange("timeout-changed", "the timeout in milliseconds", before.timeout, after.timeout));
   }
-  if (JSON.stringify(before.exposes) !== JSON.stringify(after.exposes)) {
+  if (!sameJson(before.exposes, after.exposes)) {
     changes.push(valueChange("exposure-changed", "the list of exposed errors", before.exposes, after.exposes));
   }
   const examplesOf = (tool: ManifestTool) => (tool.examples ?? []).map(canonical).sort().join("\n");

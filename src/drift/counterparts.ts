@@ -1,18 +1,12 @@
 // Which members of one union stand for a member of another, whatever their order.
-import { createHash } from "node:crypto";
+
 import { mapChildren } from "../../templates/runtime/walk.js";
+import { digest } from "../model/digest.js";
+import { canonical } from "../model/json.js";
 import type { JsonPrimitive } from "../model/schema.js";
 import { keysOf, literalsOf, membersOf, type Node, ofKind, perNode, propertyOf, requiredOf } from "./graph.js";
 
 const SIGNATURE_DEPTH = 8;
-
-/** JSON that is the same for any order of keys. */
-export const canonical = (value: unknown): string | undefined =>
-  JSON.stringify(value, (_key, part: unknown) =>
-    typeof part === "object" && part !== null && !Array.isArray(part)
-      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : part,
-  );
 
 /** Equal for nodes that are alike, order aside, down to `depth`. */
 function signatureTo(depth: number): (node: Node) => string {
@@ -21,9 +15,7 @@ function signatureTo(depth: number): (node: Node) => string {
   return perNode(({ id, name, ...keywords }) => {
     const flat = mapChildren(keywords, below);
     const sorted = { enum: flat.enum?.toSorted(), anyOf: flat.anyOf?.toSorted(), required: flat.required?.toSorted() };
-    return createHash("sha1")
-      .update(`${canonical({ ...flat, ...sorted })}`)
-      .digest("base64");
+    return digest(`${canonical({ ...flat, ...sorted })}`);
   });
 }
 const signatureOf = signatureTo(SIGNATURE_DEPTH);

@@ -1,11 +1,10 @@
 // Why a baseline cannot be compared. It may have been edited or merged by hand, so nothing in it is taken on trust.
+import { isRecord } from "../model/json.js";
 import type { ManifestTool } from "../model/manifest.js";
 import { DEFS_PREFIX } from "../model/schema.js";
 
 type Check = (value: unknown) => boolean;
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 const isText = (value: unknown) => typeof value === "string";
 const listOf = (check: Check) => (value: unknown) => Array.isArray(value) && value.every(check);
 const recordOf = (check: Check) => (value: unknown) => isRecord(value) && Object.values(value).every(check);

@@ -1,10 +1,11 @@
 // One level of the question "is every value of the left type a value of the right type?".
+import type { Step } from "../model/path.js";
 import type { JsonPrimitive } from "../model/schema.js";
 import { conditionOf, counterparts } from "./counterparts.js";
 import { cover } from "./cover.js";
 import { ANY, atomsOf, isAny, isContainer, literalsOf, make, type Node, typedMembersOf } from "./graph.js";
 import { accepts, cutLengths, scalarFits } from "./scalars.js";
-import { type Content, itemCounts, type Slot, type Step, slotsOf } from "./slots.js";
+import { type Content, itemCounts, type Slot, slotsOf } from "./slots.js";
 import { best, FAILS, FITS, fitsIf, UNSURE, type Verdict, worst } from "./verdict.js";
 
 /** Something that the left type allows and the right one does not, or may not. */

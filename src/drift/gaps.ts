@@ -1,6 +1,6 @@
+import { extendPath } from "../model/path.js";
 import { type Inquiry, type Reason, reasonsAgainst, verdictOf } from "./fit.js";
 import { isAny, make, membersOf, type Node } from "./graph.js";
-import { extendPath } from "./slots.js";
 import { FITS, UNSURE, type Verdict } from "./verdict.js";
 
 /** One place where the left schema allows more than the right one. */

@@ -1,4 +1,5 @@
 import { type Finding, finding } from "../diagnostics/finding.js";
+import { sameJson } from "../model/json.js";
 import type { ManifestTool } from "../model/manifest.js";
 import type { JsonSchema } from "../model/schema.js";
 import { type Change, RESULT, valueChange } from "./change.js";
@@ -7,10 +8,8 @@ import { toolDamage } from "./damage.js";
 import { findRenames } from "./renames.js";
 import { argumentChanges, describeSchema, resultChanges } from "./schemas.js";
 
-const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-
 function outputChanges(before: JsonSchema | undefined, after: JsonSchema | undefined): Change[] {
-  if (before && after) return same(before, after) ? [] : resultChanges(before, after);
+  if (before && after) return sameJson(before, after) ? [] : resultChanges(before, after);
   const path = RESULT;
   if (after) {
     return [{ code: "result-narrowed", path, text: `the result had no schema, and is now ${describeSchema(after)}.` }];
@@ -21,12 +20,12 @@ function outputChanges(before: JsonSchema | undefined, after: JsonSchema | undef
 }
 
 function changesIn(before: ManifestTool, after: ManifestTool): Change[] {
-  if (same(before, after)) return [];
+  if (sameJson(before, after)) return [];
   const damage = toolDamage([before]);
   if (damage) return [{ code: "compatibility-unknown", text: `its entry in the manifest is damaged: ${damage}.` }];
   const injections = injectionChanges(before, after);
   const exposed = new Set(injections.filter((one) => one.code === "injection-exposed").map((one) => one.path));
-  const input = same(before.inputSchema, after.inputSchema)
+  const input = sameJson(before.inputSchema, after.inputSchema)
     ? []
     : argumentChanges(before.inputSchema, after.inputSchema);
   return [

@@ -1,6 +1,7 @@
+import { extendPath } from "../model/path.js";
 import { counterparts } from "./counterparts.js";
 import { isContainer, keysOf, membersOf, type Node, propertyOf } from "./graph.js";
-import { extendPath, slotsOf } from "./slots.js";
+import { slotsOf } from "./slots.js";
 
 /** One place in two versions of a schema. */
 export interface Match {

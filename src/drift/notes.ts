@@ -1,5 +1,5 @@
+import { canonical } from "../model/json.js";
 import { type Change, subject, valueChange } from "./change.js";
-import { canonical } from "./counterparts.js";
 import { membersOf, type Node, perNode } from "./graph.js";
 import type { Match } from "./matches.js";
 

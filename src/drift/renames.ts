@@ -1,5 +1,5 @@
+import { canonical } from "../model/json.js";
 import type { ManifestTool } from "../model/manifest.js";
-import { canonical } from "./counterparts.js";
 
 /** The same for `userId`, `user_id` and `user.id`. */
 export const spelling = (name: string): string => name.replace(/[_.]/g, "").toLowerCase();

@@ -1,4 +1,5 @@
 // The differences between two versions of a tool's arguments or result.
+import { extendPath } from "../model/path.js";
 import type { JsonSchema } from "../model/schema.js";
 import { type Change, RESULT, subject } from "./change.js";
 import { conditionOf } from "./counterparts.js";
@@ -7,7 +8,7 @@ import { type Gap, gapsBetween } from "./gaps.js";
 import { isAny, keysOf, link, type Node, propertyOf } from "./graph.js";
 import { type Match, matchesOf } from "./matches.js";
 import { noteChanges } from "./notes.js";
-import { type Content, extendPath } from "./slots.js";
+import type { Content } from "./slots.js";
 import { FAILS, UNSURE } from "./verdict.js";
 
 /** A gap as a reader thinks of it. `less` is true when the later version allows less. */

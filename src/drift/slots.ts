@@ -1,9 +1,7 @@
 // Objects and arrays, lined up part by part.
+import type { Step } from "../model/path.js";
 import { ANY, ANY_STRING, keysOf, literalsOf, type Node, propertyOf, requiredOf } from "./graph.js";
 import { accepts } from "./scalars.js";
-
-/** One step of a path: a property, a position in a tuple, or every other item, value or key. */
-export type Step = { key: string } | { index: number } | { every: "item" | "value" | "key" };
 
 /** What an object or an array may hold at one step. */
 export interface Content {
@@ -61,10 +59,3 @@ function arraySlots(left: Node, rights: readonly Node[]): Slot[] {
 /** The steps at which `left` can hold something or one of `rights` needs something. All are of one kind. */
 export const slotsOf = (left: Node, rights: readonly Node[]): Slot[] =>
   left.type === "object" ? objectSlots(left, rights) : arraySlots(left, rights);
-
-export function extendPath(path: string, step: Step): string {
-  if ("index" in step) return `${path}[${step.index}]`;
-  if ("every" in step) return path + { item: "[]", value: path === "" ? "*" : ".*", key: "{key}" }[step.every];
-  if (!/^[\p{L}_$][\p{L}\p{N}_$-]*$/u.test(step.key)) return `${path}[${JSON.stringify(step.key)}]`;
-  return path === "" ? step.key : `${path}.${step.key}`;
-}

@@ -1,4 +1,4 @@
-import { extendPath } from "../drift/slots.js";
+import { extendPath } from "../model/path.js";
 import { dereference, type Schema } from "../model/schema.js";
 import type { Tool } from "../model/tool.js";
 

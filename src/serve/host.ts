@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { AnyTool, Registry } from "../../templates/runtime/types.js";
 import { read } from "../../templates/runtime/values.js";
+import { count } from "../../templates/runtime/words.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
-import { counted, plainText } from "../diagnostics/plain.js";
+import { plainText } from "../diagnostics/plain.js";
 import { describeFailure } from "./failure.js";
 import { BUNDLE_FILE, CHANNEL, JOB_FILE, type Job, type Task } from "./job.js";
 
@@ -72,11 +73,11 @@ async function call(registry: Registry, context: Context, task: Task & { kind: "
 
 async function serve(all: Registry, context: Context, task: Task & { kind: "serve" }): Promise<void> {
   const registry = all.filter((tool) => isSupplied(tool, context, "is not served"));
-  const count = registry.tools.length;
-  if (count === 0) await exit(1);
+  const served = registry.tools.length;
+  if (served === 0) await exit(1);
   const { bindTools } = await import("../../templates/mcp.js");
   const factory = bindTools(registry, { name: task.name, version: task.version });
-  const serving = `Serving ${counted(count, "tool")}`;
+  const serving = `Serving ${count(served, "tool")}`;
   if (task.port === undefined) {
     const { serveChannel } = await import("./stdio.js");
     say(`${serving} on stdio.`);

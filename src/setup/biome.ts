@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { relativePath } from "../config/paths.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
+import { isRecord, type JsonObject } from "../model/json.js";
 import { type Change, changeTo, readExactly, shown } from "./changes.js";
-import { appendItem, isObject, type JsonObject, parseObject, setValue } from "./json-edit.js";
+import { appendItem, parseObject, setValue } from "./json-edit.js";
 import { escapeGlob, excludes } from "./patterns.js";
 import { dependencyRange, peekJson } from "./repository.js";
 
@@ -25,7 +26,7 @@ export function keepBiomeAway(folders: string[], out: string): Change[] {
   const text = before ?? '{\n\t"files": {}\n}\n';
   const config = parseObject(text, shown(file));
   const files = "files" in config ? config.files : {};
-  if (!isObject(files) || ![files.ignore, files.includes, config.overrides].every(isListOrAbsent)) {
+  if (!isRecord(files) || ![files.ignore, files.includes, config.overrides].every(isListOrAbsent)) {
     throw new CannotRun(`${shown(file)} is not a valid Biome config.`, 'Run "biome check" to see why.');
   }
   const exclude = isVersion1(folders, config, files) ? excludeInVersion1 : excludeInVersion2;
@@ -67,6 +68,6 @@ function excludeInVersion2(text: string, path: string, files: JsonObject, config
   // A list of ours would be joined to an inherited one: "**" would undo its exclusions, and with no inherited list,
   // a lone "!" would exclude everything. An override is right either way.
   const includes = [`${glob}/**`];
-  const done = listOf(config.overrides).some((one) => isObject(one) && listOf(one.includes).includes(includes[0]));
+  const done = listOf(config.overrides).some((one) => isRecord(one) && listOf(one.includes).includes(includes[0]));
   return done ? text : appendItem(text, ["overrides"], { includes, formatter: OFF, linter: OFF, assist: OFF });
 }

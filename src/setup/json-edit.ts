@@ -1,17 +1,14 @@
 // jsonc-parser's own `modify` lays out the neighbouring lines afresh and moves comments, so insertions are made here.
-import { createScanner, type Node, parseTree } from "jsonc-parser";
-import { parseJsonc } from "../config/file.js";
-import { CannotRun } from "../diagnostics/cannot-run.js";
 
-export type JsonObject = Record<string, unknown>;
+import { createScanner, type Node, parseTree } from "jsonc-parser";
+import { parseJsonc } from "../config/jsonc.js";
+import { CannotRun } from "../diagnostics/cannot-run.js";
+import { isRecord, type JsonObject } from "../model/json.js";
 
 export interface Layout {
   indent: string;
   eol: string;
 }
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** The indentation and line ends that a text already uses. */
 export function layoutOf(text: string): Layout {
@@ -25,7 +22,7 @@ const treeOf = (text: string) => parseTree(withoutMark(text), [], { allowTrailin
 /** The object in a JSON file, which may have comments and trailing commas. `file` is for messages. */
 export function parseObject(text: string, file: string): JsonObject {
   const value = parseJsonc(withoutMark(text), file);
-  if (!isObject(value) || treeOf(text)?.type !== "object")
+  if (!isRecord(value) || treeOf(text)?.type !== "object")
     throw new CannotRun(`${file} does not hold a JSON object.`, "Fix it and run this again.");
   return value;
 }
@@ -72,7 +69,7 @@ function descend(text: string, path: string[]): { node: Node; missing: string[] 
 function render(value: unknown, layout: Layout, margin: string | undefined): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const list = Array.isArray(value);
-  const inline = margin === undefined || (list && !value.some(isObject));
+  const inline = margin === undefined || (list && !value.some(isRecord));
   const inner = inline ? undefined : margin + layout.indent;
   const members = Object.entries(value).map(
     ([key, member]) => (list ? "" : `${JSON.stringify(key)}: `) + render(member, layout, inner),
@@ -93,7 +90,7 @@ function insert(text: string, parent: Node, label: string, value: unknown, next:
     const margin = /^[ \t]*/.exec(lead(text, parent))?.[0] ?? "";
     const inner = margin + layout.indent;
     const comments = text.slice(from, to).trimEnd();
-    if (parent.type === "array" && !comments && !isObject(value)) return splice(text, from, to, JSON.stringify(value));
+    if (parent.type === "array" && !comments && !isRecord(value)) return splice(text, from, to, JSON.stringify(value));
     const member = label + render(value, layout, inner);
     return splice(text, from, to, comments + layout.eol + inner + member + layout.eol + margin);
   }

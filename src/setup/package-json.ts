@@ -1,6 +1,7 @@
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { VERSION } from "../installation.js";
-import { isObject, type JsonObject, parseObject, setValue } from "./json-edit.js";
+import { isRecord, type JsonObject } from "../model/json.js";
+import { parseObject, setValue } from "./json-edit.js";
 import { dependencyRange } from "./repository.js";
 
 const CHECK_SCRIPTS = ["tools:check", "toolcast:check"];
@@ -53,7 +54,7 @@ export function wirePackage(before: string, file: string, wiring: Wiring): { tex
 
 function textsIn(manifest: JsonObject, key: string, file: string): Map<string, string> {
   const group = key in manifest ? manifest[key] : {};
-  if (!isObject(group)) throw new CannotRun(`In ${file}, "${key}" must be an object.`, "Fix it and run this again.");
+  if (!isRecord(group)) throw new CannotRun(`In ${file}, "${key}" must be an object.`, "Fix it and run this again.");
   // Some people keep notes here, under "//", as lists of lines.
   return new Map(Object.entries(group).map(([name, value]) => [name, String(value)]));
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../config/text.js";
-import { isObject } from "./json-edit.js";
+import { isRecord } from "../model/json.js";
 import { peekJson } from "./repository.js";
 
 export interface PackageManager {
@@ -31,8 +31,8 @@ function parseRelease(text: unknown): Release | undefined {
 
 function declaredIn(folder: string): Release | undefined {
   const { packageManager, devEngines } = peekJson(join(folder, "package.json"));
-  const [engine] = isObject(devEngines) ? [devEngines.packageManager].flat() : [];
-  return parseRelease(packageManager ?? (isObject(engine) && `${engine.name}@${engine.version}`));
+  const [engine] = isRecord(devEngines) ? [devEngines.packageManager].flat() : [];
+  return parseRelease(packageManager ?? (isRecord(engine) && `${engine.name}@${engine.version}`));
 }
 
 function tracedIn(folder: string): Release | undefined {

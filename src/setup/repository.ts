@@ -4,17 +4,17 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { ancestors, withSlashes } from "../config/paths.js";
 import { readText } from "../config/text.js";
-import { isObject, type JsonObject } from "./json-edit.js";
+import { isRecord, type JsonObject } from "../model/json.js";
 
 /** The object in a JSON file that we only take hints from. It is empty when the file is absent or broken. */
 export function peekJson(file: string): JsonObject {
   const value: unknown = parse(readText(file) ?? "");
-  return isObject(value) ? value : {};
+  return isRecord(value) ? value : {};
 }
 
 /** The version range of a dependency of any kind that is installed with the package. */
 export function dependencyRange(manifest: JsonObject, name: string): string | undefined {
-  const groups = [manifest.dependencies, manifest.devDependencies, manifest.optionalDependencies].filter(isObject);
+  const groups = [manifest.dependencies, manifest.devDependencies, manifest.optionalDependencies].filter(isRecord);
   return groups.map((group) => group[name]).find((range) => typeof range === "string");
 }
 

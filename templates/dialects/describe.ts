@@ -1,10 +1,9 @@
 import type { Constraints } from "../runtime/schema.js";
+import { count } from "../runtime/words.js";
 import type { SchemaNode } from "./rewrite.js";
 
 /** A keyword that can be said in words instead. */
 export type Describable = keyof Constraints | "default" | "enum" | "propertyNames";
-
-const count = (value: unknown, noun: string): string => `${value} ${noun}${value === 1 ? "" : "s"}`;
 
 const SENTENCES: Record<Describable, (value: unknown) => string> = {
   enum: (value) => `One of ${JSON.stringify(value)}.`,
@@ -13,12 +12,12 @@ const SENTENCES: Record<Describable, (value: unknown) => string> = {
   maximum: (value) => `At most ${value}.`,
   exclusiveMaximum: (value) => `Less than ${value}.`,
   multipleOf: (value) => `A multiple of ${value}.`,
-  minLength: (value) => `At least ${count(value, "character")}.`,
-  maxLength: (value) => `At most ${count(value, "character")}.`,
+  minLength: (value) => `At least ${count(value as number, "character")}.`,
+  maxLength: (value) => `At most ${count(value as number, "character")}.`,
   format: (value) => `Format: ${value}.`,
   pattern: (value) => `Must match /${value}/.`,
-  minItems: (value) => `At least ${count(value, "item")}.`,
-  maxItems: (value) => `At most ${count(value, "item")}.`,
+  minItems: (value) => `At least ${count(value as number, "item")}.`,
+  maxItems: (value) => `At most ${count(value as number, "item")}.`,
   uniqueItems: (value) => (value ? "No duplicates." : ""),
   propertyNames: (value) => `Each key must fit ${JSON.stringify(value)}.`,
   default: (value) => `Default: ${JSON.stringify(value)}.`,

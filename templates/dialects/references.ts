@@ -1,4 +1,5 @@
 import type { JsonSchema } from "../runtime/schema.js";
+import { remember } from "../runtime/values.js";
 import { mapChildren } from "../runtime/walk.js";
 import { referenceTo, type SchemaNode } from "./rewrite.js";
 
@@ -32,11 +33,7 @@ export function reachable<Node>(start: Node, next: (node: Node) => Node[]): Set<
 
 function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
-  return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
-  };
+  return (key) => remember(known, key, () => compute(key));
 }
 
 /** Gives a test of whether a node, going down by `next` and through references, leads to what `reference` names. */
