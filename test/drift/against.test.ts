@@ -7,7 +7,8 @@ import { loadConfig } from "../../src/config/load.js";
 import { DRIFT_CODES } from "../../src/diagnostics/codes/drift.js";
 import { readBaseline } from "../../src/drift/baseline.js";
 import { createProject, OUT, REPO, tool } from "../support/project.js";
-import { manifestTool, object, ref, string } from "./schemas.js";
+import { object, ref, string } from "../support/schemas.js";
+import { manifestTool } from "./compare.js";
 
 const IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
 const git = (cwd, ...args) => execFileSync("git", [...IDENTITY, ...args], { cwd, stdio: "pipe" });
@@ -136,7 +137,7 @@ test.each([
   ['{ "formatVersion": 99, "tools": [] }', "upgrade"],
   [manifest(manifestTool(), manifestTool()), "lists book twice"],
   [withInput(ref("Gone")), '"#/$defs/Gone", which is not defined'],
-  [withInput(string({ pattern: "(" })), 'the inputSchema of book has a bad "pattern"'],
+  [withInput({ ...string, pattern: "(" }), 'the inputSchema of book has a bad "pattern"'],
   [withInput(null), 'bad "properties"'],
   [manifest(manifestTool({ examples: 3 })), "examples"],
 ])("a damaged baseline is refused with its cause: %j", (text, cause) => {

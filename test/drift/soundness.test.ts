@@ -1,10 +1,12 @@
 // ajv, and not the comparison, says which calls are valid.
+
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mapChildren } from "../../templates/runtime/walk.js";
-import { boolean, compare, compareInputs, list, nothing, object, oneOf, record, ref, union } from "./schemas.js";
+import { array, boolean, nothing, object, oneOf, record, ref, union } from "../support/schemas.js";
+import { compare, compareInputs } from "./compare.js";
 
 const WORDS = ["", "a", "b", "ab", "abc", "B1", "😀", "2027-01-02", "a@b.co"];
 const NUMBERS = [-1, 0, 0.5, 1, 1.5, 2, 3, 4, 6, 1000];
@@ -60,10 +62,10 @@ function schemas(depth) {
     { weight: 3, arbitrary: fields.map((one) => object(one)) },
     fc.tuple(fields, child).map(([one, additionalProperties]) => object(one, { additionalProperties })),
     fc.tuple(child, text).map(([values, propertyNames]) => record(values, { propertyNames })),
-    fc.tuple(child, LIMITS.array).map(([items, limits]) => list(items, limits)),
+    fc.tuple(child, LIMITS.array).map(([items, limits]) => array(items, limits)),
     fc
       .tuple(fc.array(child, { minLength: 1, maxLength: 2 }), fc.option(child, { nil: false, freq: 2 }), LIMITS.array)
-      .map(([prefixItems, items, limits]) => list(items, { prefixItems, ...limits })),
+      .map(([prefixItems, items, limits]) => array(items, { prefixItems, ...limits })),
   );
   return fc.oneof(
     member,

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { compareTools } from "../../src/drift/index.js";
-import { compare, manifestTool, number, object, string, summary } from "./schemas.js";
+import { number, object, string } from "../support/schemas.js";
+import { compare, manifestTool, summary } from "./compare.js";
 
 const user = { injected: { userId: "userId" } };
-const gives = { outputSchema: string() };
+const gives = { outputSchema: string };
 const mayGive = { outputSchema: { anyOf: [gives.outputSchema, { type: "null" }] } };
 const takes = (fields) => ({ inputSchema: object(fields) });
 
@@ -21,24 +22,24 @@ test.each([
   ["reordered examples", { examples: [{ a: 1, b: 1 }, {}] }, { examples: [{}, { b: 1, a: 1 }] }, []],
   ["an entry damaged by hand", takes({ a: { $ref: "#/$defs/Gone" } }), {}, ["compatibility-unknown"]],
   ["another file", { timeout: 5, readOnly: true }, { readOnly: true, timeout: 5, file: "src/other.ts" }, []],
-  ["an injected value that becomes optional", user, takes({ "userId?": string() }), ["injection-exposed userId"]],
-  ["an injected value that becomes required", user, takes({ userId: string() }), ["injection-exposed userId"]],
+  ["an injected value that becomes optional", user, takes({ "userId?": string }), ["injection-exposed userId"]],
+  ["an injected value that becomes required", user, takes({ userId: string }), ["injection-exposed userId"]],
   [
     "an injected value that moves inside an argument",
     { ...user, ...takes({ q: object({}) }) },
-    takes({ q: object({ "userId?": string() }) }),
+    takes({ q: object({ "userId?": string }) }),
     ["injection-exposed userId", "argument-added q.userId"],
   ],
   [
     "an injected value that is respelled",
     user,
-    takes({ "user_id?": string() }),
+    takes({ "user_id?": string }),
     ["injection-exposed userId", "argument-added user_id"],
   ],
   [
     "an injected value that gives way to an argument of another name",
     user,
-    takes({ "owner?": string() }),
+    takes({ "owner?": string }),
     ["compatibility-unknown userId", "argument-added owner"],
   ],
   ["an injected value that is dropped", user, {}, ["injection-changed userId"]],
@@ -50,7 +51,7 @@ test.each([
   ],
   [
     "an argument that becomes injected",
-    takes({ userId: string() }),
+    takes({ userId: string }),
     user,
     ["context-needed userId", "argument-removed userId"],
   ],
@@ -72,14 +73,10 @@ test.each([
   ["the same but for its name", { name: "reserve" }, ["tool-renamed"]],
   ["another spelling", { name: "Book_", description: "New.", file: "b.ts" }, ["tool-renamed", "description-changed"]],
   ["the same arguments", { name: "reserve", description: "New." }, ["tool-renamed", "description-changed"]],
-  [
-    "the same description",
-    { name: "reserve", ...takes({ city: number() }) },
-    ["tool-renamed", "argument-narrowed city"],
-  ],
+  ["the same description", { name: "reserve", ...takes({ city: number }) }, ["tool-renamed", "argument-narrowed city"]],
   ["nothing in common", { name: "pay", description: "Pay.", ...takes({}) }, ["tool-removed", "tool-added"]],
 ])("a tool in place of another, with %s", (_name, after, expected) => {
-  const city = takes({ city: string() });
+  const city = takes({ city: string });
   expect(summary(compare(city, { ...city, ...after }))).toEqual(expected);
 });
 

@@ -1,22 +1,23 @@
 import { describe, expect, test } from "vitest";
 import { LINT_CODES } from "../../src/diagnostics/codes/lint.js";
-import { boolean, list, nothing, object, oneOf, record, ref, string, summary, union } from "../drift/schemas.js";
+import { summary } from "../drift/compare.js";
+import { array, boolean, nothing, object, oneOf, record, ref, string, union } from "../support/schemas.js";
 import { lint, modelTool } from "./tools.js";
 
-const said = (description = "Some text.") => string({ description });
+const said = (description = "Some text.") => ({ ...string, description });
 const taking = (fields, name = "track", parts = {}) => modelTool(name, undefined, { input: object(fields), ...parts });
 const found = (...tools) => summary(lint(tools, { lint: { "overlapping-tools": "off" } }));
 
 test.each([
-  ["no description", { id: string() }, ["undescribed-parameter id"]],
-  ["an object with an undescribed part", { to: object({ a: said(), b: string() }) }, ["undescribed-parameter to"]],
-  ["objects with described parts", { to: union(list(object({ kind: oneOf("a"), a: said() })), nothing) }, []],
-  ["a described object", { to: object({ a: string() }, { description: "Where." }) }, []],
+  ["no description", { id: string }, ["undescribed-parameter id"]],
+  ["an object with an undescribed part", { to: object({ a: said(), b: string }) }, ["undescribed-parameter to"]],
+  ["objects with described parts", { to: union(array(object({ kind: oneOf("a"), a: said() })), nothing) }, []],
+  ["a described object", { to: object({ a: string }, { description: "Where." }) }, []],
   ["any", { body: { description: "The body." } }, ["any-parameter body"]],
-  ["a list of any, below", { q: object({ rows: list({}) }, { description: "Q." }) }, ["any-parameter q.rows"]],
-  ["a table of any", { rows: list(list({}), { description: "Rows." }) }, ["any-parameter rows"]],
+  ["a list of any, below", { q: object({ rows: array({}) }, { description: "Q." }) }, ["any-parameter q.rows"]],
+  ["a table of any", { rows: array(array({}), { description: "Rows." }) }, ["any-parameter rows"]],
   ["a record of any", { labels: record({}, { description: "Labels." }) }, []],
-  ["a secret, below", { auth: list(object({ password: said() })) }, ["secret-parameter auth[].password"]],
+  ["a secret, below", { auth: array(object({ password: said() })) }, ["secret-parameter auth[].password"]],
   ["a secret by its description", { key: said("Your Brave API key.") }, ["secret-parameter key"]],
   ["a switch about a secret", { showPassword: { ...boolean, description: "Whether to." } }, []],
   ["a token that is a cursor", { token: said("From the previous page.") }, []],
@@ -68,8 +69,8 @@ test.each([
   [{ inferred: [{ path: "query", library: "zod" }] }, ["inferred-type query"]],
   [{ hasWrittenResult: false }, ["unwritten-result"]],
   [{ output: {} }, ["unwritten-result"]],
-  [{ output: list({}) }, ["unwritten-result"]],
-  [{ output: string() }, []],
+  [{ output: array({}) }, ["unwritten-result"]],
+  [{ output: string }, []],
   [{ silenced: ["vague-descriptoin"] }, ["unknown-lint-rule"]],
   [{ hasWrittenResult: false, silenced: ["unwritten-result"] }, []],
   [{ hasWrittenResult: false, silenced: ["any-parameter"] }, ["unwritten-result"]],
@@ -96,7 +97,7 @@ test("a list is too large by its count or its tokens", () => {
   expect(found(...many(60, { zone: zones(100) }))).toEqual(["oversized-tool-list"]);
 });
 
-const labelled = taking({ labels: record(string(), { description: "Labels." }) });
+const labelled = taking({ labels: record(string, { description: "Labels." }) });
 
 describe("targets", () => {
   test("matter only when configured, and share a finding", () => {
@@ -121,14 +122,14 @@ describe("targets", () => {
 });
 
 test("the config sets a severity or turns a rule off", () => {
-  const tools = [taking({ id: string() }, "track", { hasWrittenResult: false })];
+  const tools = [taking({ id: string }, "track", { hasWrittenResult: false })];
   const findings = lint(tools, { lint: { "undescribed-parameter": "error", "unwritten-result": "off" } });
   expect(findings).toMatchObject([{ code: "undescribed-parameter", severity: "error" }]);
 });
 
 test("a finding stands at its parameter, or else at its tool", () => {
   const fieldPlaces = { "a.b": { file: "src/types.ts", line: 7, column: 3 } };
-  const findings = lint([taking({ "a.b": string(), constructor: string() }, "track", { fieldPlaces })]);
+  const findings = lint([taking({ "a.b": string, constructor: string }, "track", { fieldPlaces })]);
   expect(findings.map(({ file, line }) => `${file}:${line}`)).toEqual(["src/types.ts:7", "src/tools.ts:1"]);
 });
 

@@ -1,6 +1,7 @@
 // Tools as the reader gives them, without the cost of reading.
+
 import { lintTools } from "../../src/lint/index.js";
-import { object } from "../drift/schemas.js";
+import { object } from "../support/schemas.js";
 
 export const modelTool = (
   name,

@@ -3,7 +3,8 @@ import { definitionOf, targetProblems } from "../../src/model/definition.js";
 import { TARGETS } from "../../src/model/target.js";
 import { estimateTokens } from "../../src/model/tokens.js";
 import { createProject, OUT, tool } from "../support/project.js";
-import { fields, number, object, string } from "./schemas.js";
+import { number, object, string } from "../support/schemas.js";
+import { fields } from "./schemas.js";
 
 const SOURCE = [
   tool("export function add(a: number, b = 1): number { return a + b; }", "@readOnly", "@timeout 30s"),

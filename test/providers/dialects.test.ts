@@ -6,21 +6,8 @@ import { anthropicLoose, anthropicStrict } from "../../templates/dialects/anthro
 import { geminiSchema } from "../../templates/dialects/gemini.js";
 import { ollamaSchema } from "../../templates/dialects/ollama.js";
 import { openAiLoose, openAiStrict } from "../../templates/dialects/openai.js";
-import {
-  accepts,
-  array,
-  doubling,
-  fields,
-  frozen,
-  isSchema,
-  nested,
-  nothing,
-  number,
-  object,
-  objectsIn,
-  ref,
-  string,
-} from "./schemas.js";
+import { array, nothing, number, object, ref, string } from "../support/schemas.js";
+import { accepts, doubling, fields, frozen, isSchema, nested, objectsIn } from "./schemas.js";
 
 const record = (values) => ({ type: "object", additionalProperties: values });
 const pair = { type: "array", prefixItems: [string, number], items: false, minItems: 2 };

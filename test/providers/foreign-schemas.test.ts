@@ -1,4 +1,5 @@
 // Tools from `defineTool` carry another library's JSON Schema, respelled as far as it can be.
+
 import { toStrictJsonSchema } from "openai/lib/transform";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
@@ -7,7 +8,8 @@ import { geminiSchema } from "../../templates/dialects/gemini.js";
 import { ollamaSchema } from "../../templates/dialects/ollama.js";
 import { openAiLoose, openAiStrict } from "../../templates/dialects/openai.js";
 import { normalise } from "../../templates/runtime/foreign-schema.js";
-import { accepts, frozen, isSchema, object, objectsIn, string } from "./schemas.js";
+import { object, string } from "../support/schemas.js";
+import { accepts, frozen, isSchema, objectsIn } from "./schemas.js";
 
 const fromZod = (schema) => ({ type: "object", ...z.toJSONSchema(schema, { io: "input" }) });
 const of = (x) => fromZod(z.object({ x }));

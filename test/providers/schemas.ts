@@ -1,18 +1,7 @@
-// Short ways to write schemas in tests.
+// Schemas that strain a provider's limits, and plain ajv to judge what is sent.
+
 import { Ajv2020 } from "ajv/dist/2020.js";
-
-export const string = { type: "string" };
-export const number = { type: "number" };
-export const nothing = { type: "null" };
-export const array = (items, rest = {}) => ({ type: "array", items, ...rest });
-export const ref = (name, rest = {}) => ({ $ref: `#/$defs/${name}`, ...rest });
-
-/** A closed object. A name that ends in `?` is optional. */
-export function object(fields, rest = {}) {
-  const required = Object.keys(fields).filter((name) => !name.endsWith("?"));
-  const properties = Object.fromEntries(Object.entries(fields).map(([name, one]) => [name.replace(/\?$/, ""), one]));
-  return { type: "object", properties, ...(required.length > 0 && { required }), additionalProperties: false, ...rest };
-}
+import { object, ref, string } from "../support/schemas.js";
 
 /** `count` fields of one schema, named `p0`, `p1` and so on, with `suffix` after each. */
 export const fields = (count, schema, suffix = "") =>

@@ -46,7 +46,7 @@ test("its schema is spelt as a generated one is", () => {
   const schema = z.object({ a: z.literal(["x", 1, null]), b: z.record(z.string(), z.unknown()), c: order.shape.pay });
   const { inputSchema } = define(schema);
   expect(inputSchema).toMatchObject({ type: "object", additionalProperties: false });
-  expect(inputSchema.properties.a).toEqual(t.union(t.literal("x"), t.literal(1), t.nothing));
+  expect(inputSchema.properties.a).toEqual(t.union(t.oneOf("x"), t.oneOf(1), t.nothing));
   expect(inputSchema.properties.b.additionalProperties).toEqual({});
   expect(JSON.stringify(inputSchema)).not.toMatch(/"(\$schema|oneOf|const)"/);
 });

@@ -5,9 +5,9 @@ import { editDistance, nearest } from "../../templates/runtime/nearest.js";
 import * as t from "./tools.js";
 
 const pay = t.union(
-  t.object({ kind: t.literal("card"), last4: t.string }),
-  t.object({ kind: t.literal("bank"), iban: t.string }),
-  t.object({ kind: t.literal("cash") }),
+  t.object({ kind: t.oneOf("card"), last4: t.string }),
+  t.object({ kind: t.oneOf("bank"), iban: t.string }),
+  t.object({ kind: t.oneOf("cash") }),
 );
 const said = (schema, value) => t.lines({ error: { issues: explain(shapeOf(schema), value) } });
 
@@ -27,8 +27,8 @@ describe("one issue for each mistake", () => {
     [{ ...t.string, format: "email" }, "b", [': must be a valid email string, got "b"']],
     [t.bigint, 7, [": must be a whole number in a string, of at most 4096 digits, got 7"]],
     [t.bytes, "a", [': must be a base64 string, got "a"']],
-    [t.literal("small", "large"), "lrage", [': must be "small" or "large", got "lrage". Did you mean "large"?']],
-    [t.union(t.literal("auto"), t.number, t.nothing), true, [': must be "auto", a number or null, got true']],
+    [t.oneOf("small", "large"), "lrage", [': must be "small" or "large", got "lrage". Did you mean "large"?']],
+    [t.union(t.oneOf("auto"), t.number, t.nothing), true, [': must be "auto", a number or null, got true']],
     [t.union({ ...t.number, maximum: 3 }, t.nothing), 4, [": must be at most 3, got 4"]],
     [t.set(t.number), [1, 1], [": must have no item twice, got an array of 2 items"]],
     [t.tuple(t.number), [1, 2], [": must have at most 1 item, got an array of 2 items"]],
@@ -77,7 +77,7 @@ test("the content names each path, and no mistake that was repaired", async () =
 });
 
 test("feedback is bounded, however large the mistake or the type", async () => {
-  const choices = t.literal(...Array.from({ length: 500 }, (_, index) => `choice_${index}`));
+  const choices = t.oneOf(...Array.from({ length: 500 }, (_, index) => `choice_${index}`));
   const call = t.callerOf(t.toolOf({ "rows?": t.array(choices) }));
   const keys = Object.fromEntries(Array.from({ length: 50 }, (_, index) => ["😀".repeat(5000 + index), 1]));
   for (const args of [{ rows: Array(20_000).fill("😀x".repeat(20)) }, keys]) {

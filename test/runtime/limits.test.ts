@@ -97,7 +97,7 @@ test("prototype-shaped keys stay data, through repair and decoding too", async (
 
 // With exponential work, neither of these would ever end.
 test("a recursive union is repaired, explained and pruned at the depth limit", async () => {
-  const members = ["a?", "b?", "c?"].map((key) => t.object({ left: t.ref("Expr"), [key]: t.literal(1) }));
+  const members = ["a?", "b?", "c?"].map((key) => t.object({ left: t.ref("Expr"), [key]: t.oneOf(1) }));
   const $defs = { Expr: t.union(...members, t.object({ leaf: t.number })) };
   const tool = t.toolOf({ value: t.ref("Expr") }, ({ value }) => value, { $defs, output: { ...t.ref("Expr"), $defs } });
   const deep = (leaf) => nested(62, (left) => ({ left }), { leaf });

@@ -11,8 +11,8 @@ const scalar = fc.constantFrom(
   t.boolean,
   t.nothing,
   { ...t.integer, minimum: 0 },
-  t.literal("on", "Off"),
-  t.literal(1),
+  t.oneOf("on", "Off"),
+  t.oneOf(1),
   {},
 );
 

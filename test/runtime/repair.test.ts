@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import * as t from "./tools.js";
 
 const tagged = t.union(
-  t.object({ kind: t.literal("card"), amount: t.number, "note?": t.string }),
-  t.object({ kind: t.literal("text"), amount: t.string }),
+  t.object({ kind: t.oneOf("card"), amount: t.number, "note?": t.string }),
+  t.object({ kind: t.oneOf("text"), amount: t.string }),
 );
 const send = (type, value, options) => t.callerOf(t.toolOf({ value: type }), options)({ value });
 
@@ -12,10 +12,10 @@ describe("repairs", () => {
     [t.number, "-1.50", -1.5],
     [t.integer, "1e3", 1000],
     [t.boolean, "false", false],
-    [t.literal(1, 2), "2", 2],
-    [t.literal("small", "large"), "LARGE", "large"],
+    [t.oneOf(1, 2), "2", 2],
+    [t.oneOf("small", "large"), "LARGE", "large"],
     [t.union(t.number, t.nothing), "0", 0],
-    [t.union(t.boolean, t.literal("auto")), "false", false],
+    [t.union(t.boolean, t.oneOf("auto")), "false", false],
     [t.array(t.number), ' ["1", 2]', [1, 2]],
     [t.set(t.number), "[1]", new Set([1])],
     [t.object({ "a?": t.string, "b?": t.union(t.string, t.nothing) }), { a: null, b: null }, { b: null }],
@@ -43,7 +43,7 @@ describe("guesses", () => {
     [t.boolean, "yes"],
     [t.boolean, 1],
     [t.nothing, "null"],
-    [t.literal("mb", "MB"), "Mb"],
+    [t.oneOf("mb", "MB"), "Mb"],
     [t.array(t.number), "[1, 2"],
     [t.array(t.number), "[9007199254740993]"],
     [t.array(t.number), 1],

@@ -6,12 +6,12 @@ const secret = "hunter2";
 const send = (output, value) => t.callerOf(t.toolOf({}, () => value, { output }))({});
 const named = t.object({ name: t.string });
 const account = t.union(
-  t.object({ role: t.literal("user"), name: t.string, plan: t.literal("free", "paid") }),
-  t.object({ role: t.literal("admin"), name: t.string, "token?": t.string }),
+  t.object({ role: t.oneOf("user"), name: t.string, plan: t.oneOf("free", "paid") }),
+  t.object({ role: t.oneOf("admin"), name: t.string, "token?": t.string }),
 );
 const byMeta = t.union(
-  t.object({ meta: t.object({ kind: t.literal("a") }), name: t.string }),
-  t.object({ meta: t.object({ kind: t.literal("b") }), token: t.string }),
+  t.object({ meta: t.object({ kind: t.oneOf("a") }), name: t.string }),
+  t.object({ meta: t.object({ kind: t.oneOf("b") }), token: t.string }),
 );
 
 class Row {

@@ -1,5 +1,6 @@
 import { describe, expect } from "vitest";
-import { listOf, NULL, NUMBER, object, oneOf, STRING, table } from "./support.js";
+import { array, object, oneOf } from "../support/schemas.js";
+import { NULL, NUMBER, STRING, table } from "./support.js";
 
 const ALIASES = `
 /** @format email */ type Email = string;
@@ -10,13 +11,13 @@ type DeepPartial<T> = T extends (infer U)[] ? DeepPartial<U>[] : T extends objec
 `;
 const EMAIL = { type: "string", format: "email" };
 const CODE = { type: "string", maxLength: 3 };
-const pageOf = (item) => object({ items: listOf(item) });
+const pageOf = (item) => object({ items: array(item) });
 const record = (values) => ({ type: "object", additionalProperties: values });
 
 describe("a constraint on an alias follows it", () =>
   table(
     [
-      { type: "ReadonlyArray<Email>", schema: listOf(EMAIL) },
+      { type: "ReadonlyArray<Email>", schema: array(EMAIL) },
       {
         type: "Times<Email, 60>",
         declare: 'type Times<T, N, R extends T[] = []> = R["length"] extends N ? R : Times<T, N, [...R, T]>;',
@@ -80,7 +81,7 @@ describe("a constraint on an alias follows it", () =>
         ],
       },
       { type: "Readonly<[Email, string]>", accepts: [["a@b.co", ""]], rejects: [["", ""]] },
-      { type: "Readonly<Email[]>", schema: listOf(EMAIL) },
+      { type: "Readonly<Email[]>", schema: array(EMAIL) },
       { type: "Email | Link | null", schema: { anyOf: [EMAIL, { type: "string", format: "uri" }, NULL] } },
       { type: 'Email | "none"', schema: { anyOf: [EMAIL, oneOf("none")] } },
       { type: "Email | string", schema: STRING },
@@ -107,7 +108,7 @@ describe("a constraint on an alias follows it", () =>
       { type: "Box", declare: "type Box<T = Email> = { v: T };", schema: object({ v: EMAIL }) },
       { type: 'Partial<Omit<Contact, "x">>', schema: object({ "to?": EMAIL, "code?": CODE }) },
       { type: 'Required<Pick<Page<Email>, "items">>', schema: pageOf(EMAIL) },
-      { type: 'Contact["to"] | Contact["code"][]', schema: { anyOf: [EMAIL, listOf(CODE)] } },
+      { type: 'Contact["to"] | Contact["code"][]', schema: { anyOf: [EMAIL, array(CODE)] } },
       { type: 'Page<Email>["items"][number]', schema: EMAIL },
       { type: "NonNullable<Email | null>", schema: EMAIL },
       { type: "Exclude<Email | number, number>", schema: EMAIL },
@@ -119,14 +120,14 @@ describe("a constraint on an alias follows it", () =>
         declare: "/** @maxLength 9 */ type Short = string;",
         schema: { ...EMAIL, maxLength: 9 },
       },
-      { type: "Page<Email> & { n: 1 }", schema: object({ items: listOf(EMAIL), n: oneOf(1) }) },
+      { type: "Page<Email> & { n: 1 }", schema: object({ items: array(EMAIL), n: oneOf(1) }) },
       { type: "(Page<Email> | Contact) & { n: 1 }", accepts: [{ items: [], n: 1 }], rejects: [{ items: [""], n: 1 }] },
       {
         type: "DeepPartial<{ all: Contact[] }>",
-        schema: object({ "all?": listOf(object({ "to?": EMAIL, "code?": CODE })) }),
+        schema: object({ "all?": array(object({ "to?": EMAIL, "code?": CODE })) }),
       },
       { type: "{ [K in keyof Contact]: string }", schema: object({ to: STRING, code: STRING }) },
-      { type: "{ [K in keyof Contact]: Contact[K][] }", schema: object({ to: listOf(EMAIL), code: listOf(CODE) }) },
+      { type: "{ [K in keyof Contact]: Contact[K][] }", schema: object({ to: array(EMAIL), code: array(CODE) }) },
       { type: "{ [K in keyof Contact as `x${K}`]: Contact[K] }", schema: object({ xto: EMAIL, xcode: CODE }) },
       { type: 'Record<Email | "*", 1>', accepts: [{ "*": 1, "a@b.co": 1 }], rejects: [{ a: 1 }] },
       {
@@ -142,11 +143,11 @@ describe("a constraint on an alias follows it", () =>
         accepts: [[{ items: ["a@b.co"] }]],
         rejects: [[{ items: [""] }]],
       },
-      { type: "typeof mine", declare: "declare const mine: Email[];", schema: listOf(EMAIL) },
+      { type: "typeof mine", declare: "declare const mine: Email[];", schema: array(EMAIL) },
       {
         type: "Parameters<typeof send>[0]",
         declare: "declare function send(to: Email[]): void;",
-        schema: listOf(EMAIL),
+        schema: array(EMAIL),
       },
       { type: "ReturnType<typeof all>", declare: "declare function all(): Page<Email>;", schema: pageOf(EMAIL) },
       {
@@ -268,11 +269,11 @@ describe("defaults", () =>
       { type: "{\n/** @default 1 */ a?: number }", schema: applied(NUMBER, 1) },
       { type: "{\n/** @default 1 */ a?: string }", schema: applied(STRING, "1") },
       { type: "{ a?: Size }", declare: "/** @default 20 */ type Size = number;", schema: applied(NUMBER, 20) },
-      { type: "Size[]", declare: "/** @default 20 */ type Size = number;", schema: listOf(NUMBER) },
+      { type: "Size[]", declare: "/** @default 20 */ type Size = number;", schema: array(NUMBER) },
       {
         type: "{ [K in keyof A]: A[K][] }",
         declare: "interface A {\n/** @default 1 */ a?: 1 }",
-        schema: object({ "a?": listOf(oneOf(1)) }),
+        schema: object({ "a?": array(oneOf(1)) }),
       },
       {
         type: "T",

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { createProject, tool, tsconfig } from "../support/project.js";
-import { listOf, NULL, NUMBER, object, oneOf, STRING } from "./support.js";
+import { array, object, oneOf } from "../support/schemas.js";
+import { NULL, NUMBER, STRING } from "./support.js";
 
 const TYPES = `
 /**
@@ -27,7 +28,7 @@ test("JSDoc types are read like TypeScript's", async () => {
   const files = { "tsconfig.json": tsconfig({ allowJs: true }), "src/tools.js": source.join("\n") };
   const { tools, findings } = await createProject(files).read();
 
-  const mails = object({ items: listOf({ ...STRING, format: "email" }) });
+  const mails = object({ items: array({ ...STRING, format: "email" }) });
   const contact = object({ "kind?": { ...oneOf("z", "a"), description: "Which." }, mails });
   expect(tools.map(({ input }) => input)).toEqual([object({ a: contact, b: { anyOf: [NUMBER, NULL] }, c: {} })]);
   expect(findings.map(({ code, path }) => `${code} ${path}`)).toEqual(["unresolved-type a", "implicit-any b"]);

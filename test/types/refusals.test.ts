@@ -1,5 +1,6 @@
 import { describe } from "vitest";
-import { NUMBER, object, oneOf, STRING, table } from "./support.js";
+import { object, oneOf } from "../support/schemas.js";
+import { NUMBER, STRING, table } from "./support.js";
 
 const DB = "class Db { query(): void {} }";
 const DIGIT = "type D = 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9;";

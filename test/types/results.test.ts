@@ -1,13 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { loadTools, tool } from "../support/project.js";
-import { listOf, NULL, NUMBER, object, oneOf, STRING, table } from "./support.js";
+import { array, object, oneOf } from "../support/schemas.js";
+import { NULL, NUMBER, STRING, table } from "./support.js";
 
 const EMAIL = "/** @format email */ type Email = string;";
 const DECIMAL = 'class Decimal { digits = [1]; toJSON() { return "1"; } }';
 
 describe("results", () =>
   table([
-    { returns: "Promise<Email[]>", declare: EMAIL, schema: listOf({ ...STRING, format: "email" }) },
+    { returns: "Promise<Email[]>", declare: EMAIL, schema: array({ ...STRING, format: "email" }) },
     {
       returns: 'Later<"z"> | PromiseLike<"m"> | "a"',
       declare: "type Later<T> = Promise<T>;",
@@ -18,7 +19,7 @@ describe("results", () =>
     { returns: "string | void", schema: { anyOf: [STRING, NULL] } },
     { returns: "never", schema: undefined },
     { returns: "unknown", schema: {} },
-    { returns: "(string | undefined)[]", schema: listOf({ anyOf: [STRING, NULL] }) },
+    { returns: "(string | undefined)[]", schema: array({ anyOf: [STRING, NULL] }) },
     { returns: "{ a: unknown; run(): void; on: () => void }", schema: object({ "a?": {} }) },
     { returns: "{\n/** @default 1\n@injected */ a?: number }", schema: object({ "a?": NUMBER }) },
     { returns: "File", schema: { ...STRING, native: "Blob" } },
@@ -27,7 +28,7 @@ describe("results", () =>
       declare: "class Row { id = 1; private key = 2; #pin = 3; get n() { return 1; } save() {} }",
       schema: object({ id: NUMBER, "n?": NUMBER }),
     },
-    { returns: "Rows", declare: "class Rows extends Array<1> { total() {} }", schema: listOf(oneOf(1)) },
+    { returns: "Rows", declare: "class Rows extends Array<1> { total() {} }", schema: array(oneOf(1)) },
     {
       returns: "[...{ a: 1 }[], 2]",
       schema: { type: "array", minItems: 1, items: { anyOf: [object({ a: oneOf(1) }), oneOf(2)] } },

@@ -1,5 +1,6 @@
 import { describe, expect } from "vitest";
-import { listOf, NULL, NUMBER, object, oneOf, STRING, table } from "./support.js";
+import { array, object, oneOf } from "../support/schemas.js";
+import { NULL, NUMBER, STRING, table } from "./support.js";
 
 const USER = "interface User { id: string; name: string; age?: number }";
 const DATE = { type: "string", format: "date-time", native: "Date" };
@@ -52,7 +53,7 @@ describe("literals and unions", () =>
     { type: "{ a: 1; b?: never } | { b: 1; a?: never }", accepts: [{ a: 1 }, { b: 1 }], rejects: [{ a: 1, b: 1 }] },
     { type: "string | { a: never }", schema: STRING },
     { type: "unknown", schema: {} },
-    { type: "any[]", schema: listOf({}) },
+    { type: "any[]", schema: array({}) },
     { type: "object", accepts: [{ a: 1 }, [1]], rejects: ["a", null] },
     { type: "{}", accepts: [{ a: 1 }, [1], "", 0, false], rejects: [null] },
     { type: "Empty", declare: "interface Empty {}", schema: object({}) },
@@ -84,7 +85,7 @@ describe("objects", () =>
     { type: 'Omit<User, "name">', declare: USER, also: keys("id", "age") },
     { type: 'Record<"z" | "a", 1>', also: keys("z", "a") },
     { type: "{ z: 1 } & Partial<User>", declare: USER, also: keys("z", "id", "name", "age") },
-    { type: "typeof D", declare: 'const D = { z: 1, a: ["x"] };', schema: object({ z: NUMBER, a: listOf(STRING) }) },
+    { type: "typeof D", declare: 'const D = { z: 1, a: ["x"] };', schema: object({ z: NUMBER, a: array(STRING) }) },
     { type: "{ [K.Z]: 1; a: 1 }", declare: 'enum K { Z = "z" }', also: keys("z", "a") },
     { type: "{ get a(): string }", schema: object({ a: STRING }) },
     {
@@ -102,7 +103,7 @@ describe("objects", () =>
       declare: "interface Pair<T> extends ReadonlyArray<T> { 0: T; 1: T }",
       schema: { type: "array", minItems: 2, items: oneOf(1) },
     },
-    { code: "export function NAME<T>(one: T, all: T[]) {}", schema: object({ one: {}, all: listOf({}) }) },
+    { code: "export function NAME<T>(one: T, all: T[]) {}", schema: object({ one: {}, all: array({}) }) },
     {
       code: "export function NAME<K extends keyof T, T extends { a: 1 }>(key: K) {}",
       schema: object({ key: oneOf("a") }),
@@ -133,9 +134,9 @@ describe("objects", () =>
 
 describe("lists", () =>
   table([
-    { type: "(string | undefined)[]", schema: listOf(STRING) },
+    { type: "(string | undefined)[]", schema: array(STRING) },
     { type: "never[]", accepts: [[]], rejects: [[null]] },
-    { type: "[]", schema: listOf(false) },
+    { type: "[]", schema: array(false) },
     {
       type: "[lat: number, name?: string]",
       schema: {
@@ -165,9 +166,9 @@ describe("lists", () =>
       ],
       rejects: [[1], ["a"]],
     },
-    { type: "Tags", declare: "interface Tags extends Array<string> {}", schema: listOf(STRING) },
-    { type: "Bag<1>", declare: "interface Bag<T> extends ReadonlyArray<T> {}", schema: listOf(oneOf(1)) },
-    { type: 'string[] & { __brand: "Tags" }', schema: listOf(STRING) },
+    { type: "Tags", declare: "interface Tags extends Array<string> {}", schema: array(STRING) },
+    { type: "Bag<1>", declare: "interface Bag<T> extends ReadonlyArray<T> {}", schema: array(oneOf(1)) },
+    { type: 'string[] & { __brand: "Tags" }', schema: array(STRING) },
   ]));
 
 describe("native values", () =>
@@ -189,12 +190,12 @@ describe("native values", () =>
     },
     {
       type: "Map<Date, 1>",
-      schema: { ...listOf({ type: "array", minItems: 2, prefixItems: [DATE, oneOf(1)], items: false }), native: "Map" },
+      schema: { ...array({ type: "array", minItems: 2, prefixItems: [DATE, oneOf(1)], items: false }), native: "Map" },
     },
     { type: "Date | string", schema: STRING },
     { type: 'Date | "now"', schema: { anyOf: [DATE, oneOf("now")] } },
     { type: "bigint | number", accepts: ["1", 1], rejects: ["a"] },
-    { type: "Set<string> | string[]", schema: listOf(STRING) },
+    { type: "Set<string> | string[]", schema: array(STRING) },
     { type: "Set<number> | string[]", accepts: [[1], ["a"]], rejects: [[1, "a"]] },
     { type: "Map<string, 1> | Record<string, 1>", schema: { type: "object", additionalProperties: oneOf(1) } },
     { type: "Set<1>", declare: "interface Set<T> { of: T }", schema: object({ of: oneOf(1) }) },
@@ -205,7 +206,7 @@ describe("recursion and sharing", () =>
     {
       type: "Tree",
       declare: "interface Tree { kids: Tree[] }",
-      schema: { $ref: "#/$defs/Tree", $defs: { Tree: object({ kids: listOf({ $ref: "#/$defs/Tree" }) }) } },
+      schema: { $ref: "#/$defs/Tree", $defs: { Tree: object({ kids: array({ $ref: "#/$defs/Tree" }) }) } },
     },
     {
       type: "Json",

@@ -61,16 +61,6 @@ const titleOf = ({ title, type, returns, code, tags }) => title ?? [type ?? retu
 export const STRING = { type: "string" };
 export const NUMBER = { type: "number" };
 export const NULL = { type: "null" };
-export const oneOf = (...values) => ({ type: typeof values[0], enum: values });
-export const listOf = (items) => ({ type: "array", items });
-
-/** A closed object. A name that ends in `?` is optional. */
-export function object(fields) {
-  const properties = Object.fromEntries(Object.entries(fields).map(([name, one]) => [name.replace(/\?$/, ""), one]));
-  const required = Object.keys(fields).filter((name) => !name.endsWith("?"));
-  return { type: "object", properties, ...(required.length > 0 && { required }), additionalProperties: false };
-}
-
 /** One test for each row. */
 export function table(rows, files = {}, options = {}) {
   let results: Awaited<ReturnType<typeof readRows>>;
