@@ -1,5 +1,6 @@
 import { childOf, hasType, keysOf, membersOf } from "./members.js";
 import type { Encoding } from "./runnable.js";
+import { isSequence, itemsOf } from "./sequences.js";
 import type { Shape } from "./shape.js";
 import { type Fields, kindOf, nativeText, read } from "./values.js";
 
@@ -12,11 +13,13 @@ export function isList(value: unknown, kind: string): boolean {
   return kind === "array" || kind === "Set" || kind === "Map" || ArrayBuffer.isView(value);
 }
 
-/** A Set, a Map or a typed array as the array or object that `shape` declares. Anything else is left alone. */
+/** A Set, a Map or another sequence as the array or object that `shape` declares. Anything else is left alone. */
 export function asDeclared(shape: Shape, value: unknown, kind: string): unknown {
-  if (kind === "object" || kind === "array") return value;
+  if (kind === "array") return value;
   if (kind === "Map" && shape.additionalProperties) return Object.fromEntries(value as Map<string, unknown>);
-  return shape.type === "array" && isList(value, kind) ? Array.from(value as Iterable<unknown>) : value;
+  if (shape.type !== "array") return value;
+  if (isList(value, kind)) return Array.from(value as Iterable<unknown>);
+  return isSequence(value) ? itemsOf(value) : value;
 }
 
 /** Whether a key of a record is one that its type declares. */
@@ -54,11 +57,13 @@ export function matchMember(members: Shape[], value: object, state: Encoding): S
 
 function membersOfKind(members: Shape[], value: object): Shape[] {
   const kind = kindOf(value);
-  if (kind === "object" || kind === "array") return members.filter((member) => member.type === kind);
+  if (kind === "object" || kind === "array") {
+    return members.filter(({ type }) => type === kind || (type === "array" && isSequence(value)));
+  }
   const natives = members.filter((member) => member.native === (kind === "File" ? "Blob" : kind));
   if (natives.length > 0 || nativeText(value, kind) !== undefined) return natives;
   // What is left is a collection, or an error or other instance that is declared as an object.
-  const isCollection = isList(value, kind);
+  const isCollection = isList(value, kind) || Symbol.iterator in value;
   return members.filter((member) =>
     isCollection ? hasType(member, kindOf(asDeclared(member, value, kind))) : member.type === "object",
   );

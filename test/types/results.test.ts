@@ -73,3 +73,33 @@ test("a result of the type `{}` may be any value, and has no fields", async () =
   const sent = async (text) => (await registry.execute({ name: "echo", args: { text } })).content;
   expect(await Promise.all(["5", '{"a":1}', '[[{"a":1}],null]'].map(sent))).toEqual(["5", "{}", "[[{}],null]"]);
 });
+
+test("an iterable or an array-like is pruned to its items", async () => {
+  const row = '{ id: 1, secret: "x" }';
+  const cases = [
+    ["Iterable<Row>", "[row]"],
+    ["Iterable<Row>", "new Set([row])"],
+    ["Iterable<Row>", "{ *[Symbol.iterator]() { yield row; } }"],
+    ["IterableIterator<Row>", "new Map([[1, row]]).values()"],
+    ["Generator<Row> | string[] | { error: string }", "(function* () { yield row; })()"],
+    ["ArrayLike<Row>", "{ length: 1, 0: row }"],
+    ["Rows", "[row]"],
+    ["Iterable<[string, Row]>", 'new Map([["a", row]])', '[["a",{"id":1}]]'],
+    ["Page", "{ total: 1, row }", '{"total":1}'],
+    ["Iterable<Row> & { total: number }", "{ total: 1, row }", '{"total":1}'],
+    ["Row[] | { length: number }", "{ length: 0 }", '{"length":0}'],
+    ["Iterable<Row>", "(function* () { for (;;) yield row; })()", "invalid_result"],
+  ];
+  const { registry } = await loadTools(
+    `interface Row { id: number }
+    interface Rows extends Iterable<Row> {}
+    interface Page extends Iterable<Row> { total: number }
+    const row = ${row};
+    ${cases.map(([type, value], at) => tool(`export function f${at}(): ${type} { return ${value}; }`)).join("")}`,
+  );
+  const quiet = registry.configure({ onError() {} });
+  for (const [at, [type, , expected = '[{"id":1}]']] of cases.entries()) {
+    const { content, error } = await quiet.execute({ name: `f${at}`, args: {} });
+    expect(error?.kind ?? content, type).toBe(expected);
+  }
+});

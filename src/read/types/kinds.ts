@@ -126,12 +126,17 @@ function hasStringKeys({ checker }: Reader, map: ts.Type): boolean {
 
 const BYTES = "Use `Uint8Array`, which travels as base64.";
 
+/** Their first type argument is the type of their items. */
+export const SEQUENCES =
+  /^(?:Iterable|(?:Iterable|Array|Set|Map)Iterator|IteratorObject|Generator|ArrayLike|ConcatArray)$/;
+
 function builtInKind(reader: Reader, member: Member, direction: Direction): Kind | undefined {
   const symbol = member.type.getSymbol();
   if (!symbol || !(symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class))) return undefined;
   if (!isBuiltInSymbol(reader, symbol)) return undefined;
   const { name } = symbol;
   const isInput = direction === "input";
+  if (!isInput && SEQUENCES.test(name)) return { kind: "array", member };
   switch (name) {
     case "Date":
     case "URL":
@@ -187,6 +192,7 @@ function inheritedKind(reader: Reader, member: Member, direction: Direction): Ki
       break;
     const kind = kindOf(reader, base, direction);
     if (kind.kind !== "scalar" && !("member" in kind)) continue;
+    if (isSequenceWithFields(reader, kind, member.type)) continue;
     if (direction === "output" || reader.checker.isTypeAssignableTo(base.type, member.type)) return kind;
     const inherited = new Set(base.type.getProperties().flatMap(({ declarations }) => declarations ?? []));
     const own = member.type
@@ -196,6 +202,13 @@ function inheritedKind(reader: Reader, member: Member, direction: Direction): Ki
     if (filled) return filled;
   }
   return undefined;
+}
+
+/** An object that declares fields of its own is those fields, though it can also be iterated. */
+function isSequenceWithFields(reader: Reader, kind: Kind, whole: ts.Type): boolean {
+  if (kind.kind !== "array" || !SEQUENCES.test(kind.member.type.getSymbol()?.name ?? "")) return false;
+  const isField = (one: ts.Symbol) => !isBrand(reader, one) && !isFunction(reader, reader.checker.getTypeOfSymbol(one));
+  return whole.getProperties().some((one) => !kind.member.type.getProperty(one.name) && isField(one));
 }
 
 const isPicked = ({ checker }: Reader, mapped: ts.Type, from: ts.Type) =>
@@ -218,7 +231,8 @@ function intersectionKind(reader: Reader, member: Member, direction: Direction):
     "Write it as one type: a tuple, an array or an object.",
   );
   if (more.length > 0) return bothStrings(cores.map(({ kind }) => kind)) ?? mixed;
-  if (direction === "output") return core.kind;
+  if (direction === "output")
+    return isSequenceWithFields(reader, core.kind, member.type) ? { kind: "object" } : core.kind;
   const { checker } = reader;
   const added = parts.filter((part) => part !== core).flatMap(({ type }) => checker.getPropertiesOfType(type));
   if (has(core.type, ts.TypeFlags.Object)) {

@@ -5,7 +5,7 @@ import type { Docs } from "../comments/docs.js";
 import { docsAt, kindsOf } from "./alternatives.js";
 import { annotationOf, has, intersected, isAbsent, isBuiltInSymbol, unionMembers } from "./compiler.js";
 import { fits } from "./constraints.js";
-import { INJECT, isBrand, isFunction, type Obstacle } from "./kinds.js";
+import { INJECT, isBrand, isFunction, type Obstacle, SEQUENCES } from "./kinds.js";
 import { about, named, type Session, type Spot } from "./session.js";
 import { type Property, propertiesOf } from "./trace/parts.js";
 import type { Member } from "./trace/traced.js";
@@ -32,7 +32,8 @@ export function obstacleIn({ reader, direction }: Session, type: ts.Type): Obsta
   if (direction === "output") {
     const toJSON = checker.getPropertyOfType(type, "toJSON");
     if (toJSON && isMethod(toJSON)) return { is: "sent through its `toJSON`", next: "" };
-    const isOpaque = declared.some((symbol) => isBuiltInSymbol(reader, symbol)) && required().some(isMethod);
+    const isPlatforms = (symbol: ts.Symbol) => isBuiltInSymbol(reader, symbol) && !SEQUENCES.test(symbol.name);
+    const isOpaque = declared.some(isPlatforms) && required().some(isMethod);
     return isOpaque ? { is: "not data", next: "" } : undefined;
   }
   const next = `A model can send only data. ${INJECT} Otherwise use an interface of the data that it needs.`;

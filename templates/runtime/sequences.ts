@@ -1,0 +1,26 @@
+// Iterables and array-likes, where a result's type declares a list.
+import { unsendable } from "./result.js";
+
+/** An iterable may have no end. */
+const MOST_ITEMS = 1_000_000;
+
+/** An iterator gives its items once, but each member of a union asks for them. */
+const drained = /* @__PURE__ */ new WeakMap<object, unknown[]>();
+
+export function isSequence(value: unknown): value is Iterable<unknown> | ArrayLike<unknown> {
+  if (typeof value !== "object" || value === null) return false;
+  const { length } = value as ArrayLike<unknown>;
+  return Symbol.iterator in value || length === 0 || (typeof length === "number" && length - 1 in value);
+}
+
+export function itemsOf(sequence: Iterable<unknown> | ArrayLike<unknown>): unknown[] {
+  const items =
+    drained.get(sequence) ??
+    Array.from(sequence, (item, index) =>
+      index < MOST_ITEMS ? item : unsendable("", `an iterable past the limit of ${MOST_ITEMS} items`),
+    );
+  if ("next" in sequence && Object.is((sequence as Iterable<unknown>)[Symbol.iterator]?.(), sequence)) {
+    drained.set(sequence, items);
+  }
+  return items;
+}
