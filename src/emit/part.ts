@@ -1,10 +1,12 @@
 import { mapChildren } from "../../templates/runtime/walk.js";
 import { manifestTool } from "../model/manifest.js";
 import type { Tool } from "../model/tool.js";
+import { isPlain } from "../validators/automaton.js";
 import { checkCode } from "../validators/compile.js";
 import { expectedOf } from "../validators/expected.js";
 import { checkName, shapeName } from "../validators/names.js";
 import { collectNodes, type Direction, type ShapeNode } from "../validators/nodes.js";
+import { withRestLimit } from "../validators/rest.js";
 import { constantNames } from "./names.js";
 import { Code, literal } from "./text.js";
 import { type Layout, wrapperFile } from "./wrapper.js";
@@ -12,6 +14,7 @@ import { type Layout, wrapperFile } from "./wrapper.js";
 /** The declarations of one node, for the files that all tools share. */
 export interface Unit {
   height: number;
+  isOutput?: true;
   shape: string;
   check?: string;
   format?: string;
@@ -32,7 +35,7 @@ export function emitPart(file: string, tools: Tool[], layout: Layout): Part {
     tool,
     published: manifestTool(tool),
     constant: constants[index] as string,
-    inputId: collectNodes(tool.input, "input", nodes.input),
+    inputId: collectNodes(withRestLimit(tool), "input", nodes.input),
     outputId: tool.output && collectNodes(tool.output, "output", nodes.output),
   }));
 
@@ -61,7 +64,21 @@ function once(node: ShapeNode, emit: (node: ShapeNode) => Unit): Unit {
   return unit;
 }
 
-const outputUnit = (node: ShapeNode): Unit => ({ height: node.height, shape: shapeDeclaration(node, "Shape") });
+const checkDeclaration = (node: ShapeNode) => `export const ${checkName(node.id)}: Check = ${checkCode(node)};\n`;
+
+function outputUnit(node: ShapeNode): Unit {
+  const { id, height, keywords } = node;
+  const { pattern } = keywords;
+  if (pattern === undefined || isPlain(pattern))
+    return { height, isOutput: true, shape: shapeDeclaration(node, "Shape") };
+  // A result may echo a model's text, so it is matched as arguments are.
+  return {
+    height,
+    isOutput: true,
+    shape: shapeDeclaration(node, "Shape", { check: new Code(`validators.${checkName(id)}`) }),
+    check: checkDeclaration({ ...node, keywords: { type: "string", pattern } }),
+  };
+}
 
 function inputUnit(node: ShapeNode): Unit {
   const { format } = node.keywords;
@@ -73,7 +90,7 @@ function inputUnit(node: ShapeNode): Unit {
   return {
     height: node.height,
     shape: shapeDeclaration(node, "InputShape", extras),
-    check: `export const ${checkName(node.id)}: Check = ${checkCode(node)};\n`,
+    check: checkDeclaration(node),
     ...(format !== undefined && { format }),
   };
 }

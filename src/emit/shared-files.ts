@@ -18,7 +18,7 @@ export function sharedFiles(parts: Part[], extension: ImportExtension): Map<stri
     .sort(([leftId, left], [rightId, right]) => left.height - right.height || compareText(leftId, rightId))
     .map(([, unit]) => unit);
   const formats = [...new Set(units.flatMap((unit) => unit.format ?? []))].sort();
-  const shapeTypes = units.some((unit) => unit.check === undefined) ? "InputShape, Shape" : "InputShape";
+  const shapeTypes = units.some((unit) => unit.isOutput) ? "InputShape, Shape" : "InputShape";
   const from = (names: string, path: string) =>
     `import ${names} from ${quote(withExtension(`./${path}.ts`, extension))};\n`;
 

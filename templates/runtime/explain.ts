@@ -19,6 +19,9 @@ const RULES: Record<string, [words: string, unit?: string]> = {
   uniqueItems: ["have no item twice"],
 };
 
+/** Each item of a rest parameter takes room on the stack. */
+export const MOST_REST_ITEMS = 30_000;
+
 /** One issue for each mistake in `value`, ten at most. A valid value has none. */
 export function explain(shape: InputShape, value: unknown): Issue[] {
   const issues: Issue[] = [];
@@ -99,7 +102,9 @@ function mismatch(shape: Shape, value: unknown, path: Path): Issue {
 /** The words for the rule that the node's check has just named, unless its type says it all or a child is at fault. */
 function brokenRule(shape: InputShape, value: unknown): string | undefined {
   const most = shape.maxItems ?? (shape.items === false ? shape.prefixItems?.length : undefined);
-  if (Array.isArray(value) && value.length > (most ?? Infinity)) return `have at most ${count(most, "item")}`;
+  if (Array.isArray(value) && value.length > (most ?? Infinity)) {
+    return `${most === MOST_REST_ITEMS ? "keep to the limit of" : "have at most"} ${count(most, "item")}`;
+  }
   const keyword = shape.check.broken ?? "";
   const [words, unit] = RULES[keyword] ?? [];
   const limit = (shape as unknown as Record<string, number | undefined>)[keyword];

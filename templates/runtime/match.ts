@@ -27,9 +27,9 @@ export function admitsKey({ propertyNames }: Shape, key: string): boolean {
   return !propertyNames || membersOf(propertyNames).some((member) => admits(member, key));
 }
 
-function admits({ enum: literals, pattern }: Shape, value: unknown): boolean {
+function admits({ enum: literals, pattern, check }: Shape, value: unknown): boolean {
   if (literals) return literals.includes(value as string);
-  return !pattern || new RegExp(pattern, "u").test(value as string);
+  return !pattern || (check ? check(value) : new RegExp(pattern, "u").test(value as string));
 }
 
 /** The member of a union that an object is pruned to: of those that it fits best, the one that keeps most. */

@@ -14,6 +14,8 @@ export interface Shape extends Keywords<Shape> {
   native?: Native;
   /** Follows "must be", where the type and the pattern would not say enough. */
   expected?: string;
+  /** In a result, it tests only the pattern, and is there only if a `RegExp` could be slow for that. */
+  check?: Check;
   /** Stands for a `$ref`. It is lazy because types recurse. */
   ref?: () => Shape;
 }

@@ -103,3 +103,15 @@ test("an iterable or an array-like is pruned to its items", async () => {
     expect(error?.kind ?? content, type).toBe(expected);
   }
 });
+
+test("a result's patterns are matched in linear time", async () => {
+  const { registry } = await loadTools(
+    `/** @pattern ^\\S+@\\S+\\.\\S+$ */ type Mail = string;
+    ${tool("export function keys(text: string): Record<Mail, number> { return { [text]: 1, 'a@b.c': 2 }; }")}
+    ${tool("export function pick(to: string): { to: Mail; n: 1 } | { to: string } { return { to, n: 1 }; }")}`,
+  );
+  const slow = `${"@.".repeat(100_000)} `;
+  expect((await registry.execute({ name: "keys", args: { text: slow } })).content).toBe('{"a@b.c":2}');
+  expect((await registry.execute({ name: "pick", args: { to: slow } })).content).toBe(JSON.stringify({ to: slow }));
+  expect((await registry.execute({ name: "pick", args: { to: "a@b.c" } })).content).toBe('{"to":"a@b.c","n":1}');
+});
