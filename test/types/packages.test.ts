@@ -1,7 +1,6 @@
-// Types that other people wrote. With SURVEY=1, every request type of each package instead of a few.
+// Types that other people wrote. scripts/survey-types.js tries every request type of these packages.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
 import { issuesOf, shapeOf } from "../../src/validators/live.js";
 import { createProject, REPO, tool, tsconfig } from "../support/project.js";
@@ -50,12 +49,10 @@ describe("request types", () =>
     { packages: true },
   ));
 
-test("a webhook's examples are accepted exactly when the compiler accepts them", async () => {
+test("webhook examples are accepted exactly when the compiler accepts them", async () => {
   const all = createRequire(import.meta.url)("@octokit/webhooks-examples");
   const declared = readFileSync(`${REPO}/node_modules/@octokit/webhooks-types/schema.d.ts`, "utf8");
-  const wanted = ({ name }) =>
-    process.env.SURVEY ? declared.includes(`\n  ${name}: `) : ["star", "label"].includes(name);
-  const events = all.filter(wanted);
+  const events = all.filter(({ name }) => declared.includes(`\n  ${name}: `));
   const head = 'import type { EventPayloadMap as Events } from "@octokit/webhooks-types";';
   const sources = events.map(({ name }) => tool(`export function on_${name}(n: 1, value: Events["${name}"]) {}`));
   const trials = events.flatMap(({ name, examples }) => examples.map((value) => ({ name, value })));
@@ -74,35 +71,6 @@ test("a webhook's examples are accepted exactly when the compiler accepts them",
   const differences = trials.flatMap(({ name, value }, at) =>
     accepted[at] === assignable[at] ? [] : { name, issues: issuesOf(shapes.get(name).input, { n: 1, value }) },
   );
-  if (process.env.SURVEY)
-    console.log(events.length, "events,", trials.length, "examples,", accepted.filter(Boolean).length, "accepted");
   expect(differences).toEqual([]);
-  expect(accepted).toContain(true);
-}, 600_000);
-
-test.runIf(process.env.SURVEY).each([
-  ["openai", "resources/**/*.d.mts", /^export (?:interface|type) (\w+Params)\b(?!<)/gm],
-  ["stripe", "esm/resources/**/*.d.ts", /^export interface (\w+Params)\b/gm],
-  ["@aws-sdk/client-s3", "dist-types/models/*.d.ts", /^export interface (\w+Request)\b/gm],
-])(
-  "every request type of %s",
-  async (name, files, pattern) => {
-    const root = `${REPO}/node_modules/${name}`;
-    const types = globSync(files, { cwd: root }).flatMap((file) => {
-      const from = `../../node_modules/${name}/${file.replace(/\.d\.(m?)ts$/, ".$1js")}`;
-      return [...readFileSync(`${root}/${file}`, "utf8").matchAll(pattern)].map(
-        ([, type]) => `import("${from}").${type}`,
-      );
-    });
-    const source = types.map((type, at) => tool(`export function t${at}(input: ${type}) {}`)).join("\n");
-    const { tools, findings } = await createProject({ ...NODE, "src/tools.ts": source }, { packages: true }).read();
-    for (const { input } of tools) shapeOf(input);
-    const reasons = findings.map(
-      ({ code, message }) => `${code}: ${message.replace(/^.*? has the type/, "").slice(0, 120)}`,
-    );
-    const counts = [...new Set(reasons)].map((reason) => `${reasons.filter((one) => one === reason).length} ${reason}`);
-    console.log([`${name}: ${tools.length} of ${types.length} types`, ...counts].join("\n"));
-    expect(findings.filter(({ code }) => !["type-left-out", "unsupported-type"].includes(code))).toEqual([]);
-  },
-  600_000,
-);
+  expect([events.length, trials.length, accepted.filter(Boolean).length]).toEqual([58, 329, 278]);
+});
