@@ -1,3 +1,4 @@
+import { sameJson } from "./json.js";
 import { type Json, type JsonSchema, publish } from "./schema.js";
 import type { Tool, Traits } from "./tool.js";
 
@@ -49,5 +50,5 @@ export function manifestTool(tool: Tool): ManifestTool {
 /** The keys whose values differ, if only in their order. */
 export function changedKeys(before: ManifestTool, after: ManifestTool): string[] {
   const keys = Object.keys({ ...before, ...after }) as (keyof ManifestTool)[];
-  return keys.filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]));
+  return keys.filter((key) => !sameJson(before[key], after[key]));
 }
