@@ -6,14 +6,15 @@ import { CONFIG_RULES } from "../../src/config/file.js";
 import { CATALOGUE } from "../../src/diagnostics/catalogue.js";
 import { BIN, createProject, REPO, run, tool } from "../support/project.js";
 
-const text = (path) => readFileSync(path, "utf8").replace(/ +\|/g, " |");
+const text = (path) => readFileSync(path, "utf8");
 const pages = ["README.md", ...globSync("docs/*.md")];
 const unindented = (code) => code.replace(/^ +/gm, "").trim();
 const firstCells = (page) => [...text(page).matchAll(/^\| `([^`]+)` \|/gm)].map(([, cell]) => cell);
 
 describe.each(pages)("%s", (page) => {
   test("quotes its fixtures as they are, and links to what exists", () => {
-    for (const [, file, code] of text(page).matchAll(/^<!-- from (\S+) -->\n+```\w*\n(.*?)^```$/gms)) {
+    expect(text(page)).not.toMatch(/^<!-- from \S+ -->\n(?!```)/m);
+    for (const [, file, code] of text(page).matchAll(/^<!-- from (\S+) -->\n```\w*\n(.*?)^```$/gms)) {
       expect(unindented(text(file))).toContain(unindented(code));
     }
     const prose = text(page).replace(/```.*?```|`[^`\n]*`/gs, "");

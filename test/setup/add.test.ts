@@ -28,7 +28,7 @@ test("all of them together generate with no finding, compile and pass lint", asy
 });
 
 test("the docs have a row for each", () => {
-  const page = readFileSync(join(REPO, "docs/ready-made.md"), "utf8").replace(/ +/g, " ");
+  const page = readFileSync(join(REPO, "docs/ready-made.md"), "utf8");
   for (const { name, tool } of READY_MADE) expect(page).toContain(`| \`${name}\` | \`${tool}\` |`);
 });
 
