@@ -5,11 +5,9 @@ import { docsOf } from "../comments/index.js";
 import { annotationOf, isAbsent } from "./compiler.js";
 import { type Constraint, fits, reportMismatch } from "./constraints.js";
 import { type Kind, kindOf } from "./kinds.js";
-import { LIMITS } from "./limits.js";
 import type { Session, Spot } from "./session.js";
 import { bareMembers } from "./trace/align.js";
 import { sortNodes } from "./trace/order.js";
-import { elementsOf } from "./trace/parts.js";
 import type { Member, Note, Traced } from "./trace/traced.js";
 
 export interface Alternative {
@@ -36,6 +34,8 @@ export function kindsOf({ reader, direction }: Session, type: ts.Type): Kind[] {
   return bareMembers(reader, type).map((member) => kindOf(reader, member, direction));
 }
 
+export const hasPattern = ({ constraints }: Docs): boolean => constraints.some(({ keyword }) => keyword === "pattern");
+
 /** `docs` are the comments where the type is used. A constraint that fits no member is reported. */
 export function alternativesOf(session: Session, traced: Traced, spot: Spot, docs: readonly Docs[]): Alternative[] {
   const { reader, direction } = session;
@@ -52,7 +52,7 @@ export function alternativesOf(session: Session, traced: Traced, spot: Spot, doc
     const rules = new Set<Docs>();
     for (const note of [...ownNotes(session, member), ...member.notes]) {
       const found = docsAt(session, note.declaration);
-      if (!found) continue;
+      if (!found || (note.recased && hasPattern(found))) continue;
       rules.add(found);
       if (!origins.has(found)) origins.set(found, note.type);
       if (describes(note)) comments.push(found);
@@ -95,22 +95,9 @@ function describes({ declaration, constraintsOnly }: Note): boolean {
 
 /** Whether a note can change a schema. */
 export function matters(session: Session, note: Note): boolean {
+  if (note.unfollowed) return true;
   const docs = docsAt(session, note.declaration);
   return docs !== undefined && (docs.constraints.length > 0 || describes(note));
-}
-
-/** Whether a loop that was too long to follow had been handed a constraint, which the member would now lack. */
-export function losesConstraints(session: Session, { member }: Alternative): boolean {
-  const { reader } = session;
-  const pending = member.notes.flatMap(({ unfollowed }) => [...(unfollowed?.values() ?? [])]);
-  for (const traced of pending) {
-    for (const one of traced.members()) {
-      if (one.notes.some(({ declaration }) => docsAt(session, declaration)?.constraints.length)) return true;
-      if (reader.checker.isArrayType(one.type) && pending.length < LIMITS.parts)
-        pending.push(...elementsOf(reader, one));
-    }
-  }
-  return false;
 }
 
 export const isNull = ({ kind }: Alternative): boolean => kind.kind === "literal" && kind.value === null;

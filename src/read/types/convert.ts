@@ -8,7 +8,6 @@ import {
   alternativesOf,
   descriptionIn,
   isNull,
-  losesConstraints,
   matters,
   noteInferred,
   sharedComments,
@@ -21,6 +20,7 @@ import { LIMITS } from "./limits.js";
 import { listSchema } from "./lists.js";
 import { enumSchema, hintFor, literalGroups } from "./literals.js";
 import { withoutLookalikes } from "./lookalikes.js";
+import { lossIn } from "./losses.js";
 import { objectSchema } from "./objects.js";
 import {
   about,
@@ -56,9 +56,9 @@ export function convert(session: Session, traced: Traced, spot: Spot, use: Use =
   if (settled) return settled;
   noteInferred(session, traced, spot);
   const alternatives = sendable(session, traced, alternativesOf(session, traced, spot, docs), use);
-  if (session.direction === "input" && alternatives.some((one) => losesConstraints(session, one))) {
-    const says = `has a conditional type that carries a constraint past the limit of ${LIMITS.turns} turns`;
-    return refuse(session, { spot, says, next: "Write out the type, or use an array with @minItems.", tooLarge: true });
+  for (const { member } of alternatives) {
+    const loss = lossIn(session, member);
+    if (loss) return refuse(session, { spot, ...loss });
   }
   const shared = sharedComments(alternatives);
   const own =

@@ -8,6 +8,7 @@ import { settleDefaults } from "./defaults.js";
 import { PastLimit } from "./definitions.js";
 import { kindOf } from "./kinds.js";
 import { LIMITS } from "./limits.js";
+import { lossIn } from "./losses.js";
 import { isUnresolved, restsOnUnresolved } from "./objects.js";
 import { commentsOn, dataProperties, isOptional, obstacleIn, reportReserved, spotOf } from "./properties.js";
 import {
@@ -90,7 +91,8 @@ function fieldsOf(session: Session, site: Site, taken?: (string | undefined)[]):
   const isReported = hasUnresolved(session, site);
   const traced = traceSite(session, site);
   const [member, another] = presentMembers(session, traced);
-  if (!member || another || member.type.getProperties().length > LIMITS.properties) return undefined;
+  if (!member || another || lossIn(session, member) || member.type.getProperties().length > LIMITS.properties)
+    return undefined;
   const { kind } = kindOf(reader, member, direction);
   if ((kind !== "object" && kind !== "non-null") || obstacleIn(session, member.type)) return undefined;
   const takesOnlyDeclared = taken?.length && taken.every((name) => name !== undefined && member.type.getProperty(name));

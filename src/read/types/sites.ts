@@ -1,7 +1,7 @@
 // From a place in a signature to a traced type.
 import { ts } from "ts-morph";
 import type { Reader } from "../reader.js";
-import { annotationOf, instantiate, parameterType } from "./compiler.js";
+import { annotationOf, instantiate, parameterType, symbolAt } from "./compiler.js";
 import { LIMITS } from "./limits.js";
 import type { Session, Spot } from "./session.js";
 import { aligned } from "./trace/align.js";
@@ -17,11 +17,24 @@ export function traceSite({ reader, direction }: Session, { type, node, at, prop
   const scope = constraintsAround(reader, node ?? at);
   const targets = [...scope.values()].map((bound) => bound.type);
   const concrete = scope.size > 0 ? instantiate(checker, type, [...scope.keys()], targets) : type;
-  const traced = aligned(reader, concrete, () => (node ? [partOf(reader, trace(reader, node, scope), concrete)] : []));
+  const written = node ?? (ts.isParameter(at) && at.initializer ? typeWrittenFor(reader, at.initializer) : undefined);
+  const traced = aligned(reader, concrete, () =>
+    written ? [partOf(reader, trace(reader, written, scope), concrete)] : [],
+  );
   if (direction === "input") return traced;
   const awaited = checker.getAwaitedType(concrete) ?? concrete;
   if (awaited === concrete) return traced;
   return aligned(reader, awaited, () => [{ type: concrete, members: () => awaitedMembers(reader, traced) }]);
+}
+
+/** The type that an expression is cast to, or that the variable or property it names is declared with. */
+function typeWrittenFor(reader: Reader, expression: ts.Expression): ts.TypeNode | undefined {
+  if (ts.isParenthesizedExpression(expression)) return typeWrittenFor(reader, expression.expression);
+  if (ts.isAssertionExpression(expression))
+    return ts.isConstTypeReference(expression.type) ? undefined : expression.type;
+  if (!ts.isIdentifier(expression) && !ts.isPropertyAccessExpression(expression)) return undefined;
+  const declaration = symbolAt(reader.checker, expression)?.valueDeclaration;
+  return declaration && !ts.isFunctionLike(declaration) ? annotationOf(declaration) : undefined;
 }
 
 /** `written` itself, unless `type` is that of its items. */

@@ -3,10 +3,10 @@ import { ts } from "ts-morph";
 import type { Reader } from "../../reader.js";
 import { has, instantiate, parameterType } from "../compiler.js";
 import { bareMembers } from "./align.js";
-import { infer } from "./infer.js";
+import { infer, restElements } from "./infer.js";
 import { distribute } from "./operators.js";
 import { trace } from "./trace.js";
-import type { Member, Scope } from "./traced.js";
+import { type Member, noted, type Scope } from "./traced.js";
 import { branchMembers } from "./turns.js";
 
 export function conditionalMembers(
@@ -29,7 +29,14 @@ export function conditionalMembers(
     }
     const matched = inferred.length > 0 ? infer(reader, node.extendsType, checked, scope) : scope;
     const isUnknown = (parameter: ts.Type) => !matched.has(parameter) && mentions(node.trueType, parameter.symbol.name);
-    if (inferred.some(isUnknown)) return bareMembers(reader, type);
+    if (inferred.some(isUnknown)) {
+      const types = restElements(reader, node.extendsType, checked);
+      const members = bareMembers(reader, type);
+      const unfollowed = { by: "rest", types } as const;
+      return types.length > 0
+        ? noted(members, { declaration: node, type, constraintsOnly: true, unfollowed })
+        : members;
+    }
     return branchMembers(reader, node.trueType, matched, type);
   });
 }

@@ -87,11 +87,37 @@ function signaturePairs(reader: Reader, pattern: ts.FunctionTypeNode, from: Trac
   return [...parameters, [pattern.type, written(signature.getReturnType(), signature.declaration?.type)]];
 }
 
+const isRest = (element: ts.TypeNode) =>
+  ts.isNamedTupleMember(element) ? element.dotDotDotToken !== undefined : ts.isRestTypeNode(element);
+
+/** What the rest of a tuple pattern takes, apart from the elements that a label still leads back to. */
+export function restElements(reader: Reader, pattern: ts.TypeNode, from: Traced): Traced[] {
+  if (ts.isParenthesizedTypeNode(pattern) || ts.isTypeOperatorNode(pattern))
+    return restElements(reader, pattern.type, from);
+  if (!ts.isTupleTypeNode(pattern)) {
+    return pairsIn(reader, pattern, from).flatMap(([part, inside]) =>
+      part && inside ? restElements(reader, part, inside) : [],
+    );
+  }
+  const rest = pattern.elements.findIndex(isRest);
+  const tuples = rest < 0 ? [] : from.members().filter(({ type }) => reader.checker.isTupleType(type));
+  return tuples.flatMap((tuple) => {
+    const { labeledElementDeclarations: labels, fixedLength } = (tuple.type as ts.TupleTypeReference).target;
+    const given = elementsOf(reader, tuple);
+    const end = given.length - (pattern.elements.length - rest - 1);
+    const isLabelled = (element: Traced, index: number) => {
+      const written = labels?.[index]?.type;
+      return written !== undefined && trace(reader, written).type === element.type;
+    };
+    return given.filter((element, at) => at >= Math.min(rest, fixedLength) && at < end && !isLabelled(element, at));
+  });
+}
+
 /** The elements before a rest count from the start, and those after it from the end. */
 function tuplePairs(reader: Reader, { elements }: ts.TupleTypeNode, tuple: Member): Pair[] {
   if (!reader.checker.isTupleType(tuple.type)) return [];
   const given = elementsOf(reader, tuple);
-  const rest = elements.findIndex((one) => (ts.isNamedTupleMember(one) ? one.dotDotDotToken : ts.isRestTypeNode(one)));
+  const rest = elements.findIndex(isRest);
   return elements.map((one, index) => [
     ts.isNamedTupleMember(one) ? one.type : one,
     index === rest ? undefined : given.at(rest >= 0 && index > rest ? index - elements.length : index),

@@ -2,9 +2,10 @@
 import { ts } from "ts-morph";
 import type { Reader } from "../../reader.js";
 import { has, isBuiltInSymbol, symbolAt, unionMembers } from "../compiler.js";
+import { bareMembers } from "./align.js";
 import { elementsOf, indexesOf, propertiesOf } from "./parts.js";
 import { trace } from "./trace.js";
-import { bind, type Member, noted, only, type Scope, type Traced, withoutProse } from "./traced.js";
+import { bind, type Member, type Note, noted, only, type Scope, type Traced, withoutProse } from "./traced.js";
 
 const literal = (type: ts.Type): Member => ({ type, sources: [], notes: [] });
 
@@ -81,9 +82,11 @@ const CASE_CHANGES: Record<string, (text: string) => string> = {
 export function recasedMembers({ checker }: Reader, name: string, argument: Traced): Member[] | undefined {
   const change = CASE_CHANGES[name];
   if (!change) return undefined;
-  return argument
-    .members()
-    .flatMap(({ type }) => (type.isStringLiteral() ? literal(checker.getStringLiteralType(change(type.value))) : []));
+  return argument.members().flatMap((member) => {
+    if (member.type.isStringLiteral()) return literal(checker.getStringLiteralType(change(member.type.value)));
+    const notes = withoutProse(member.notes).map((note): Note => ({ ...note, recased: true }));
+    return notes.length > 0 ? { ...member, notes } : [];
+  });
 }
 
 export function templateMembers(
@@ -92,6 +95,19 @@ export function templateMembers(
   scope: Scope,
   type: ts.Type,
 ): Member[] | undefined {
+  const placeholders = node.templateSpans.flatMap((span) => trace(reader, span.type, scope).members());
+  const open = placeholders.filter((one) => one.notes.length > 0 && !has(one.type, ts.TypeFlags.Unit));
+  if (open.length > 0) {
+    const isBare =
+      node.head.text === "" && node.templateSpans.length === 1 && node.templateSpans[0]?.literal.text === "";
+    if (isBare && placeholders.every((one) => has(one.type, ts.TypeFlags.StringLike))) return placeholders;
+    const unfollowed = { by: "template", types: open.map(only) } as const;
+    return bareMembers(reader, type).map((one) =>
+      has(one.type, ts.TypeFlags.Unit)
+        ? one
+        : { ...one, notes: [{ declaration: node, type, constraintsOnly: true, unfollowed }] },
+    );
+  }
   if (!type.isUnion()) return undefined;
   let texts = [node.head.text];
   for (const span of node.templateSpans) {

@@ -5,7 +5,8 @@ import { annotationOf, has, parameterType, typeArgumentsOf } from "../compiler.j
 import { aligned, untraced } from "./align.js";
 import { sortNodes, sortSymbols } from "./order.js";
 import { trace } from "./trace.js";
-import { bind, type Member, type Note, only, type Scope, type Source, type Traced } from "./traced.js";
+import { bind, type Member, type Note, only, type Scope, type Source, type Traced, withoutProse } from "./traced.js";
+import { matters } from "./turns.js";
 
 export interface Property {
   name: string;
@@ -51,7 +52,8 @@ export function propertiesOf(reader: Reader, member: Member): Property[] {
 function propertyOf(reader: Reader, owner: Member, symbol: ts.Symbol, writings: Writing[] | undefined): Property {
   const declarations = sortNodes(reader, symbol.declarations ?? []);
   const type = reader.checker.getTypeOfSymbol(symbol);
-  const value = aligned(reader, type, () => {
+  const value = aligned(reader, type, () => [...written(), ...recordValues(reader, owner, symbol.name)]);
+  function written(): Traced[] {
     if (writings) {
       return writings.flatMap(({ node, scope, self }) => {
         const bound = self && scope.size > 0 ? bind(scope, self, only({ ...owner, notes: [] })) : scope;
@@ -59,7 +61,7 @@ function propertyOf(reader: Reader, owner: Member, symbol: ts.Symbol, writings: 
       });
     }
     return declarations.map(annotationOf).flatMap((node) => (node ? trace(reader, node) : []));
-  });
+  }
   const replaced = writings?.every(({ node, mapped }) => mapped && !(node && looksUp(node))) ?? false;
   // A comment must fit the type that it was written on, whatever a mapped type has made of that since.
   const isDirect = writings?.every(({ mapped }) => !mapped);
@@ -68,6 +70,21 @@ function propertyOf(reader: Reader, owner: Member, symbol: ts.Symbol, writings: 
     type: isDirect ? type : reader.checker.getTypeAtLocation(declaration),
   }));
   return { name: symbol.name, symbol, value, notes, replaced };
+}
+
+/** In `Record<string, Pos> & { n: number }`, the record speaks of `n` too. */
+function recordValues(reader: Reader, owner: Member, name: string): Traced[] {
+  if (!owner.type.isIntersection()) return [];
+  const { checker } = reader;
+  const keys = [
+    checker.getStringLiteralType(name),
+    ...(String(Number(name)) === name ? [checker.getNumberType()] : []),
+  ];
+  return indexesOf(reader, owner).flatMap(({ key, value }) => {
+    if (!keys.some((one) => checker.isTypeAssignableTo(one, key.type))) return [];
+    const members = value.members().map((one) => ({ ...one, notes: withoutProse(one.notes) }));
+    return members.some(({ notes }) => notes.some(matters)) ? { type: value.type, members: () => members } : [];
+  });
 }
 
 const looksUp = (node: ts.Node): boolean =>

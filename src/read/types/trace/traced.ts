@@ -33,9 +33,14 @@ export interface Note {
   type: ts.Type;
   /** Its prose is about something else than this member. */
   constraintsOnly?: boolean;
-  /** Following a loop ended here, with these type arguments. */
-  unfollowed?: Scope;
+  /** Following ended here, with these types. */
+  unfollowed?: { by: Barrier; types: readonly Traced[] };
+  /** It stands on text whose letter case has since been changed. */
+  recased?: true;
 }
+
+/** What a constraint cannot be followed through. */
+export type Barrier = "turns" | "rest" | "template" | "case";
 
 export type Scope = ReadonlyMap<ts.Type, Traced>;
 

@@ -31,7 +31,12 @@ export function branchMembers(reader: Reader, branch: ts.TypeNode, scope: Scope,
     }
   };
   const giveUp = () =>
-    noted(bareMembers(reader, type), { declaration: branch, type, constraintsOnly: true, unfollowed: scope });
+    noted(bareMembers(reader, type), {
+      declaration: branch,
+      type,
+      constraintsOnly: true,
+      unfollowed: { by: "turns", types: [...scope.values()] },
+    });
 
   if (turns === 0) return follow();
   // For each turn followed, the checker runs the rest of the loop again. A counter is long, and has nothing to tell.
@@ -49,7 +54,7 @@ export function branchMembers(reader: Reader, branch: ts.TypeNode, scope: Scope,
 }
 
 /** Whether a note could change a schema. It errs towards yes. */
-function matters({ declaration, constraintsOnly, unfollowed }: Note): boolean {
+export function matters({ declaration, constraintsOnly, unfollowed }: Note): boolean {
   if (unfollowed || declaration.flags & ts.NodeFlags.JSDoc) return true;
   const { text } = declaration.getSourceFile();
   const comments = [...commentsBefore(declaration, text), ...commentsAfter(declaration, text)];
