@@ -6,3 +6,6 @@ export class CannotRun extends Error {
     super(`${problem} ${next}`);
   }
 }
+
+export const isStackOverflow = (error: unknown): boolean =>
+  error instanceof Error && error.message.includes("Maximum call stack size exceeded");

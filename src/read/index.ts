@@ -9,6 +9,7 @@ import { announce } from "../progress.js";
 import { misencoded, syntaxErrors } from "./damage.js";
 import { createHost } from "./host.js";
 import { LIB_FOLDER } from "./libs.js";
+import { withinStack } from "./overflow.js";
 import { DEPTHS, type Depth, type Loaded, loadProgram } from "./program.js";
 import { createReader, type Reader } from "./reader.js";
 import { readTools, rootsOf } from "./tools/index.js";
@@ -34,8 +35,10 @@ export interface ProjectReading {
 export function readFiles(survey: Survey, project: SurveyedProject, paths: string[]): ProjectReading {
   const reading: ProjectReading = { files: new Map(), shared: {}, leaksGlobals: false };
   let pending = paths;
-  for (const depth of DEPTHS) if (pending.length > 0) pending = readAtDepth(survey, project, pending, depth, reading);
-  return reading;
+  return withinStack(survey, [...paths, ...project.files], () => {
+    for (const depth of DEPTHS) if (pending.length > 0) pending = readAtDepth(survey, project, pending, depth, reading);
+    return reading;
+  });
 }
 
 /** The same for only those files that the least loading is enough for. */
