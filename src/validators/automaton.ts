@@ -27,6 +27,32 @@ function parse(pattern: string): AST.Alternative[] {
   return new RegExpParser().parsePattern(pattern, 0, pattern.length, { unicode: true }).alternatives;
 }
 
+export const hasBackreference = (pattern: string): boolean => /\\[1-9k]/.test(pattern.replaceAll("\\\\", ""));
+
+/** Patterns that all match exactly where this one does: those that were joined into it as lookaheads, or else itself. */
+export function conjunctsOf(pattern: string): string[] {
+  const [only, another] = parse(pattern);
+  const [start, ...rest] = only?.elements ?? [];
+  const parts = rest.flatMap((one) => {
+    if (one.type !== "Assertion" || one.kind !== "lookahead" || one.negate || one.alternatives.length > 1) return [];
+    const [search, group, more] = one.alternatives[0]?.elements ?? [];
+    const isSearch = search?.raw === "[\\s\\S]*?" && group?.type === "Group" && group.raw.startsWith("(?:") && !more;
+    return isSearch ? group.raw.slice(3, -1) : `^${one.raw.slice(3, -1)}`;
+  });
+  const isJoined = !another && start?.raw === "^" && parts.length > 1 && parts.length === rest.length;
+  // Groups are numbered across the whole, so only the first part keeps its numbers, and it must hold them all.
+  const [first = "", ...others] = parts;
+  return isJoined && !others.some(hasBackreference) && compiles(first) ? parts.flatMap(conjunctsOf) : [pattern];
+}
+
+function compiles(pattern: string): boolean {
+  try {
+    return parse(pattern).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 /** For a pattern that compiles with these flags. Undefined when it has a backreference or a modifier, or is too large. */
 export function automatonOf(pattern: string, flags = "u"): Automaton | undefined {
   const states: State[] = [[0]];

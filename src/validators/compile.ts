@@ -1,7 +1,7 @@
 import type { SchemaObject } from "ajv";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { AJV_KEYWORDS, Core, codegen, standaloneCode } from "./ajv-parts.js";
-import { automatonOf, isPlain } from "./automaton.js";
+import { automatonOf, conjunctsOf, isPlain } from "./automaton.js";
 import { KEYWORDS, nativeCheck } from "./keywords.js";
 import { checkName } from "./names.js";
 import type { ShapeNode } from "./nodes.js";
@@ -64,15 +64,22 @@ function compile(node: ShapeNode): string {
   return scope ? `/* @__PURE__ */ (() => {${scope}return ${source.validateCode};})()` : source.validateCode;
 }
 
+function matcherCode(source: string, flags = "u"): string {
+  const native = `new RegExp(${JSON.stringify(source)}, "${flags}")`;
+  if (isPlain(source)) return native;
+  const automaton = automatonOf(source, flags);
+  if (automaton) return `linearPattern(${JSON.stringify(automaton)})`;
+  // One of two joined patterns may have no automaton, while the other is safe only with its own.
+  const parts = conjunctsOf(source);
+  if (parts.length === 1) return native;
+  return `{parts: [${parts.map((part) => matcherCode(part, flags))}], test(text) {return this.parts.every((part) => part.test(text));}}`;
+}
+
 function matchersCode({ keywords: { pattern, format } }: ShapeNode): string {
-  const declare = (name: string, { source, flags }: Pick<RegExp, "source" | "flags">) => {
-    const automaton = isPlain(source) ? undefined : automatonOf(source, flags);
-    const native = `new RegExp(${JSON.stringify(source)}, "${flags}")`;
-    return `const ${name} = ${automaton ? `linearPattern(${JSON.stringify(automaton)})` : native};`;
-  };
-  const forPattern = pattern === undefined ? "" : declare("pattern", { source: pattern, flags: "u" });
+  const forPattern = pattern === undefined ? "" : `const pattern = ${matcherCode(pattern)};`;
+  const { source, flags } = fullFormats.url as RegExp;
   // Of the formats, only this one backtracks.
-  return forPattern + (format === "url" ? declare("url", fullFormats.url as RegExp) : "");
+  return forPattern + (format === "url" ? `const url = ${matcherCode(source, flags)};` : "");
 }
 
 /** What ajv compiles for a node: draft 7 with our keywords, accepting the same values as the published schema. */

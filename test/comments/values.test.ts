@@ -117,5 +117,6 @@ test.each([
   raw`^(_\w+)*$`,
   "^((-[a-z]+)*)*$",
   "^(.*a){12}$",
+  "(\\w+)\\s\\1",
   "^.*.*.*.*.*x$",
 ])("the pattern %s can stall", (written) => expect(readPattern(written).code).toBe("unsafe-pattern"));

@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are types as text.
-import { describe } from "vitest";
+import { describe, expect } from "vitest";
+import { issuesOf } from "../../src/validators/live.js";
 import { object } from "../support/schemas.js";
 import { NUMBER, STRING, table } from "./support.js";
 
@@ -42,3 +43,15 @@ describe("types made from a constrained alias", () =>
       },
     ].map((row) => ({ ...row, declare })),
   ));
+
+describe("patterns joined with one that has a backreference", () =>
+  table([
+    {
+      declare: "/** @pattern ^\\S+@\\S+\\.\\S+$ */ type Mail = string;\n/** @pattern ^(.)\\1 */ type Twice = Mail;",
+      type: "Twice",
+      tags: "{@pattern x|y}",
+      accepts: ["aa@x.c"],
+      rejects: ["ab@x.c", "aa@b.c", "aax"],
+      also: (schema) => expect(issuesOf(schema, `xx${"@.".repeat(100_000)} `)).toHaveLength(1),
+    },
+  ]));

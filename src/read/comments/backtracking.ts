@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Recheck from "recheck";
 import { PACKAGE_ROOT } from "../../installation.js";
-import { automatonOf, isPlain } from "../../validators/automaton.js";
+import { automatonOf, hasBackreference, isPlain } from "../../validators/automaton.js";
 
 /**
  * The usual patterns for an email address are of the second or third degree, and must pass. Our validators match
@@ -17,6 +17,9 @@ const OPTIONS = {
   incubationTimeout: null,
   seedingTimeout: null,
 };
+
+/** A full search takes seconds to confirm what short text already shows. */
+const QUICK = { ...OPTIONS, attackLimit: 1_000_000, maxAttackStringSize: 10_000 };
 
 const CHARACTERS = String.raw`\[(?:[^\]\\]|\\.)*\]|\\[pP]\{[^}]*\}|\\[dws]`;
 const SEPARATOR = String.raw`[-_,:;/ ]|\\[./]`;
@@ -49,7 +52,8 @@ export function backtracking(pattern: string): string | undefined {
   const hasAutomaton = automatonOf(pattern) !== undefined;
   if (hasAutomaton && !needsChecking(pattern)) return undefined;
   const { checkSync } = createRequire(import.meta.url)(`${PACKAGE_ROOT}/dist/recheck.cjs`) as typeof Recheck;
-  const result = checkSync(pattern, "u", OPTIONS);
+  const quick = hasBackreference(pattern) ? checkSync(pattern, "u", QUICK) : undefined;
+  const result = quick?.status === "vulnerable" ? quick : checkSync(pattern, "u", OPTIONS);
   if (result.status === "safe") return undefined;
   if (result.status === "unknown") return `it is too intricate to be shown safe (${result.error.kind})`;
   const { complexity, attack } = result;
