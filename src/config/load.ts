@@ -64,7 +64,11 @@ function findConfigFile(cwd: string): string | undefined {
 }
 
 function findRoot(cwd: string): string {
-  return ancestors(cwd).find((one) => holding("package.json")(one) || holding("tsconfig.json")(one)) ?? cwd;
+  return (
+    ancestors(cwd).find((one) =>
+      ["package.json", "tsconfig.json", "jsconfig.json"].some((name) => holding(name)(one)),
+    ) ?? cwd
+  );
 }
 
 function readConfigFile(file: string, label: string): ConfigFile {

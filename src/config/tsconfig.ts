@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { createFilesMatcher, findTsconfig, parseTsconfig, type TsConfigResult } from "get-tsconfig";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import type { Config, ImportExtension } from "./config.js";
@@ -10,22 +10,34 @@ import { readText } from "./text.js";
 
 export type Tsconfig = TsConfigResult;
 
+/** A tsconfig in which `allowJs` is on unless it says otherwise. */
+const JSCONFIG = "jsconfig.json";
+
 /** The project's tsconfig, then those that it references at any depth. None if it has none. */
 export function loadTsconfigs({ root, tsconfig }: Config): Tsconfig[] {
-  const first = tsconfig === undefined ? findTsconfig(root) : tsconfigAt(root, tsconfig);
+  const first = tsconfig === undefined ? nearestTsconfig(root) : tsconfigAt(root, tsconfig);
   const paths = new Set(first ? [first] : []);
   const loaded: Tsconfig[] = [];
   for (const path of paths) {
     const config = load(path, relativePath(root, path));
+    if (basename(path) === JSCONFIG) config.compilerOptions = { allowJs: true, ...config.compilerOptions };
     loaded.push({ path, config });
     for (const reference of config.references ?? []) paths.add(tsconfigAt(dirname(path), reference.path));
   }
   return loaded;
 }
 
+/** In one folder, a tsconfig wins over a jsconfig. */
+function nearestTsconfig(root: string): string | undefined {
+  const [typed, plain] = [findTsconfig(root), findTsconfig(root, JSCONFIG)];
+  // A jsconfig above the project is some other project's, and would hide the TypeScript defaults.
+  return plain && dirname(plain) === root && (!typed || dirname(typed) !== root) ? plain : typed;
+}
+
 function tsconfigAt(base: string, written: string): string {
   const path = absolutePath(base, written);
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? `${path}/tsconfig.json` : path;
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  return [`${path}/tsconfig.json`, `${path}/${JSCONFIG}`].find((one) => existsSync(one)) ?? `${path}/tsconfig.json`;
 }
 
 /** get-tsconfig reads only UTF-8, and would take any other file as empty. It looks in this cache first. */

@@ -33,3 +33,18 @@ test("JSDoc types are read like TypeScript's", async () => {
   expect(tools.map(({ input }) => input)).toEqual([object({ a: contact, b: { anyOf: [NUMBER, NULL] }, c: {} })]);
   expect(findings.map(({ code, path }) => `${code} ${path}`)).toEqual(["unresolved-type a", "implicit-any b"]);
 });
+
+test("a jsconfig is enough, and a literal in `[n=5]` is a default", async () => {
+  const params = ["{number} [n=5] - How many.", "{string} [dir=process.cwd()]", "{number} [m=1]", "{Sort} [sort]"];
+  const project = createProject({
+    "tsconfig.json": null,
+    "jsconfig.json": "{}",
+    "src/tools.js": `/**\n * @typedef {object} Sort\n * @property {string} [by='name']\n */
+      ${tool("export const list = (n, dir, m = 2, sort) => [n, dir, m, sort];", ...params.map((one) => `@param ${one}`))}`,
+  });
+  await project.generate();
+  const { listTool } = await project.load();
+  expect(listTool.inputSchema.properties.n).toEqual({ type: "number", description: "How many.", default: 5 });
+  expect(await listTool.invoke({ sort: {} })).toEqual([5, undefined, 2, { by: "name" }]);
+  expect((await project.cli(["call", "list", '{"n":1}'])).stdout).toBe("[1,null,2,null]\n");
+});

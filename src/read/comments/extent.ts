@@ -103,7 +103,8 @@ export function valueEnd(text: string, start: number, extent: Exclude<Extent, "b
 }
 
 const TYPE_START = /\s*\{(?!\s*@)/y;
-const SUBJECT = /\s*(?:\[([^\s=\]]*(?:\[\][^\s=\]]*)*)(?:\s*=.*?)?\s*\](?=[\s:]|$)|`([^`\n]+)`|(?![{@]|- )([^\s:]+))/y;
+const SUBJECT =
+  /\s*(?:\[([^\s=\]]*(?:\[\][^\s=\]]*)*)(?:\s*=(.*?))?\s*\](?=[\s:]|$)|`([^`\n]+)`|(?![{@]|- )([^\s:]+))/y;
 const SEPARATOR = /[ \t]*(?::|[-–—]+(?=\s|$))?[ \t]*/y;
 
 /** Past a JSDoc `{type}`, if one comes next. */
@@ -116,15 +117,19 @@ export function typeEnd(text: string, start: number): number {
 export const separatorEnd = (text: string, start: number): number =>
   start + (matchAt(SEPARATOR, text, start)?.[0].length ?? 0);
 
-/** Reads `{type} [name=default] - `, of which only the name is needed. */
-export function subjectAt(text: string, start: number): { subject: string; end: number } {
+/** Reads `{type} [name=default] - `, of which the type is not needed. */
+export function subjectAt(
+  text: string,
+  start: number,
+): { subject: string; fallback?: string | undefined; end: number } {
   const afterType = typeEnd(text, start);
   const found = matchAt(SUBJECT, text, afterType);
   if (!found) return { subject: "", end: afterType };
   const afterName = afterType + found[0].length;
   const typeComesSecond = afterType === start && text.startsWith(" {", afterName);
   return {
-    subject: (found[1] ?? found[2] ?? found[3] ?? "").replace(/^\.\.\.|[?,-]$/g, ""),
+    subject: (found[1] ?? found[3] ?? found[4] ?? "").replace(/^\.\.\.|[?,-]$/g, ""),
+    fallback: found[2]?.trim(),
     end: separatorEnd(text, typeComesSecond ? typeEnd(text, afterName) : afterName),
   };
 }

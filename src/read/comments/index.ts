@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import type { Finding } from "../../diagnostics/finding.js";
 import type { ToolReader } from "../reader.js";
 import type { Docs } from "./docs.js";
-import { describe, docsFrom, refuse, sinkFor, soundTags, type TagSink } from "./interpret.js";
+import { describe, docsFrom, refuse, sinkFor, soundTags, type TagSink, withFallback } from "./interpret.js";
 import {
   commentsAfter,
   commentsBefore,
@@ -57,7 +57,14 @@ function partOfComment(declaration: ts.JSDocTag, source: string, sink: TagSink):
   const own = tags.find((tag) => tag.offset >= declaration.pos && tag.subject !== undefined);
   if (!own) return undefined;
   reportCutShort(declaration, own, tags, sink);
-  if (!ts.isJSDocTypedefTag(declaration)) return { prose: own.value, tags: tags.filter((tag) => tag.within === own) };
+  if (!ts.isJSDocTypedefTag(declaration))
+    return {
+      prose: own.value,
+      tags: withFallback(
+        own,
+        tags.filter((tag) => tag.within === own),
+      ),
+    };
   const isFirst = tags.find((tag) => tag.subject !== undefined) === own;
   return {
     prose: own.value || (isFirst ? prose : ""),

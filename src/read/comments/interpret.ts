@@ -7,7 +7,7 @@ import { enumMemberValue } from "./enum-member.js";
 import { type Refusal, readPattern } from "./pattern.js";
 import type { Comment, Tag } from "./scan.js";
 import { slipFor, type TagName } from "./tags.js";
-import { isRefusal, malformed, readDefault, readFormat, readInjection, readNumber } from "./values.js";
+import { isRefusal, malformed, parseJson, readDefault, readFormat, readInjection, readNumber } from "./values.js";
 
 /** Where one file's tags stand, and where their mistakes go. */
 export interface TagSink {
@@ -119,6 +119,14 @@ function addInjection(docs: Docs, tag: Tag, subject: string | undefined, sink: T
   } else {
     docs.injected = { ...(injection.from && { from: injection.from }), place: sink.placeOf(tag) };
   }
+}
+
+/** The tags in a `@param` or `@property`, with its `[n=5]` as a `@default`. That may be any code, so only a literal counts. */
+export function withFallback(owner: Tag, within: Tag[]): Tag[] {
+  const { fallback: value = "", offset } = owner;
+  const isLiteral = /^'[^'\\]*'$/.test(value) || (!/^(?:null|\{)/.test(value) && parseJson(value) !== undefined);
+  if (!isLiteral || within.some(({ name }) => name === "default")) return within;
+  return [...within, { name: "default", written: "default", value, offset, startsLine: false, within: owner }];
 }
 
 /** What this description and these sound tags say about the parameter, property or type named `subject`. */

@@ -24,6 +24,8 @@ export interface Tag {
   value: string;
   /** What a `@param`, `@property` or `@typedef` describes. */
   subject?: string;
+  /** The `5` of `[n=5]`. */
+  fallback?: string;
   /** For a constraint, a default or `@injected`: the tag with a subject in whose text it is written. */
   within?: Tag;
   startsLine: boolean;
@@ -148,7 +150,12 @@ function readBare(pass: Pass, name: TagName | undefined, at: number, written: st
 
   if (extent === "block") {
     let end = separatorEnd(text, name === "returns" ? typeEnd(text, afterWord) : afterWord);
-    if (name === "param" || HAS_SUBJECT.test(written)) ({ subject: tag.subject, end } = subjectAt(text, afterWord));
+    if (name === "param" || HAS_SUBJECT.test(written)) {
+      const found = subjectAt(text, afterWord);
+      tag.subject = found.subject;
+      if (found.fallback) tag.fallback = found.fallback;
+      end = found.end;
+    }
     turnTo(pass, tag, at, end);
     pass.lastValueEnd = name === "param" || name === "example" ? -1 : end;
     return end;

@@ -1,7 +1,7 @@
 // What a tool's own comment says about its parameters.
 import { nearest } from "../../../templates/runtime/nearest.js";
 import type { Docs } from "../comments/docs.js";
-import { docsFrom, refuse, type TagSink } from "../comments/interpret.js";
+import { docsFrom, refuse, type TagSink, withFallback } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";
 import { TAGS } from "../comments/tags.js";
 import { isRefusal, malformed, readInjection } from "../comments/values.js";
@@ -56,7 +56,7 @@ export function notesOf(tags: readonly Tag[], sink: TagSink): Note[] {
       return [];
     }
     const own = tags.filter((other) => other.within === tag && other.name !== "injected");
-    return { path, docs: docsFrom(tag.value, own, path.at(-1), sink), tag, used: false };
+    return { path, docs: docsFrom(tag.value, withFallback(tag, own), path.at(-1), sink), tag, used: false };
   });
 }
 
