@@ -138,7 +138,7 @@ function observedFiles(disk: Disk, lookups: Observations, outputIndex: string): 
 }
 
 /** Options that this compiler does not know are passed over: the user's may be newer or older. */
-function optionsOf(tsconfig: string, files: Host["files"]): ts.CompilerOptions {
+export function optionsOf(tsconfig: string, files: Host["files"]): ts.CompilerOptions {
   const parsed = ts.getParsedCommandLineOfConfigFile(tsconfig, undefined, {
     ...files,
     useCaseSensitiveFileNames: true,

@@ -9,10 +9,12 @@ import { announce } from "../progress.js";
 import { misencoded, syntaxErrors } from "./damage.js";
 import { createHost } from "./host.js";
 import { LIB_FOLDER } from "./libs.js";
+import { mentionFinder } from "./mentions.js";
 import { withinStack } from "./overflow.js";
 import { DEPTHS, type Depth, type Loaded, loadProgram } from "./program.js";
 import { createReader, type Reader } from "./reader.js";
 import { readTools, rootsOf } from "./tools/index.js";
+import { twinFinder } from "./twins.js";
 
 export interface FileReading {
   tools: Tool[];
@@ -60,7 +62,10 @@ function readAtDepth(
   const host = createHost(survey, project.tsconfig);
   const files = paths.flatMap((path) => host.parse(path) ?? []);
   const loaded = loadProgram(host, project, new Map(files.map((file) => [file, rootsOf(file, config.all)])), depth);
-  const reader = createReader(loaded.program, config);
+  const reader = createReader(loaded.program, config, {
+    twinOf: twinFinder(host),
+    filesMentioning: mentionFinder(host, project.files),
+  });
 
   const ambient = new Set(project.ambientFiles);
   const onDisk = loaded.program.getSourceFiles().filter(({ fileName }) => !isInside(LIB_FOLDER, fileName));
@@ -76,7 +81,7 @@ function readAtDepth(
     for (const { fileName } of some) if (fileName !== host.outputIndex) observe(disk, observations, "text", fileName);
     return observations;
   };
-  Object.assign(into.shared, host.lookups, observeAll({}, onDisk.filter(isShared)));
+  Object.assign(into.shared, observeAll({}, onDisk.filter(isShared)));
   // Entangled files are read again together, so it is enough that one of them watches the whole program.
   const unclaimed = entangled ? onDisk.filter((file) => !isShared(file)) : [];
 
@@ -93,6 +98,7 @@ function readAtDepth(
     const isPartial = depth === "lean" && reached.some((one) => usesOpenGlobal(reader, loaded, one));
     if (isPartial || findings.some(({ code }) => code === "unresolved-type")) pending.push(file.fileName);
   }
+  Object.assign(into.shared, host.lookups);
   return pending;
 }
 

@@ -21,6 +21,10 @@ export interface Reader {
   isBuiltIn(file: ts.SourceFile): boolean;
   /** Built in, or from an installed package: the user cannot edit its comments. */
   isDependency(file: ts.SourceFile): boolean;
+  /** The same declaration in the source that a workspace package's declaration file was built from. */
+  twinOf(node: ts.Node): ts.Node | undefined;
+  /** The project's files that hold this word. They are not part of the program. */
+  filesMentioning(word: string): ts.SourceFile[];
 }
 
 /** The reading of one tool. `report` adds the tool's name and drops repeats. */
@@ -28,7 +32,11 @@ export interface ToolReader extends Reader {
   report(finding: Finding): void;
 }
 
-export function createReader(program: ts.Program, { root, all, naming }: Config): Reader {
+export function createReader(
+  program: ts.Program,
+  { root, all, naming }: Config,
+  beyond: Pick<Reader, "twinOf" | "filesMentioning">,
+): Reader {
   const paths = new Map<ts.SourceFile, string>();
   const isBuiltIn = ({ fileName }: ts.SourceFile) => isInside(LIB_FOLDER, fileName) || PLATFORM_TYPES.test(fileName);
 
@@ -39,6 +47,7 @@ export function createReader(program: ts.Program, { root, all, naming }: Config)
   }
 
   return {
+    ...beyond,
     program,
     checker: program.getTypeChecker(),
     all,

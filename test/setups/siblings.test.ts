@@ -60,6 +60,24 @@ test("a package that is not referenced is read from its declarations, as the use
   expect((await project.load()).packTool.validate({})).toMatchObject({ value: { depth: 3 } });
 });
 
+test("comments that the build dropped are taken from the package's source", async () => {
+  const project = withSibling(
+    { exports: "./dist/index.js" },
+    {
+      "../model/tsconfig.json": tsconfig({ removeComments: true }),
+      "../model/src/index.ts": `/** @maximum 9 */ export type Small = number;
+        export interface Size { /** @minimum 1 */ depth: Small; box: { a: 1 } | { /** Wide. */ a: 2 } }`,
+    },
+  );
+  await project.compile("--project", "../model");
+  await project.cli([]);
+  expect(properties(project).depth).toEqual({ type: "number", minimum: 1, maximum: 9 });
+  expect(properties(project).box.anyOf.map((one) => one.properties.a.description)).toEqual([undefined, "Wide."]);
+  project.edit("../model/src/index.ts", "@minimum 1", "@minimum 2");
+  await project.cli([]);
+  expect(properties(project).depth.minimum).toBe(2);
+});
+
 test("call follows the tsconfig's custom conditions", async () => {
   const project = withSibling(
     { exports: { source: "./src/index.ts", default: "./dist/index.js" } },

@@ -135,7 +135,12 @@ export function docsOf(declaration: ts.Node, reader: ToolReader): Docs | undefin
     const file = declaration.getSourceFile();
     const findings: Finding[] = [];
     const sink = sinkFor(file, reader, (one) => findings.push(one));
-    const docs = file && declaration.pos >= 0 ? read(declaration, file.text, sink) : undefined;
+    let docs = file && declaration.pos >= 0 ? read(declaration, file.text, sink) : undefined;
+    const twin = !docs && file?.isDeclarationFile && !reader.isDependency(file) && reader.twinOf(declaration);
+    if (twin) {
+      const source = twin.getSourceFile();
+      docs = read(twin, source.text, { ...sinkFor(source, reader, sink.report), enumValue: sink.enumValue });
+    }
     if ((docs || findings.length > 0) && reader.isDependency(file)) {
       findings.length = 0;
       if (docs) docs.lenient = true;

@@ -84,6 +84,25 @@ function usesIn(file: ts.SourceFile): Uses {
   return uses;
 }
 
+/** Whether a file imports something under a name that this is exported by, and changes it. */
+function isChangedElsewhere(declaration: ts.Declaration, reader: ToolReader): boolean {
+  const home = declaration.getSourceFile();
+  const module = reader.checker.getSymbolAtLocation(home);
+  const exported = (module ? reader.checker.getExportsOfModule(module) : []).filter(
+    (one) => throughImports(reader.checker, one)?.valueDeclaration === declaration,
+  );
+  const changes = (file: ts.SourceFile, known: string) =>
+    file.statements.filter(ts.isImportDeclaration).some(({ importClause }) => {
+      const bindings = importClause?.namedBindings;
+      if (!bindings) return false;
+      const locals = ts.isNamespaceImport(bindings)
+        ? [bindings]
+        : bindings.elements.filter((one) => (one.propertyName ?? one.name).text === known);
+      return locals.some((one) => usesIn(file).changed.has(one.name.text));
+    });
+  return exported.some((one) => reader.filesMentioning(one.name).some((file) => changes(file, one.name)));
+}
+
 function calculate(left: Value, operator: ts.SyntaxKind, right: Value): Value {
   const isText = (value: Value) => typeof value === "string" || typeof value === "number";
   if (typeof left !== "number" || typeof right !== "number") {
@@ -131,7 +150,9 @@ export function constantOf(initializer: ts.Expression, reader: ToolReader): Valu
     const is = (use: keyof Uses) =>
       usesIn(declaration.getSourceFile())[use].has(symbol.name) ||
       usesIn(name.getSourceFile())[use].has(rootName(name) ?? "");
-    return is("changed") || (is("lent") && !isReadOnly(declaration)) ? undefined : value;
+    if (is("changed")) return undefined;
+    if (isReadOnly(declaration)) return value;
+    return is("lent") || isChangedElsewhere(declaration, reader) ? undefined : value;
   }
 
   function member(node: ts.PropertyAccessExpression | ts.ElementAccessExpression): Value {
