@@ -13,6 +13,7 @@ export const COMMENT_CODES = {
   "missing-description": error("A tool's comment has no prose."),
   "invalid-tool-name": error("A tool's name is one that some provider would refuse."),
   "not-a-tool": error("`@tool` marks something that cannot be called as a tool."),
+  "plain-comment": { severity: "warning", meaning: "`@tool` stands in a comment that is not a doc comment." },
   "not-exported": error("A tool, or its class, is not exported."),
   "skipped-export": { severity: "warning", meaning: "`--all` met a function that a file passes on from a package." },
   "generator-tool": error("A tool is a generator, but a call has only one result."),

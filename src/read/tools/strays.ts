@@ -90,11 +90,12 @@ function isFunction(node: ts.Node): boolean {
 const MOVE_IT =
   "Put the tag on an exported function at the top of its file, or on a public method of an exported class.";
 
-function whyNoTool({ range, node, isBefore }: Found, file: ts.SourceFile): Pick<Refusal, "message" | "next"> {
+function whyNoTool({ range, node, isBefore }: Found, file: ts.SourceFile): Omit<Refusal, "code"> & Partial<Refusal> {
   const it = nameOf(node) ? `"${nameOf(node)}"` : "what follows";
   const marks = (why: string, next = MOVE_IT) => ({ message: `@tool marks ${it}, ${why}.`, next });
   if (!isDocComment(file.text, range)) {
     return {
+      code: "plain-comment",
       message: `@tool stands in a plain comment above ${it}, so it marks nothing.`,
       next: "Start the comment with /**.",
     };
