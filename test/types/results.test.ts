@@ -20,7 +20,11 @@ describe("results", () =>
     { returns: "never", schema: undefined },
     { returns: "unknown", schema: {} },
     { returns: "(string | undefined)[]", schema: array({ anyOf: [STRING, NULL] }) },
-    { returns: "{ a: unknown; run(): void; on: () => void }", schema: object({ "a?": {} }) },
+    {
+      returns: "{ a: unknown; run(): void; on: () => void }",
+      schema: object({ "a?": {}, "on?": {} }),
+      finds: "result-not-described result.on",
+    },
     { returns: "{\n/** @default 1\n@injected */ a?: number }", schema: object({ "a?": NUMBER }) },
     { returns: "File", schema: { ...STRING, native: "Blob" } },
     {

@@ -7,7 +7,15 @@ import { convert } from "./convert.js";
 import { LIMITS } from "./limits.js";
 import { anyOfThese, keySchema, orNothing } from "./lists.js";
 import { bothPatterns, NUMBER_KEY, quote } from "./patterns.js";
-import { commentsOn, dataProperties, isOptional, obstacleIn, reportReserved, spotOf } from "./properties.js";
+import {
+  commentsOn,
+  dataProperties,
+  holdsFunction,
+  isOptional,
+  obstacleIn,
+  reportReserved,
+  spotOf,
+} from "./properties.js";
 import {
   isEmpty,
   isRefusal,
@@ -49,8 +57,11 @@ export function objectSchema(session: Session, member: Member, spot: Spot): Outc
   for (const property of dataProperties(session, member)) {
     const here = spotOf(session, property, spot);
     if (reportReserved(session, property, here)) continue;
-    const optional = isOptional(session, property);
-    const outcome = propertySchema(session, property, here, optional);
+    const isCallback = session.direction === "output" && holdsFunction(session, property);
+    const optional = isCallback || isOptional(session, property);
+    const outcome = isCallback
+      ? refuse(session, problemWith(session, here, property.value.type, "a function", ""))
+      : propertySchema(session, property, here, optional);
     if (!isRefusal(outcome)) {
       properties[property.name] = outcome;
       if (!optional) required.push(property.name);

@@ -55,6 +55,13 @@ export function dataProperties({ reader }: Session, member: Member): Property[] 
   return propertiesOf(reader, member).filter(({ symbol }) => !isBrand(reader, symbol) && !isHidden(symbol));
 }
 
+/** A function that the user's own type declares as a field. A method is not meant as data. */
+export function holdsFunction({ reader }: Session, { notes, value }: Property): boolean {
+  const field = notes[0]?.declaration;
+  if (!field || !ts.isPropertySignature(field) || reader.isDependency(field.getSourceFile())) return false;
+  return isFunction(reader, reader.checker.getNonNullableType(value.type));
+}
+
 /** JSON has no `undefined`, so a property that may hold it may be absent. */
 export function isOptional({ direction }: Session, { symbol, value }: Property): boolean {
   if (isMarkedOptional(symbol) || unionMembers(value.type).some(isAbsent)) return true;
