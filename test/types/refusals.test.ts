@@ -57,6 +57,11 @@ describe("what JSON cannot carry", () =>
     { type: "{ a; b: any }", finds: "implicit-any value.a" },
     { code: "export function NAME(a = null, b = []) {}", finds: ["implicit-any a", "implicit-any b[]"] },
     { code: "export function NAME(value?) {}", finds: "implicit-any value" },
+    { code: "export function NAME({ a, b: { c } }) {}", finds: ["implicit-any a", "implicit-any b.c"] },
+    { code: "export function NAME({ a = 1, b }) {}", finds: "implicit-any b" },
+    { type: "string & number", finds: "unsupported-type value" },
+    { code: "export function NAME(input: { a: never; b?: never }) {}", finds: "unsupported-type input.a" },
+    { type: "Box", declare: "interface Box<T> { held: T }", finds: "unresolved-type value", says: "`Box`" },
     { code: 'export function NAME(input: Record<"a", any>) {}', schema: object({ a: {} }) },
     { type: "{\n/** @injected */ user: string }", finds: "nested-injection value.user" },
   ]));

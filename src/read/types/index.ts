@@ -1,8 +1,9 @@
+import { ts } from "ts-morph";
 import type { Schema } from "../../model/schema.js";
 import type { ToolReader } from "../reader.js";
 import { noteInferred, presentMembers } from "./alternatives.js";
 import { assemble } from "./assemble.js";
-import { annotationOf, isAbsent, unionMembers } from "./compiler.js";
+import { annotationOf, has, hasObjectFlag, isAbsent, unionMembers } from "./compiler.js";
 import { convert } from "./convert.js";
 import { settleDefaults } from "./defaults.js";
 import { PastLimit } from "./definitions.js";
@@ -63,7 +64,8 @@ const holdsNothing = ({ type }: Pick<Site, "type">) => unionMembers(type).every(
 function read(session: Session, site: Site): Schema | undefined {
   if (hasUnresolved(session, site)) return {};
   const traced = traceSite(session, site);
-  if (holdsNothing(traced)) return undefined;
+  const isImpossible = session.direction === "input" && !site.optional && has(traced.type, ts.TypeFlags.Never);
+  if (holdsNothing(traced) && !isImpossible) return undefined;
   const spot = spotAt(site);
   let outcome: Outcome;
   try {
@@ -101,12 +103,15 @@ function fieldsOf(session: Session, site: Site, taken?: (string | undefined)[]):
   const owner = spotAt(site);
   if (!isReported) restsOnUnresolved(session, member.type, owner);
   noteInferred(session, traced, owner);
+  // A destructuring with no type implies an object, whose properties nothing declares.
+  const isImplied = !owner.annotated && hasObjectFlag(member.type, ts.ObjectFlags.Anonymous);
   return dataProperties(session, member).flatMap((property) => {
     const { name, value, notes } = property;
     const spot = spotOf(session, property, owner);
     if (reportReserved(session, property, spot)) return [];
     const node = notes[0] && annotationOf(notes[0].declaration);
     const [optional, docs] = [isOptional(session, property), commentsOn(session, property)];
-    return { name, type: value.type, node, at: spot.at, path: spot.path, optional, docs, property };
+    const isComputed = property.replaced || (notes.length === 0 && !isImplied);
+    return { name, type: value.type, node, at: spot.at, path: spot.path, optional, docs, property, isComputed };
   });
 }

@@ -4,6 +4,7 @@ import { type Finding, finding } from "../../diagnostics/finding.js";
 import type { Schema } from "../../model/schema.js";
 import type { DefaultTag } from "../comments/docs.js";
 import type { ToolReader } from "../reader.js";
+import { annotationOf, isReference, nameIn } from "./compiler.js";
 import type { Definition } from "./definitions.js";
 import { unresolvedIn } from "./unresolved.js";
 
@@ -109,7 +110,9 @@ export function leaveOut(session: Session, refusal: Refusal, spot: Spot, member?
 
 /** For a type on which the checker gave up without saying why. */
 export function reportUnknown(session: Session, spot: Spot): void {
-  const message = `The compiler cannot work out the type of ${named(spot.path)}: it is unresolved, circular, or past the compiler's own limit on size.`;
+  const written = annotationOf(spot.at);
+  const name = written && isReference(written) ? `, \`${nameIn(written).getText()}\`` : "";
+  const message = `The compiler cannot work out the type of ${named(spot.path)}${name}: it is unresolved, circular, short of type arguments, or past the compiler's own limit on size.`;
   const next = "Run `tsc`, and fix what it says there.";
   session.reader.report(finding("unresolved-type", { message, next, ...about(session, spot) }));
 }

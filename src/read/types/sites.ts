@@ -68,8 +68,6 @@ function constraintsAround(reader: Reader, node: ts.Node): Scope {
   return scope;
 }
 
-export function spotAt({ node, at, path, property }: Site): Spot {
-  const declaration = property?.notes[0]?.declaration;
-  const isMapped = property !== undefined && (!declaration || property.replaced);
-  return { path, at, annotated: node !== undefined || isMapped || (!!declaration && !!annotationOf(declaration)) };
+export function spotAt({ node, at, path, isComputed = false }: Site): Spot {
+  return { path, at, annotated: node !== undefined || isComputed };
 }

@@ -18,6 +18,8 @@ export interface Site {
   docs: Docs[];
   /** On a field: what is known of its type beyond `type` and `node`. A copy must keep it, even for its items. */
   property?: Property;
+  /** A mapped type made this property, so its type is meant although none is written on it. */
+  isComputed?: boolean;
 }
 
 /** A property of an object that is flattened into the root. `optional` also covers `T | undefined`. */
