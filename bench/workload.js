@@ -3,7 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const TOOLS_PER_FILE = 10;
+const TOOLS_PER_FILE = 10;
 const SERVICES = 300;
 const ACTIONS = ["open", "amend", "find", "close", "publish", "transfer", "approve", "copy"];
 const THINGS = ["booking", "claim", "parcel", "member", "contract", "asset", "course", "visit", "quote", "lease"];

@@ -63,7 +63,7 @@ export const KEYWORDS: CodeKeywordDefinition[] = [
   rule<true>("safeInteger", "number", (_on, data) => _`Number.isSafeInteger(${data})`),
   rule<number>("multipleOf", "number", (step, data) => call("isMultiple" satisfies Helper, data, step)),
   // The validator's own code declares `pattern` and `url`.
-  rule<string>("pattern", "string", (_pattern, data) => _`pattern.test(${data})`),
+  rule<true>("pattern", "string", (_on, data) => _`pattern.test(${data})`),
   rule<string>("format", "string", (format, data) =>
     format === "url" ? _`url.test(${data})` : call(formatName(format), data),
   ),

@@ -91,3 +91,11 @@ test("a recursive union reads each level a bounded number of times", () => {
   expect([null, "bad"].map((end) => check(Array(12).fill().reduce(link, end)))).toEqual([true, false]);
   expect(reads).toBeLessThan(300);
 });
+
+test("nodes of one form each keep their own names and numbers, even those that look like blanks", () => {
+  const of = (name, minimum) => shapeOf(object({ [name]: { type: "number", minimum } }, [name])).check;
+  const checks = [of("900000001", 900000000), of("a", -1.5), of('"$1', 1e21)];
+  const values = [{ 900000001: 900000000 }, { a: -1.5 }, { '"$1': 1e21 }];
+  expect(checks.map((check) => values.findIndex((value) => check(value)))).toEqual([0, 1, 2]);
+  expect([checks[0]({ 900000001: 899999999 }), checks[1]({ a: -2 })]).toEqual([false, false]);
+});
