@@ -1,5 +1,6 @@
 import type { SchemaObject } from "ajv";
 import { fullFormats } from "ajv-formats/dist/formats.js";
+import { BASE64 } from "../model/base64.js";
 import { AJV_KEYWORDS, Core, codegen, standaloneCode } from "./ajv-parts.js";
 import { automatonOf, conjunctsOf, isPlain } from "./automaton.js";
 import { formOf } from "./form.js";
@@ -69,7 +70,7 @@ function compile(schema: SchemaObject): Compiled {
 
 function matcherCode(source: string, flags = "u"): string {
   const native = `new RegExp(${JSON.stringify(source)}, "${flags}")`;
-  if (isPlain(source)) return native;
+  if (source === BASE64 || isPlain(source)) return native;
   const automaton = automatonOf(source, flags);
   if (automaton) return `linearPattern(${JSON.stringify(automaton)})`;
   // One of two joined patterns may have no automaton, while the other is safe only with its own.

@@ -12,7 +12,6 @@ const NATIVE_CHECKS: Partial<Record<Native, Helper>> = {
   Date: "becomesDate",
   URL: "becomesUrl",
   bigint: "becomesBigint",
-  Uint8Array: "becomesBytes",
   Map: "becomesMap",
 };
 

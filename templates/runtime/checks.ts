@@ -72,10 +72,6 @@ export function becomesBigint(text: string): boolean {
   return text.length - Number(text.startsWith("-")) <= MAX_BIGINT_DIGITS;
 }
 
-export function becomesBytes(text: string): boolean {
-  return text.endsWith("=") ? text.length % 4 === 0 : text.length % 4 !== 1;
-}
-
 /** A repeated key would silently drop a value. */
 export function becomesMap(pairs: readonly (readonly unknown[])[]): boolean {
   return allDistinct(pairs.map((pair) => pair[0]));

@@ -26,7 +26,6 @@ test.each([
   ],
   [object({ "": {} }, [""]), [{ "": 1 }], [{}]],
   [{ type: "string", format: "date-time", native: "Date" }, ["2027-01-02 10:00:00+01"], ["2016-12-31T23:59:60Z"]],
-  [{ type: "string", native: "Uint8Array" }, ["", "AQ==", "AQ"], ["A", "AQ="]],
   [{ type: "string", native: "bigint" }, ["9".repeat(4096)], ["9".repeat(4097)]],
   [
     { type: "array", items: {}, native: "Map" },

@@ -7,7 +7,11 @@ export const nothing = { type: "null" };
 export const date = { type: "string", format: "date-time", native: "Date" };
 export const url = { type: "string", format: "uri", native: "URL" };
 export const bigint = { type: "string", pattern: "^-?[0-9]+$", native: "bigint" };
-export const bytes = { type: "string", pattern: "^[A-Za-z0-9+/]*={0,2}$", native: "Uint8Array" };
+export const bytes = {
+  type: "string",
+  pattern: "^(?:[A-Za-z0-9+/]{2}[A-Za-z0-9+/]{2})*(?:[A-Za-z0-9+/]{2}(?:==|[A-Za-z0-9+/]=?)?)?$",
+  native: "Uint8Array",
+};
 export const oneOf = (...values) => ({ type: typeof values[0], enum: values });
 export const union = (...anyOf) => ({ anyOf });
 export const array = (items, rest = {}) => ({ type: "array", items, ...rest });

@@ -76,6 +76,11 @@ describe("what can be done without is left out", () =>
       says: "value.hooks.done",
     },
     { type: "string | RegExp", schema: STRING, finds: "type-left-out value", says: "RegExp" },
+    {
+      type: "Uint8Array",
+      accepts: ["", "AQ==", "AQ", "AQI", "AQI=", "A".repeat(2 ** 23)],
+      rejects: ["A", "AQ=", "AQL/="],
+    },
     { type: "bigint | Uint8Array", accepts: ["12"], rejects: ["AQL/"], finds: "type-left-out value" },
     {
       title: "nothing refers to a recursive type that was left out",

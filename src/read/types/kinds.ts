@@ -1,5 +1,7 @@
 // What one member of a union is in JSON, without looking into what it holds.
+
 import { ts } from "ts-morph";
+import { BASE64 } from "../../model/base64.js";
 import type { JsonPrimitive, Native, Schema } from "../../model/schema.js";
 import type { Reader } from "../reader.js";
 import {
@@ -42,7 +44,7 @@ const ENCODINGS = {
   Date: { type: "string", format: "date-time", native: "Date" },
   URL: { type: "string", format: "uri", native: "URL" },
   bigint: { type: "string", pattern: "^-?[0-9]+$", native: "bigint" },
-  Uint8Array: { type: "string", pattern: "^[A-Za-z0-9+/]*={0,2}$", native: "Uint8Array" },
+  Uint8Array: { type: "string", pattern: BASE64, native: "Uint8Array" },
   Blob: { type: "string", native: "Blob" },
 } satisfies Partial<Record<Native, Schema>>;
 
