@@ -125,12 +125,14 @@ function encodeOpaque(plan: Plan, value: object, kind: string, key: string, stat
 
 /** Whether `JSON.stringify`, which is several times faster, would give the same text. */
 function isPlainData(value: unknown, depth: number): boolean {
-  const kind = kindOf(value);
-  if (kind !== "array" && kind !== "object") return value === undefined || isScalar(value);
-  if (depth < 1 || "toJSON" in (value as object)) return false;
-  for (const item of Array.isArray(value) ? value : Object.values(value as object)) {
-    if (!isPlainData(item, depth - 1)) return false;
+  if (typeof value !== "object" || value === null) return value === undefined || isScalar(value);
+  if (depth < 1 || (value as { toJSON?: unknown }).toJSON !== undefined) return false;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) if (!isPlainData(value[index], depth - 1)) return false;
+    return true;
   }
+  if (kindOf(value) !== "object") return false;
+  for (const key in value) if (!isPlainData((value as Fields)[key], depth - 1)) return false;
   return true;
 }
 
