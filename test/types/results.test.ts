@@ -88,6 +88,7 @@ test("an iterable or an array-like is pruned to its items", async () => {
     ["Generator<Row> | string[] | { error: string }", "(function* () { yield row; })()"],
     ["ArrayLike<Row>", "{ length: 1, 0: row }"],
     ["Rows", "[row]"],
+    ["Iterator<Row>", "[row].values()"],
     ["Iterable<[string, Row]>", 'new Map([["a", row]])', '[["a",{"id":1}]]'],
     ["Page", "{ total: 1, row }", '{"total":1}'],
     ["Iterable<Row> & { total: number }", "{ total: 1, row }", '{"total":1}'],

@@ -130,7 +130,7 @@ const BYTES = "Use `Uint8Array`, which travels as base64.";
 
 /** Their first type argument is the type of their items. */
 export const SEQUENCES =
-  /^(?:Iterable|(?:Iterable|Array|Set|Map)Iterator|IteratorObject|Generator|ArrayLike|ConcatArray)$/;
+  /^(?:Iterable|(?:Iterable|Array|Set|Map)?Iterator|IteratorObject|Generator|ArrayLike|ConcatArray)$/;
 
 function builtInKind(reader: Reader, member: Member, direction: Direction): Kind | undefined {
   const symbol = member.type.getSymbol();
