@@ -59,6 +59,8 @@ describe("what JSON cannot carry", () =>
     { code: "export function NAME(value?) {}", finds: "implicit-any value" },
     { code: "export function NAME({ a, b: { c } }) {}", finds: ["implicit-any a", "implicit-any b.c"] },
     { code: "export function NAME({ a = 1, b }) {}", finds: "implicit-any b" },
+    { code: "export function NAME({ a = 1, b } = {}) {}", finds: "implicit-any b" },
+    { type: "{ [key: string] }", finds: "implicit-any value.*" },
     { type: "string & number", finds: "unsupported-type value" },
     { code: "export function NAME(input: { a: never; b?: never }) {}", finds: "unsupported-type input.a" },
     { type: "Box", declare: "interface Box<T> { held: T }", finds: "unresolved-type value", says: "`Box`" },

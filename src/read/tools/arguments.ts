@@ -57,12 +57,23 @@ function flatten(slot: Slot, name: string | undefined, all: Docs[], fields: Fiel
   return { slot, kind: "flattened", values: propertiesOf(slot, name, fields, sources) };
 }
 
+/** The type that `{ a } = {}` implies has no `a`, so the model could never send it. */
+function reportUntyped(slot: Slot, keys: (string | undefined)[], reader: ToolReader): void {
+  const type = reader.checker.getNonNullableType(slot.typeOf());
+  for (const path of keys) {
+    if (path === undefined || type.getProperty(path)) continue;
+    const facts = { message: `\`${path}\` has no type.`, next: "Write the parameter's type.", path };
+    reader.report(finding("implicit-any", { ...facts, ...reader.placeOf(slot.at) }));
+  }
+}
+
 function planDestructured(slot: Slot, taken: string[], sources: Sources): Plan {
   const { reader, types, notes } = sources;
   const own = docsOfSlot(slot, undefined, sources);
   const isMarked = own.some(({ injected }) => injected);
   const keys = slot.pattern && ts.isObjectBindingPattern(slot.pattern) ? slot.pattern.elements.map(keyOf) : undefined;
   const fields = keys && !isMarked ? types.fieldsOf(siteOf(slot, "", []), keys) : undefined;
+  if (fields && !slot.node) reportUntyped(slot, keys ?? [], reader);
   taken.push(...(fields ?? []).map((field) => field.name));
   const name = inventedName(notes, taken, (one) => !fields || namesWhole(one, slot, notes));
   if (name !== undefined) taken.push(name);

@@ -122,7 +122,10 @@ function propertySchema(session: Session, property: Property, spot: Spot, option
 function restSchema(session: Session, member: Member, unordered: Index[], declared: string[], spot: Spot): Outcome {
   const { checker } = session.reader;
   const indexes = sortBy(unordered, ({ key }) => [checker.typeToString(key.type)]);
-  const here = step(spot, ".*");
+  const isUntyped = checker
+    .getIndexInfosOfType(member.type)
+    .some(({ declaration }) => declaration && !declaration.type);
+  const here = { ...step(spot, ".*"), annotated: spot.annotated && !isUntyped };
   const values = indexes.map(({ value }) => orNothing(convert(session, value, here)));
   const [value = false] = values;
   const refusal = values.find((one) => one && isRefusal(one));
