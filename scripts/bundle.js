@@ -19,6 +19,8 @@ const common = {
   alias: { "ts-morph": "./src/read/bundled-compiler.ts" },
   logLevel: "warning",
 };
+/** Copied in too, so that their bytecode is kept with ours. */
+const NEEDED_AT_START = ["commander", "get-tsconfig", "jsonc-parser", "picocolors", "resolve-pkg-maps", "tinyglobby"];
 const builds = await Promise.all([
   build({
     ...common,
@@ -29,7 +31,13 @@ const builds = await Promise.all([
   // As CommonJS, a command is one file and still loads a package only when it needs it.
   build({
     ...common,
-    entryPoints: { cli: "src/cli/main.ts", shard: "src/shards/shard.ts" },
+    entryPoints: {
+      "cli-code": "src/cli/main.ts",
+      "shard-code": "src/shards/shard.ts",
+      bytecode: "src/cache/bytecode.ts",
+    },
+    external: common.external.filter((name) => !NEEDED_AT_START.includes(name)),
+    mainFields: ["module", "main"],
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     define: { "import.meta.url": "importMetaUrl" },
@@ -37,9 +45,19 @@ const builds = await Promise.all([
   }),
 ]);
 
+for (const name of ["cli", "shard"]) {
+  writeFileSync(
+    `dist/${name}.cjs`,
+    `require("./bytecode.cjs").requireWithBytecode(require.resolve("./${name}-code.cjs"));\n`,
+  );
+}
+
 const sources = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const copied = new Set(sources.flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
-const licence = (folder) => `${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`;
+function licence(folder) {
+  const [file] = globSync("licen[cs]e*", { cwd: folder, caseSensitiveMatch: false, absolute: true });
+  return `${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(file, "utf8")}`;
+}
 writeFileSync("dist/LICENSES", [...copied].sort().map(licence).join("\n\n"));
 
 writeFileSync("dist/lib.lean.d.ts", leanLib());

@@ -5,23 +5,25 @@ import { dirname, join } from "node:path";
 import { cachedDataVersionTag } from "node:v8";
 import { Script } from "node:vm";
 import { digest } from "../model/digest.js";
-import { quietly, readSealed, writeSealed } from "./sealed.js";
+import { buildId, quietly, readSealed, writeSealed } from "./sealed.js";
 
 /**
- * Loads a large CommonJS file of plain ASCII, and keeps its bytecode in the temporary folder for later runs.
+ * Loads a large CommonJS file, and keeps its bytecode in the temporary folder for later runs.
  * Node has this built in only from version 22, and parsing the compiler is a third of a small run.
  */
-export function requireWithBytecode(path: string): object {
+export function requireWithBytecode(path: string, encoding: "utf8" | "latin1" = "utf8"): object {
   const { size, mtimeMs } = statSync(path);
-  const file = bytecodeFile(digest(`${cachedDataVersionTag()} ${process.version} ${path} ${size} ${mtimeMs}`));
-  const cachedData = file && readSealed(file);
-  const script = new Script(Module.wrap(readFileSync(path, "latin1")), {
+  const file = bytecodeFile(digest(`${cachedDataVersionTag()} ${process.version} ${path}`));
+  // V8 itself checks only the source's length.
+  const maker = `${buildId()} ${size} ${mtimeMs}`;
+  const cachedData = file && readSealed(file, maker);
+  const script = new Script(Module.wrap(readFileSync(path, encoding)), {
     filename: path,
     ...(cachedData && { cachedData }),
   });
   // By then it also holds the functions that were compiled on their first call.
   if (file && script.cachedDataRejected !== false)
-    process.once("exit", () => writeSealed(file, script.createCachedData()));
+    process.once("exit", () => writeSealed(file, script.createCachedData(), maker));
   const [module, require] = [new Module(path), createRequire(path)];
   script.runInThisContext()(module.exports, require, module, path, dirname(path));
   require.cache[path] = Object.assign(module, { filename: path, loaded: true });

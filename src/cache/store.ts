@@ -1,10 +1,8 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import type { Config } from "../config/config.js";
-import { PACKAGE_ROOT } from "../installation.js";
 import { digest } from "../model/digest.js";
-import { readSealed, writeSealed } from "./sealed.js";
+import { buildId, readSealed, writeSealed } from "./sealed.js";
 
 /** Named values kept between runs. Whatever goes wrong with it costs only time. */
 export interface Store {
@@ -19,8 +17,7 @@ export const NO_STORE: Store = { get: () => undefined, set() {}, save() {} };
 export function openStore(config: Config): Store {
   const folder = join(config.root, "node_modules/.cache/toolcast", digest(config.out).slice(0, 8));
   const unsaved = new Map<string, unknown>();
-  // Unlike the version, the build's id also tells apart two builds that were installed from git.
-  const maker = `${readFileSync(join(PACKAGE_ROOT, "dist/build-id"), "utf8")} ${process.versions.v8} ${config.root}`;
+  const maker = `${buildId()} ${process.versions.v8} ${config.root}`;
 
   return {
     get(name) {

@@ -5,5 +5,5 @@ import { requireWithBytecode } from "../cache/bytecode.js";
 
 const compiler = createRequire(import.meta.url).resolve("@ts-morph/common/dist/typescript.js");
 
-// The copy turns getters into plain properties.
-export const ts: unknown = { ...requireWithBytecode(compiler) };
+// It is plain ASCII, which is quickest read as Latin-1. The copy turns getters into plain properties.
+export const ts: unknown = { ...requireWithBytecode(compiler, "latin1") };
