@@ -5,8 +5,8 @@ import { BIN, createProject, tool, tsconfig } from "../support/project.js";
 
 test("--watch follows tools, types and the config, and outlives errors", async () => {
   const project = createProject({
-    "src/tools.ts": `import type { Size } from "../../shared/size.js";\n${tool("export function fitOne(size: Size): void {}")}`,
-    "../shared/size.ts": 'export type Size = "s";',
+    "src/tools.ts": `import type { Size } from "../../sibling/size.js";\n${tool("export function fitOne(size: Size): void {}")}`,
+    "../sibling/size.ts": 'export type Size = "s";',
     "../lib/first.ts": "export {};",
     "tsconfig.json": tsconfig({}, { include: ["src", "../lib"] }),
   });
@@ -22,7 +22,7 @@ test("--watch follows tools, types and the config, and outlives errors", async (
 
   await after(() => {}, "Watching");
   await after(() => project.write("src/new/more.ts", tool("export function more(): void {}")), "added: more");
-  await after(() => project.write("../shared/size.ts", 'export type Size = "xl";'), "changed: fitOne");
+  await after(() => project.write("../sibling/size.ts", 'export type Size = "xl";'), "changed: fitOne");
   await after(
     () => project.write("src/new/more.ts", "/** @tool */\nexport function more(): void {}"),
     "Nothing was written",
