@@ -2,7 +2,7 @@ import type { Config, ImportExtension } from "../config/config.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Selection } from "../model/manifest.js";
 import { byName, compareText } from "../model/order.js";
 import { header } from "./header.js";
-import { withExtension } from "./imports.js";
+import { importLine, withExtension } from "./imports.js";
 import { constantNames, WRAPPERS_FOLDER, wrapperNames } from "./names.js";
 import type { Part } from "./part.js";
 import { sharedFiles } from "./shared-files.js";
@@ -37,7 +37,7 @@ function indexFile(tools: ListedTool[], extension: ImportExtension): string {
   }
   const wrapperImports = [...imports]
     .sort(([left], [right]) => compareText(left, right))
-    .map(([wrapper, list]) => `import ${block("{", list, "}")} from ${specifier(wrapper)};\n`);
+    .map(([wrapper, list]) => importLine(block("{", list, "}"), withExtension(`./${wrapper}`, extension)));
 
   // The runtime's exports come first: under CommonJS, a tool file that extends `ToolError` needs them as it loads.
   // The library is named for projects like the one that `tsc --init` wrote until 5.8, whose target is ES2016.

@@ -1,6 +1,9 @@
 import { dirname } from "node:path";
 import type { ImportExtension } from "../config/config.js";
 import { relativePath } from "../config/paths.js";
+import { quote } from "./text.js";
+
+export const importLine = (names: string, specifier: string): string => `import ${names} from ${quote(specifier)};\n`;
 
 /** The specifier by which one file imports another. Both paths are absolute, or relative to the same folder. */
 export function importPath(fromFile: string, toFile: string, extension: ImportExtension): string {

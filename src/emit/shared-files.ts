@@ -4,9 +4,9 @@ import { compareText } from "../model/order.js";
 import { formatsCode } from "../validators/formats.js";
 import { formatName } from "../validators/names.js";
 import { header } from "./header.js";
-import { withExtension } from "./imports.js";
+import { importLine, withExtension } from "./imports.js";
 import type { Part, Unit } from "./part.js";
-import { block, quote } from "./text.js";
+import { block } from "./text.js";
 
 const UNCHECKED = `${header()}/* eslint-disable */\n// @ts-nocheck\n`;
 
@@ -19,8 +19,7 @@ export function sharedFiles(parts: Part[], extension: ImportExtension): Map<stri
     .map(([, unit]) => unit);
   const formats = [...new Set(units.flatMap((unit) => unit.format ?? []))].sort();
   const shapeTypes = units.some((unit) => unit.isOutput) ? "InputShape, Shape" : "InputShape";
-  const from = (names: string, path: string) =>
-    `import ${names} from ${quote(withExtension(`./${path}.ts`, extension))};\n`;
+  const from = (names: string, path: string) => importLine(names, withExtension(`./${path}.ts`, extension));
 
   const validators = [
     UNCHECKED,

@@ -6,9 +6,9 @@ import type { Export, Origin, Tool } from "../model/tool.js";
 import { shapeName } from "../validators/names.js";
 import { featuresOf } from "./features.js";
 import { header } from "./header.js";
-import { importPath, withExtension } from "./imports.js";
+import { importLine, importPath, withExtension } from "./imports.js";
 import { WRAPPERS_FOLDER } from "./names.js";
-import { block, Code, docComment, literal, member, quote } from "./text.js";
+import { block, Code, docComment, literal, member } from "./text.js";
 import { functionOf, SOURCE, toolType } from "./tool-type.js";
 
 /** Where the output goes, and how it spells imports. */
@@ -56,18 +56,17 @@ export function wrapperFile(file: string, tools: WrappedTool[], layout: Layout):
     return `\n${docComment(wrapped.tool.description)}export const ${wrapped.constant}: ${type} = ${value};\n`;
   });
 
-  const from = (names: string, specifier: string) => `import ${names} from ${quote(specifier)};\n`;
   return [
     header(file),
-    features.size > 0 ? from(block("{", [...features].sort(), "}"), ownModule("runtime/features")) : "",
-    from(
+    features.size > 0 ? importLine(block("{", [...features].sort(), "}"), ownModule("runtime/features")) : "",
+    importLine(
       `type { ${tools.some(({ tool }) => tool.output) ? "JsonSchema, " : ""}ObjectSchema }`,
       ownModule("runtime/schema"),
     ),
-    helpers.size > 0 ? from(`type { ${[...helpers].sort().join(", ")} }`, ownModule("runtime/signature")) : "",
-    from("{ createLeanTool }", ownModule("runtime/tool")),
-    from("type { Tool }", ownModule("runtime/types")),
-    ...[...namespaces].map(([specifier, namespace]) => from(`* as ${namespace}`, specifier)),
+    helpers.size > 0 ? importLine(`type { ${[...helpers].sort().join(", ")} }`, ownModule("runtime/signature")) : "",
+    importLine("{ createLeanTool }", ownModule("runtime/tool")),
+    importLine("type { Tool }", ownModule("runtime/types")),
+    ...[...namespaces].map(([specifier, namespace]) => importLine(`* as ${namespace}`, specifier)),
     ...declarations,
   ].join("");
 }

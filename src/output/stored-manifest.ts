@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { readText } from "../config/text.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
+import { isRecord } from "../model/json.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Manifest, type Selection } from "../model/manifest.js";
 
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 const isTextList = (value: unknown) => Array.isArray(value) && value.every((item) => typeof item === "string");
 const isTool = (tool: unknown) =>
-  isObject(tool) && typeof tool.name === "string" && typeof tool.description === "string" && isObject(tool.inputSchema);
+  isRecord(tool) && typeof tool.name === "string" && typeof tool.description === "string" && isRecord(tool.inputSchema);
 
 /** Undefined when the text is damaged, as by a merge conflict. `label` names the file in an error. */
 export function parseManifest(text: string, label: string): Manifest | undefined {
@@ -17,7 +17,7 @@ export function parseManifest(text: string, label: string): Manifest | undefined
   } catch {
     return undefined;
   }
-  if (!isObject(value) || typeof value.formatVersion !== "number") return undefined;
+  if (!isRecord(value) || typeof value.formatVersion !== "number") return undefined;
   if (value.formatVersion > FORMAT_VERSION) {
     const problem = `${label} has format version ${value.formatVersion}, and this toolcast reads up to ${FORMAT_VERSION}.`;
     throw new CannotRun(problem, "A newer toolcast wrote it: upgrade toolcast.");
@@ -28,7 +28,7 @@ export function parseManifest(text: string, label: string): Manifest | undefined
 }
 
 function isSelection(value: unknown): value is Selection {
-  return isObject(value) && isTextList(value.paths) && isTextList(value.targets) && typeof value.all === "boolean";
+  return isRecord(value) && isTextList(value.paths) && isTextList(value.targets) && typeof value.all === "boolean";
 }
 
 /** The choices that made the output in this folder, if its manifest can say. A merge conflict among its tools does not hide them. */

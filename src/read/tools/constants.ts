@@ -1,15 +1,13 @@
 // The value of an initializer, where it is certain without running anything.
 import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
+import { isRecord } from "../../model/json.js";
 import type { Json } from "../../model/schema.js";
 import type { ToolReader } from "../reader.js";
 import { throughImports } from "../types/compiler.js";
 import { unwrap } from "./exports.js";
 
 type Value = Json | undefined;
-
-export const isRecord = (value: Value): value is Record<string, Json> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 const MUTATORS = new Set(["push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"]);
 /** Constants that name each other further than this are not followed, which also ends a cycle. */

@@ -1,10 +1,10 @@
+import { isRecord } from "../../model/json.js";
 import type { Json, Schema } from "../../model/schema.js";
 import { issuesOf } from "../../validators/live.js";
 import { bracketEnd } from "../comments/extent.js";
 import { refuse, type TagSink } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";
 import { parseJson } from "../comments/values.js";
-import { isRecord } from "./constants.js";
 
 const CAPTION = /^<caption>.*?<\/caption>\s*/s;
 /** A first line of words, which TSDoc takes as the example's title. */

@@ -1,6 +1,7 @@
 // Each parameter and each flattened property, with all that comments and initializers say about it.
 import { ts } from "ts-morph";
 import { nearest } from "../../../templates/runtime/nearest.js";
+import { isRecord } from "../../model/json.js";
 import type { Injection } from "../../model/tool.js";
 import type { Docs } from "../comments/docs.js";
 import { docsOf } from "../comments/index.js";
@@ -8,7 +9,7 @@ import type { ToolReader } from "../reader.js";
 import { isAbsent, unionMembers } from "../types/compiler.js";
 import { isBuiltInType } from "../types/index.js";
 import type { Field, Site, TypeReader } from "../types/type-reader.js";
-import { constantOf, isRecord } from "./constants.js";
+import { constantOf } from "./constants.js";
 import { isJavaScript } from "./exports.js";
 import { isAt, type Note, use } from "./notes.js";
 import type { Slot } from "./signature.js";

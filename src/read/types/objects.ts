@@ -1,12 +1,13 @@
 // Objects and records.
 import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
+import { sameJson } from "../../model/json.js";
 import type { Schema } from "../../model/schema.js";
 import { has, intersected, isErrorType } from "./compiler.js";
 import { convert } from "./convert.js";
 import { LIMITS } from "./limits.js";
 import { anyOfThese, keySchema, orNothing } from "./lists.js";
-import { bothPatterns, NUMBER_KEY, quote } from "./patterns.js";
+import { bothPatterns, escapePattern, NUMBER_KEY } from "./patterns.js";
 import {
   commentsOn,
   dataProperties,
@@ -130,7 +131,7 @@ function restSchema(session: Session, member: Member, unordered: Index[], declar
   const [value = false] = values;
   const refusal = values.find((one) => one && isRefusal(one));
   if (refusal) return refusal;
-  if (values.some((one) => JSON.stringify(one) !== JSON.stringify(value))) {
+  if (values.some((one) => !sameJson(one, value))) {
     const options = indexes.map((index) => index.value);
     if (session.direction === "output") return { additionalProperties: anyOfThese(session, options, here) };
     const is = "an object whose index signatures hold different types";
@@ -157,6 +158,6 @@ function restSchema(session: Session, member: Member, unordered: Index[], declar
 function allBut(names: string[], keys: Schema = { type: "string" }): Schema {
   if (keys.anyOf) return { anyOf: keys.anyOf.map((one) => allBut(names, one)) };
   if (keys.enum) return keys;
-  const none = `^(?!(?:${names.map(quote).join("|")})$)`;
+  const none = `^(?!(?:${names.map(escapePattern).join("|")})$)`;
   return { ...keys, pattern: bothPatterns(keys.pattern ?? none, none) ?? none };
 }

@@ -15,19 +15,19 @@ const CHANGED: Record<string, string> = {
   Uncapitalize: "\\p{Changes_When_Lowercased}",
 };
 
-export const quote = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** The pattern of a template-literal type, `Uppercase<string>` or the like. Undefined when none is exact. */
 export function patternOf(type: ts.Type): string | undefined {
   const isTemplate = has(type, ts.TypeFlags.TemplateLiteral);
   const { texts, types } = isTemplate ? (type as ts.TemplateLiteralType) : { texts: ["", ""], types: [type] };
-  let pattern = `^${quote(texts[0] ?? "")}`;
+  let pattern = `^${escapePattern(texts[0] ?? "")}`;
   for (const [index, placeholder] of types.entries()) {
     const after = texts[index + 1] ?? "";
     // The compiler ends each placeholder but the last at the first sight of the text after it.
     const part = placeholderPattern(placeholder, index === types.length - 1 ? undefined : after);
     if (part === undefined) return undefined;
-    pattern += part + quote(after);
+    pattern += part + escapePattern(after);
   }
   return pattern.endsWith(`${ANY}*`) ? pattern.slice(0, -`${ANY}*`.length) : `${pattern}$`;
 }
@@ -51,7 +51,7 @@ function character(without: string, stop = ""): string {
   const isSingle = [...stop].length === 1;
   const excluded = without + (isSingle ? stop.replace(/[\\\]^[-]/, "\\$&") : "");
   const one = excluded ? `[^${excluded}]` : ANY;
-  return stop === "" || isSingle ? one : `(?:(?!${quote(stop)})${one})`;
+  return stop === "" || isSingle ? one : `(?:(?!${escapePattern(stop)})${one})`;
 }
 
 function digits(fractional: boolean, stop: string | undefined): string | undefined {
