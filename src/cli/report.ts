@@ -17,7 +17,7 @@ function jsonReport(findings: readonly Finding[]): string {
   return `${JSON.stringify({ findings: entries }, null, 2)}\n`;
 }
 
-export function report(
+export function printFindings(
   findings: readonly Finding[],
   { root }: Pick<Config, "root">,
   format: Format = "text",

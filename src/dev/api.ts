@@ -9,13 +9,13 @@ import type { Answer, CallEvent, CallRequest } from "./protocol.js";
 import { reviewOf } from "./review.js";
 import { detailOf, sentDefinition } from "./views.js";
 
-export interface Exchange {
+export interface ApiRequest {
   request: IncomingMessage;
   response: ServerResponse;
   query: URLSearchParams;
 }
 
-export type Route = (exchange: Exchange) => unknown;
+export type ApiHandler = (exchange: ApiRequest) => unknown;
 
 /** Twice what a registry takes as arguments by default, so that it is the registry that says what is too large. */
 const MAX_BODY_BYTES = 8 * 2 ** 20;
@@ -37,7 +37,7 @@ async function bodyOf<Body>(request: IncomingMessage, types: Record<string, stri
   throw new HttpError(400, `The request needs a JSON object with ${Object.keys(types).join(", ")}.`);
 }
 
-function json(give: (exchange: Exchange) => unknown): Route {
+function json(give: (exchange: ApiRequest) => unknown): ApiHandler {
   return async (exchange) => {
     const value = await give(exchange);
     if (value === undefined) throw new HttpError(404, "There is no such tool, resource or prompt.");
@@ -51,7 +51,7 @@ function jsonLines(response: ServerResponse): (value: unknown) => void {
   return (value) => void response.write(`${JSON.stringify(value)}\n`);
 }
 
-export function apiRoutes(project: DevProject): Record<string, Route> {
+export function apiRoutes(project: DevProject): Record<string, ApiHandler> {
   const { runner, options } = project;
   const openCalls = new Set<CallRequest>();
 
@@ -62,7 +62,7 @@ export function apiRoutes(project: DevProject): Record<string, Route> {
   }
 
   /** A call lasts as long as its request, so closing that aborts it. */
-  async function call({ request, response }: Exchange): Promise<void> {
+  async function call({ request, response }: ApiRequest): Promise<void> {
     const types = { id: "string", entry: "string", args: "string", injected: "object" };
     const body = await bodyOf<CallRequest>(request, types);
     if (!(await project.isRunnable())) throw new HttpError(409, "The code has errors, so nothing was run.");

@@ -19,7 +19,7 @@ import { PROGRAM_FILE } from "../serve/job.js";
 import { environment, inPlace } from "../serve/launch.js";
 import type { GeneratorOptions } from "../watch/generator.js";
 import { watchProject } from "../watch/watcher.js";
-import type { Problem, Snapshot } from "./protocol.js";
+import type { PageProblem, Snapshot } from "./protocol.js";
 import { createRunner, type Runner } from "./runner.js";
 import { type Built, entriesOf, problemsOf, targetsOf } from "./views.js";
 
@@ -42,7 +42,7 @@ export interface DevProject {
   close(): Promise<void>;
 }
 
-const errorOf = (message: string, detail?: string): Problem => ({
+const errorOf = (message: string, detail?: string): PageProblem => ({
   severity: "error",
   message,
   ...(detail && { detail }),
@@ -62,8 +62,8 @@ export async function openProject(options: DevOptions, onDeleted: (paths: string
   let built: Built | undefined;
   /** The program that the runner has, unless it must load it again whatever the next build gives. */
   let loadedCode: string | undefined;
-  let buildErrors: Problem[] = [];
-  let loadErrors: Problem[] = [];
+  let buildErrors: PageProblem[] = [];
+  let loadErrors: PageProblem[] = [];
   let last: Promise<void> = Promise.resolve();
   let saved: { cycle: Promise<void>; start(cycle: Promise<void>): void } | undefined;
 
@@ -93,7 +93,7 @@ export async function openProject(options: DevOptions, onDeleted: (paths: string
   }
 
   /** Gives what the bundler could not compile. A save that leaves the program as it was keeps its process and state. */
-  async function load(sources: Built): Promise<Problem[]> {
+  async function load(sources: Built): Promise<PageProblem[]> {
     const realRoot = withSlashes(realpathSync(sources.config.root));
     const compiled = await compile({ ...sources, context }, inPlace(realRoot, file));
     if ("problems" in compiled) return compiled.problems.map((problem) => errorOf(problem));

@@ -20,7 +20,7 @@ export interface Entry {
 }
 
 /** A finding, or a failure that has no code. */
-export interface Problem extends Omit<Finding, "code"> {
+export interface PageProblem extends Omit<Finding, "code"> {
   code?: string;
   entry?: EntryId;
   /** The line of source that it points to. */
@@ -35,7 +35,7 @@ export interface Snapshot {
   /** From the last build that succeeded. */
   entries: Entry[];
   /** What keeps the tools from running. */
-  errors: Problem[];
+  errors: PageProblem[];
   /** The paths of the injected values that the context module supplies. */
   supplied: string[];
   /** Every target that sends definitions, the project's own first. */
@@ -47,16 +47,16 @@ export interface Detail extends ManifestTool {
   line: number;
 }
 
-export interface Definition {
+export interface SentDefinition {
   sent: unknown;
   tokens: number;
   notes: string[];
 }
 
-export interface Review {
-  lint: Problem[];
+export interface ProjectReview {
+  lint: PageProblem[];
   /** Since the last commit. */
-  changes: Problem[];
+  changes: PageProblem[];
   /** Why the changes are unknown, or why everything is new. */
   note?: string;
 }
@@ -82,7 +82,7 @@ export interface Line {
   label?: string;
 }
 
-export interface Outcome {
+export interface CallOutcome {
   status: "success" | "error";
   content: string;
   errorKind?: ErrorKind | undefined;
@@ -115,7 +115,7 @@ export type CallEvent =
   | { type: "progress"; progress: number; total?: number | undefined; message?: string | undefined }
   | { type: "partial"; number: number; data: unknown }
   | { type: "error"; isHidden: boolean; stack: string }
-  | { type: "done"; outcome: Outcome }
+  | { type: "done"; outcome: CallOutcome }
   | { type: "stopped"; reason: string };
 
 export type ToHost = { call: CallRequest } | { answer: Answer } | { abort: string };

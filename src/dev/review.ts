@@ -4,11 +4,11 @@ import { commitOf } from "../drift/git.js";
 import { changesSince } from "../drift/manifests.js";
 import { lint } from "../jobs/lint.js";
 import { ofEveryKind } from "../model/tool.js";
-import type { Review } from "./protocol.js";
+import type { ProjectReview } from "./protocol.js";
 import { type Built, problemsOf } from "./views.js";
 
 /** The page asks again whenever it gets the focus, since a commit changes no file that is watched. */
-const reviews = new WeakMap<Built, Review & { commit: string | undefined }>();
+const reviews = new WeakMap<Built, ProjectReview & { commit: string | undefined }>();
 
 function lastCommit({ config }: Built): string | undefined {
   try {
@@ -19,7 +19,7 @@ function lastCommit({ config }: Built): string | undefined {
   }
 }
 
-function changesAt(built: Built, commit: string | undefined, isOutGiven: boolean): Omit<Review, "lint"> {
+function changesAt(built: Built, commit: string | undefined, isOutGiven: boolean): Omit<ProjectReview, "lint"> {
   if (!commit) return { changes: [], note: "There is no git commit to compare with." };
   try {
     const baseline = readBaseline(commit, built.config, isOutGiven);
@@ -32,7 +32,7 @@ function changesAt(built: Built, commit: string | undefined, isOutGiven: boolean
 }
 
 /** The lint findings, and the changes since the last commit. */
-export function reviewOf(built: Built, isOutGiven: boolean): Review {
+export function reviewOf(built: Built, isOutGiven: boolean): ProjectReview {
   const [known, commit] = [reviews.get(built), lastCommit(built)];
   if (known && known.commit === commit) return known;
   const findings = known?.lint ?? problemsOf(lint(built, built.config).findings, built);

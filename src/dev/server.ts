@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { failureText } from "../diagnostics/failure.js";
 import { PACKAGE_ROOT } from "../installation.js";
-import { apiRoutes, type Route } from "./api.js";
+import { type ApiHandler, apiRoutes } from "./api.js";
 import { checkRequest, HttpError, SAFE_HEADERS } from "./guard.js";
 import type { DevProject } from "./project.js";
 
@@ -25,10 +25,10 @@ const pageHtml = (token: string) => `<!doctype html>
 </html>
 `;
 
-function pageRoutes(token: string): Record<string, Route> {
+function pageRoutes(token: string): Record<string, ApiHandler> {
   const built = (extension: string) => readFileSync(join(PACKAGE_ROOT, `dist/dev-page.${extension}`), "utf8");
   const serving =
-    (type: string, text: string): Route =>
+    (type: string, text: string): ApiHandler =>
     ({ response }) =>
       response.setHeader("content-type", `text/${type}; charset=utf-8`).end(text);
   return {

@@ -11,7 +11,7 @@ import { ofEveryKind, type Tool } from "../model/tool.js";
 import type { Build } from "../pipeline/index.js";
 import { definitionNotes, definitionOf, documentListing, hasStrictForm } from "../targets/definition.js";
 import { consumerOf, TARGETS, type Target } from "../targets/names.js";
-import type { Definition, Detail, Entry, EntryId, Problem, Snapshot } from "./protocol.js";
+import type { Detail, Entry, EntryId, PageProblem, SentDefinition, Snapshot } from "./protocol.js";
 
 export interface Built extends Build {
   config: Config;
@@ -45,7 +45,7 @@ export async function sentDefinition(
   id: string,
   target: Target,
   wantsStrict: boolean,
-): Promise<Definition | undefined> {
+): Promise<SentDefinition | undefined> {
   const tool = find(built, id);
   if (!tool) return undefined;
   const entry = manifestTool(tool);
@@ -66,7 +66,7 @@ export async function sentDefinition(
 }
 
 /** Gives each finding the line of source that it points to, and the entry that it is about. */
-export function problemsOf(findings: Finding[], built: Built): Problem[] {
+export function problemsOf(findings: Finding[], built: Built): PageProblem[] {
   const files = new Map<string, string[]>();
   const named = new Map<string | undefined, Tool[]>();
   for (const tool of ofEveryKind(built)) addTo(named, tool.name, tool);

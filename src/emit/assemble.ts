@@ -15,15 +15,15 @@ import {
   WRAPPERS_FOLDER,
   wrapperNames,
 } from "./names.js";
-import type { Part } from "./part.js";
+import type { OutputPart } from "./part.js";
 import { templateFiles, templates } from "./templates.js";
 import { block } from "./text.js";
 import { validatorsFile } from "./validators-file.js";
 
-type ListedTool = Part["tools"][number] & { wrapper: string };
+type ListedTool = OutputPart["tools"][number] & { wrapper: string };
 
 /** The whole output, by path within its folder. The manifest is last, since it is known as ours by its neighbours. */
-export function assemble(parts: Part[], config: Config, extension: ImportExtension): Map<string, string> {
+export function assembleOutput(parts: OutputPart[], config: Config, extension: ImportExtension): Map<string, string> {
   const wrappers = wrapperNames(parts.map((part) => part.file)).map((name) => `${WRAPPERS_FOLDER}/${name}.ts`);
   const listed = byKind(
     parts

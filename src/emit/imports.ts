@@ -19,7 +19,7 @@ export function withExtension(path: string, extension: ImportExtension): string 
 }
 
 /** One name that is imported or re-exported. `name` is the other module's, where `*` stands for all of it. */
-export interface Binding {
+export interface ImportBinding {
   from: string;
   name: string;
   local: string;
@@ -27,9 +27,9 @@ export interface Binding {
 }
 
 /** Each name once. Types have lines of their own, so that a module that gives only types is never loaded. */
-export function bindingLines(keyword: "import" | "export", bindings: Binding[]): string {
+export function bindingLines(keyword: "import" | "export", bindings: ImportBinding[]): string {
   const values = new Set(bindings.filter(({ isType }) => !isType).map(({ local }) => local));
-  const lines = new Map<string, { binding: Binding; names: Set<string> }>();
+  const lines = new Map<string, { binding: ImportBinding; names: Set<string> }>();
   for (const binding of bindings.filter(({ isType, local }) => !isType || !values.has(local))) {
     const { from, name, local, isType } = binding;
     const key = JSON.stringify([from, isType, name === "*" && local]);

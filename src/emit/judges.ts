@@ -2,25 +2,25 @@
 import { reaches, type Schema } from "../model/schema.js";
 import type { SchemaUse, Tool } from "../model/tool.js";
 import type { WrapperImports } from "./spec.js";
-import { Code, literal, member, propertyKey, quote } from "./text.js";
+import { literal, member, propertyKey, quote, RawCode } from "./text.js";
 
 function judgeSpec({ from, members, steps, side, library, mayWait, keys }: SchemaUse, imports: WrapperImports): object {
   const reach = (code: string, name: string | null) => (name === null ? `${code}()` : member(code, name));
   const isTypeBox = library.endsWith("typebox");
   return {
-    schema: new Code(members.reduce(reach, imports.exported(from))),
+    schema: new RawCode(members.reduce(reach, imports.exported(from))),
     steps: steps.length > 0 ? steps : undefined,
     keys,
     takesInput: side === "input" || undefined,
     mayWait: mayWait || undefined,
-    typebox: isTypeBox ? new Code(imports.exported({ package: `${library}/value`, name: "Value" })) : undefined,
+    typebox: isTypeBox ? new RawCode(imports.exported({ package: `${library}/value`, name: "Value" })) : undefined,
     decodes: side === "decoded" || undefined,
   };
 }
 
-export function judgesCode({ schemas }: Tool, imports: WrapperImports): Code | undefined {
+export function judgesCode({ schemas }: Tool, imports: WrapperImports): RawCode | undefined {
   const judges = Object.entries(schemas ?? {}).map(([name, use]) => [name, judgeSpec(use, imports)]);
-  return schemas && new Code(`() => (${literal(Object.fromEntries(judges), "  ")})`);
+  return schemas && new RawCode(`() => (${literal(Object.fromEntries(judges), "  ")})`);
 }
 
 /** The type that `invoke` takes. `args` is the type that the function receives, which holds for what no schema judges. */

@@ -1,20 +1,20 @@
 import { mapChildren, mapValues } from "../../templates/runtime/schema/walk.js";
 import { manifestTool } from "../model/manifest.js";
-import type { Kind, Tool } from "../model/tool.js";
+import type { DocumentKind, Tool } from "../model/tool.js";
 import { collectNodes, type ShapeNode } from "../validators/nodes.js";
 import { withRestLimit } from "../validators/rest.js";
 import { featureMember, featuresOf } from "./features.js";
 import { compiledName, constantNames, qualifiedName } from "./names.js";
 import { parsedSchema, rebuiltSchema } from "./schemas.js";
 import { type Declarations, declareInput, declareOutput, inputShape, shapeReference } from "./shapes.js";
-import { block, Code, literal } from "./text.js";
+import { block, literal, RawCode } from "./text.js";
 import { type Destination, type WrappedTool, wrapperFile } from "./wrapper.js";
 
 /** What one source file gives to the output. It depends on no other, so it can be kept between runs. */
-export interface Part {
+export interface OutputPart {
   file: string;
   wrapper: string;
-  tools: { kind?: Kind; name: string; functionName: string; constant: string; manifestEntry: string }[];
+  tools: { kind?: DocumentKind; name: string; functionName: string; constant: string; manifestEntry: string }[];
   declarations: Declarations;
   /** What the file of validators exports for these tools. */
   compiled: string;
@@ -31,7 +31,7 @@ interface Found {
   declarations: Declarations;
 }
 
-export function emitPart(file: string, tools: Tool[], destination: Destination): Part {
+export function emitPart(file: string, tools: Tool[], destination: Destination): OutputPart {
   const constants = constantNames(
     tools.map((tool) => ({ name: qualifiedName(tool), functionName: tool.origin.functionName })),
   );
@@ -83,14 +83,14 @@ function compiledExport({ tool, published }: WrappedTool, features: string[], fo
     return shapeReference(id);
   });
   const compiled = {
-    input: new Code("input"),
+    input: new RawCode("input"),
     output: tool.output && shapeReference(collectNodes(tool.output, "output", outputs)),
     partial: tool.partial && shapeReference(collectNodes(tool.partial, "output", outputs)),
     formShapes: tool.forms && formShapes,
     inputSchema: rebuiltSchema(published.inputSchema, root, inputs) ?? parsedSchema(published.inputSchema),
     outputSchema: published.outputSchema && parsedSchema(published.outputSchema),
     parameters: tool.parameters,
-    uses: new Code(block("{", features.map(featureMember), "}")),
+    uses: new RawCode(block("{", features.map(featureMember), "}")),
   };
   // A tool's name may be a reserved word, which an export can have and a constant cannot.
   const name = compiledName(qualifiedName(tool));

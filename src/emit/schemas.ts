@@ -4,10 +4,10 @@ import type { InputShape } from "../../templates/runtime/schema/shape.js";
 import { mapChildren } from "../../templates/runtime/schema/walk.js";
 import type { JsonSchema } from "../model/schema.js";
 import type { ShapeNode } from "../validators/nodes.js";
-import { Code, quote } from "./text.js";
+import { quote, RawCode } from "./text.js";
 
-export const parsedSchema = (schema: JsonSchema): Code =>
-  new Code(`() => JSON.parse(${quote(JSON.stringify(schema))})`);
+export const parsedSchema = (schema: JsonSchema): RawCode =>
+  new RawCode(`() => JSON.parse(${quote(JSON.stringify(schema))})`);
 
 function descriptionsIn(schema: JsonSchema, found: string[] = []): string[] {
   found.push(schema.description ?? "");
@@ -23,7 +23,7 @@ export function rebuiltSchema(
   schema: JsonSchema,
   root: string,
   nodes: ReadonlyMap<string, ShapeNode>,
-): Code | undefined {
+): RawCode | undefined {
   const shapeOf = (id: string): InputShape => ({
     ...mapChildren((nodes.get(id) as ShapeNode).keywords, shapeOf),
     check: () => true,
@@ -32,5 +32,5 @@ export function rebuiltSchema(
     .join("|")
     .replace(/(?<!\|)\|+$/, "");
   if (schemaText(shapeOf(root), descriptions) !== JSON.stringify(schema)) return undefined;
-  return new Code(`() => describedSchema(input, ${quote(descriptions)})`);
+  return new RawCode(`() => describedSchema(input, ${quote(descriptions)})`);
 }

@@ -7,7 +7,7 @@ import { shapeName } from "../validators/names.js";
 import type { ShapeNode } from "../validators/nodes.js";
 import { isPlainlyLinear } from "../validators/patterns/automaton.js";
 import { matcherCode } from "../validators/patterns/matchers.js";
-import { Code, literal } from "./text.js";
+import { literal, RawCode } from "./text.js";
 import { hasWriter, helpersIn, writerCode, writerName } from "./writers.js";
 
 export interface Declaration {
@@ -22,7 +22,7 @@ export interface Declaration {
 /** Each declaration by the name that it declares. */
 export type Declarations = Record<string, Declaration>;
 
-export const shapeReference = (id: string): Code => new Code(shapeName(id));
+export const shapeReference = (id: string): RawCode => new RawCode(shapeName(id));
 
 /** Parts share the very same object, so that the cache stores it once too. */
 const emitted = new Map<string, Declaration>();
@@ -52,7 +52,7 @@ export function declareOutput(node: ShapeNode, nodes: ReadonlyMap<string, ShapeN
   declareShape(node, into, () => {
     if (!hasWriter(node)) return { code: constant(node, checker ? checked(checker, node) : shapeLiteral(node)) };
     const writer = writerCode(node, nodes);
-    const shape = shapeLiteral(node, { write: new Code(writerName(node.id)) });
+    const shape = shapeLiteral(node, { write: new RawCode(writerName(node.id)) });
     return { code: writer + constant(node, shape), calls: helpersIn(writer) };
   });
 }
@@ -81,6 +81,6 @@ function checked({ name }: Checker, node: ShapeNode, extras?: object): string {
 }
 
 function shapeLiteral({ keywords, target }: ShapeNode, extras?: object): string {
-  const ref = target && new Code(`() => ${shapeName(target)}`);
+  const ref = target && new RawCode(`() => ${shapeName(target)}`);
   return literal({ ...mapChildren(keywords, shapeReference), ref, ...extras });
 }

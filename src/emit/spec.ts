@@ -6,7 +6,7 @@ import type { ManifestTool } from "../model/manifest.js";
 import type { JsonSchema } from "../model/schema.js";
 import type { Export, Origin, Tool } from "../model/tool.js";
 import { judgesCode } from "./judges.js";
-import { Code, member, propertyKey, schemaLiteral } from "./text.js";
+import { member, propertyKey, RawCode, schemaLiteral } from "./text.js";
 import { functionOf, SOURCE } from "./tool-type.js";
 
 /** Each of these adds an import to the wrapper, and gives the code that refers to what is imported. */
@@ -18,7 +18,7 @@ export interface WrapperImports {
   runtimeType(name: string): string;
 }
 
-const lazy = (expression: string): Code => new Code(`() => ${expression}`);
+const lazy = (expression: string): RawCode => new RawCode(`() => ${expression}`);
 
 /** Every key of the manifest's entry is passed on, unless it is taken out here. Undefined fields are not printed. */
 export function specOf(tool: Tool, published: ManifestTool, imports: WrapperImports): object {
@@ -39,7 +39,7 @@ export function specOf(tool: Tool, published: ManifestTool, imports: WrapperImpo
   } = published;
   // Without a written type, the compiler would infer one in which a union's members have each other's keys.
   const lazySchema = (schema: JsonSchema) =>
-    new Code(`(): ${imports.runtimeType("JsonSchema")} => (${schemaLiteral(schema, "  ")})`);
+    new RawCode(`(): ${imports.runtimeType("JsonSchema")} => (${schemaLiteral(schema, "  ")})`);
   const exposed = tool.exposes.map((one) => ("file" in one || "package" in one ? imports.exported(one) : one.name));
   return {
     ...contract,
@@ -73,7 +73,7 @@ function usesOfContext({ parameters, origin }: Tool): object {
   };
 }
 
-function classesOf(classes: NonNullable<Tool["classes"]>, imports: WrapperImports): Code {
+function classesOf(classes: NonNullable<Tool["classes"]>, imports: WrapperImports): RawCode {
   const entries = Object.entries(classes).map(([key, one]) => {
     const exported = imports.exported(one);
     return `${propertyKey(key)}: ${one.member ? member(exported, one.member) : exported}`;

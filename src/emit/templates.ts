@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { ImportExtension } from "../config/config.js";
 import { PACKAGE_ROOT } from "../installation.js";
 import { header } from "./header.js";
-import { type Binding, bindingLines, withExtension } from "./imports.js";
+import { bindingLines, type ImportBinding, withExtension } from "./imports.js";
 import { RUNTIME_FILE } from "./names.js";
 
 /** One file of `templates/`, ready to be joined with the others that go into the same output file. */
@@ -15,15 +15,15 @@ interface TemplateModule {
   /** The paths of the templates that it imports. */
   needs: string[];
   /** What it takes from packages and from other output files. */
-  imports: Binding[];
-  reexports: Binding[];
+  imports: ImportBinding[];
+  reexports: ImportBinding[];
   body: string;
 }
 
 /** What `scripts/join-templates.js` writes when toolcast is built. */
 interface Templates {
   /** What the output's index exports from the runtime. */
-  publicNames: Pick<Binding, "name" | "isType">[];
+  publicNames: Pick<ImportBinding, "name" | "isType">[];
   /** Each comes after those that it needs as it loads. */
   modules: TemplateModule[];
 }
@@ -54,7 +54,7 @@ export function templateFiles(targets: readonly string[], extension: ImportExten
 }
 
 function joinModules(modules: TemplateModule[], extension: ImportExtension): string {
-  const spelt = (binding: Binding) =>
+  const spelt = (binding: ImportBinding) =>
     binding.from.startsWith("./") ? { ...binding, from: withExtension(binding.from, extension) } : binding;
   const links =
     bindingLines("import", modules.flatMap((module) => module.imports).map(spelt)) +

@@ -7,7 +7,7 @@ const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 const LINE_WIDTH = 100;
 
 /** Code to be printed as it is within a literal. */
-export class Code {
+export class RawCode {
   readonly text: string;
 
   constructor(text: string) {
@@ -34,11 +34,11 @@ export function docComment(text: string): string {
   return `/**\n${lines.map((line) => `${` * ${line}`.trimEnd()}\n`).join("")} */\n`;
 }
 
-/** JSON data, and `Code`, as an expression that is broken into lines where it is long. Undefined properties are left out. */
+/** JSON data, and `RawCode`, as an expression that is broken into lines where it is long. Undefined properties are left out. */
 export function literal(value: unknown, indent = ""): string {
   if (typeof value === "string") return quote(value);
   if (typeof value !== "object" || value === null) return String(value);
-  if (value instanceof Code) return value.text;
+  if (value instanceof RawCode) return value.text;
   const inner = `${indent}  `;
   if (!Array.isArray(value)) return block("{", membersCode(value, inner), "}", indent);
   return block(

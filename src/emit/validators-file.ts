@@ -5,14 +5,14 @@ import { HELPERS } from "../validators/helpers.js";
 import { header } from "./header.js";
 import { importLine, withExtension } from "./imports.js";
 import { RUNTIME_FILE } from "./names.js";
-import type { Part } from "./part.js";
+import type { OutputPart } from "./part.js";
 import type { Declarations } from "./shapes.js";
 import { block } from "./text.js";
 
 const formatsCredit = () => `/*\nThe formats are from ajv-formats.\n\n${formatsLicence().trim()}\n*/\n`;
 
 /** The validators and shapes of all tools, each distinct one once, and then an export for each tool. */
-export function validatorsFile(parts: Part[], extension: ImportExtension): string {
+export function validatorsFile(parts: OutputPart[], extension: ImportExtension): string {
   const byName: Declarations = Object.assign({}, ...parts.map((part) => part.declarations));
   // Children come first, as a constant cannot be used before its line.
   const nodes = Object.entries(byName)

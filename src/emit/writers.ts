@@ -4,10 +4,10 @@
 import { wellFormed } from "../../templates/runtime/results/budget.js";
 import { isStringClass } from "../model/schema.js";
 import type { ShapeNode } from "../validators/nodes.js";
-import { Code, member, quote } from "./text.js";
+import { member, quote, RawCode } from "./text.js";
 
 /** Text to be written as it is, an expression for text, or a choice. Each piece costs the engine one more string. */
-type Piece = string | Code | Choice;
+type Piece = string | RawCode | Choice;
 
 /** The pieces of the first case whose test holds. A value is unusual if none does, unless the last has no test. */
 type Choice = { test?: string; pieces: Piece[] }[];
@@ -84,25 +84,26 @@ const valueCode = (value: unknown) => (typeof value === "string" ? quote(value) 
 /** The JSON of the variable `name`. */
 function piecesFor(node: Resolved, name: string, room: string, nodes: Nodes): Piece[] {
   const { type, anyOf, enum: listed, native, format, omitted } = node.keywords;
-  const quoted = (expression: string) => ['"', new Code(expression), '"'];
-  if (node.isReferred && hasWriter(node)) return [new Code(`writeRecursive(${name}, ${room}, ${writerName(node.id)})`)];
+  const quoted = (expression: string) => ['"', new RawCode(expression), '"'];
+  if (node.isReferred && hasWriter(node))
+    return [new RawCode(`writeRecursive(${name}, ${room}, ${writerName(node.id)})`)];
   const [present, another] = anyOf?.map((id) => nodeAt(nodes, id)).filter((one) => !isNull(one)) ?? [];
   if (present && !another)
     return [[{ test: `${name} === null`, pieces: ["null"] }, { pieces: piecesFor(present, name, room, nodes) }]];
-  if (hasWriter(node)) return [new Code(`${writerName(node.id)}(${name}, ${room})`)];
-  if (!type && !anyOf && !omitted) return [new Code(`writeUntyped(${name}, ${room})`)];
+  if (hasWriter(node)) return [new RawCode(`${writerName(node.id)}(${name}, ${room})`)];
+  if (!type && !anyOf && !omitted) return [new RawCode(`writeUntyped(${name}, ${room})`)];
   const literals = listed ?? (type === "boolean" ? [true, false] : type === "null" ? [null] : undefined);
-  if (literals && (literals.length > MAX_CHOICES || native)) return [new Code(UNUSUAL)];
+  if (literals && (literals.length > MAX_CHOICES || native)) return [new RawCode(UNUSUAL)];
   if (literals) {
     const json = (one: unknown) => JSON.stringify(typeof one === "string" ? wellFormed(one) : one);
     return [literals.map((one) => ({ test: `${name} === ${valueCode(one)}`, pieces: [json(one)] }))];
   }
-  if (type === "integer") return ["", new Code(`(Number.isInteger(${name}) ? ${name} : ${UNUSUAL})`)];
-  if (type === "number") return ["", new Code(`writeNumber(${name})`)];
+  if (type === "integer") return ["", new RawCode(`(Number.isInteger(${name}) ? ${name} : ${UNUSUAL})`)];
+  if (type === "number") return ["", new RawCode(`writeNumber(${name})`)];
   if (native === "Date" && format !== "date") return quoted(`writeDate(${name})`);
   if (native === "bigint") return quoted(`(typeof ${name} === "bigint" ? ${name} : ${UNUSUAL})`);
   if (native && isStringClass({ native })) return quoted(`writeInstance(${name}, ${room})`);
-  return type === "string" && !native ? quoted(`writeText(${name}, ${room})`) : [new Code(UNUSUAL)];
+  return type === "string" && !native ? quoted(`writeText(${name}, ${room})`) : [new RawCode(UNUSUAL)];
 }
 
 const comma = (test: string): Choice => [{ test, pieces: [","] }, { pieces: [""] }];
@@ -142,7 +143,7 @@ function objectLines({ keywords }: ShapeNode, nodes: Nodes): string[] {
   }
   if (startsSurely) return [...lines, `return text + (${joined([...pending, "}"])});`];
   flush();
-  return [...lines, `return ${joined([comma("follows"), "{", new Code("text.slice(1)"), "}"])};`];
+  return [...lines, `return ${joined([comma("follows"), "{", new RawCode("text.slice(1)"), "}"])};`];
 }
 
 function mayNest({ keywords: { anyOf, type } }: ShapeNode, nodes: Nodes): boolean {

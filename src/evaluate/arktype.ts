@@ -1,5 +1,5 @@
 import type { RawSchema } from "./job.js";
-import { beyondJson, type Converted, instanceOf, NOTHING } from "./marks.js";
+import { beyondJson, type ConvertedSchema, instanceOf, NOTHING } from "./marks.js";
 
 interface ArkType {
   toJsonSchema(options: object): RawSchema;
@@ -19,7 +19,7 @@ const fallback = {
   defaultValue: () => undefined,
 };
 
-export function convertArkType(root: unknown): Converted {
+export function convertArkType(root: unknown): ConvertedSchema {
   const { defaulted } = root as ArkType;
   const schema = defaulted ?? (root as ArkType);
   const own = schema["~standard"].jsonSchema;

@@ -40,7 +40,7 @@ export interface Request {
   steps: SchemaStep[];
 }
 
-export interface Job {
+export interface EvaluationJob {
   units: Record<string, Unit>;
   requests: Request[];
 }

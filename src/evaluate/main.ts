@@ -4,9 +4,9 @@ import { createRequire } from "node:module";
 import { schemaPartAt } from "../../templates/runtime/libraries/schema-parts.js";
 import type { Fields } from "../../templates/runtime/values.js";
 import { isolate, withoutFolders } from "./isolation.js";
-import type { Evaluation, Job, Library, Request } from "./job.js";
+import type { Evaluation, EvaluationJob, Library, Request } from "./job.js";
 import { libraryOf } from "./libraries.js";
-import { type Converted, jsonText } from "./marks.js";
+import { type ConvertedSchema, jsonText } from "./marks.js";
 import { follow, loadPackage, messageOf, newUsage, state, UnitFailure, type Usage } from "./units.js";
 import type { ZodCore } from "./zod4.js";
 
@@ -34,7 +34,7 @@ function zodCore(usage: Usage): ZodCore {
   return loadPackage("zod/v4/core", createRequire(through).resolve(new URL(through).pathname)) as ZodCore;
 }
 
-async function converterFor(library: Library, schema: unknown, usage: Usage): Promise<() => Converted> {
+async function converterFor(library: Library, schema: unknown, usage: Usage): Promise<() => ConvertedSchema> {
   if (library === "valibot") return (await import("./valibot.js")).convertValibot.bind(null, schema);
   if (library === "arktype") return (await import("./arktype.js")).convertArkType.bind(null, schema);
   if (library !== "zod") return (await import("./typebox.js")).convertTypeBox.bind(null, schema, library !== "typebox");
@@ -92,7 +92,7 @@ function answer(evaluation: Evaluation): void {
   for (let sent = 0; sent < line.length; ) sent += writeSync(ANSWERS, line, sent);
 }
 
-const { units, requests } = JSON.parse(readFileSync(0, "utf8")) as Job;
+const { units, requests } = JSON.parse(readFileSync(0, "utf8")) as EvaluationJob;
 const { exit } = process;
 const idle = newUsage();
 state.units = units;

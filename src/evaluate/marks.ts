@@ -3,7 +3,7 @@ import { BASE64 } from "../model/base64.js";
 import { later } from "./isolation.js";
 import { COMPUTED, type Description, type RawSchema } from "./job.js";
 
-export type Converted = Pick<Description, "json" | "isOptional" | "mayWait">;
+export type ConvertedSchema = Pick<Description, "json" | "isOptional" | "mayWait">;
 
 export const NATIVES: Record<string, RawSchema> = {
   Date: { type: "string", format: "date-time", native: "Date" },

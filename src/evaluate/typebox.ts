@@ -1,13 +1,13 @@
 // A TypeBox schema is JSON Schema already, apart from a few types of its own.
 import { mapValues } from "../../templates/runtime/schema/walk.js";
 import type { RawSchema } from "./job.js";
-import { beyondJson, type Converted, NATIVES, withPatterns } from "./marks.js";
+import { beyondJson, type ConvertedSchema, NATIVES, withPatterns } from "./marks.js";
 
 const TABLES = new Set(["properties", "patternProperties", "$defs", "definitions"]);
 const VALUES = new Set(["default", "const", "enum", "examples"]);
 
 /** `@sinclair/typebox` knows no format until one is registered, so there our own validator checks them. */
-export function convertTypeBox(root: unknown, lacksFormats: boolean): Converted {
+export function convertTypeBox(root: unknown, lacksFormats: boolean): ConvertedSchema {
   function convert(node: unknown): unknown {
     if (Array.isArray(node)) return node.map(convert);
     if (typeof node !== "object" || node === null) return node;

@@ -1,6 +1,6 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type { RawSchema } from "./job.js";
-import { beyondJson, type Converted, instanceOf, mapOf, setOf, withPatterns } from "./marks.js";
+import { beyondJson, type ConvertedSchema, instanceOf, mapOf, setOf, withPatterns } from "./marks.js";
 
 interface Valibot {
   kind: string;
@@ -13,7 +13,7 @@ interface Valibot {
   value: Valibot;
 }
 
-export function convertValibot(root: unknown): Converted {
+export function convertValibot(root: unknown): ConvertedSchema {
   function overrideSchema({
     valibotSchema: schema,
     jsonSchema: json,

@@ -1,6 +1,6 @@
 import { ignoreOverride, zodToJsonSchema } from "zod-to-json-schema";
 import type { RawSchema } from "./job.js";
-import { beyondJson, type Converted, constantDefault, mapOf, withPatterns } from "./marks.js";
+import { beyondJson, type ConvertedSchema, constantDefault, mapOf, withPatterns } from "./marks.js";
 
 interface Zod3 {
   _def: Def;
@@ -48,7 +48,7 @@ function mark(given: RawSchema | undefined, def: Def): RawSchema | undefined {
   return json;
 }
 
-export function convertZod3(root: unknown): Converted {
+export function convertZod3(root: unknown): ConvertedSchema {
   let mayWait = false;
   const $defs: Record<string, RawSchema> = {};
   const done = new Map<Def, RawSchema | undefined>();

@@ -1,5 +1,5 @@
 import type { RawSchema } from "./job.js";
-import { beyondJson, type Converted, constantDefault, instanceOf, mapOf, setOf, withPatterns } from "./marks.js";
+import { beyondJson, type ConvertedSchema, constantDefault, instanceOf, mapOf, setOf, withPatterns } from "./marks.js";
 
 interface Zod4 {
   description?: string;
@@ -37,7 +37,7 @@ function trimPatterns(schema: Zod4, json: RawSchema): void {
 }
 
 /** `core` gives the converter for schemas that do not carry it, as those of `zod/mini` do not. */
-export function convertZod4(root: unknown, core: () => ZodCore): Converted {
+export function convertZod4(root: unknown, core: () => ZodCore): ConvertedSchema {
   let mayWait = false;
   function override({ zodSchema, jsonSchema: json }: { zodSchema: Zod4; jsonSchema: RawSchema }): void {
     const { def, bag } = zodSchema._zod;

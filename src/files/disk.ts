@@ -6,19 +6,19 @@ import { readText } from "./text.js";
 /** Questions put to the disk, as `kind:path`, each with its answer. A result holds while they all do. */
 export type Observations = Record<string, string>;
 
-export type Question = keyof typeof ANSWERS | "text";
+export type DiskQuestion = keyof typeof ANSWERS | "text";
 
 /** One run's view of the files. Each is read once, so what is recorded is what was used, even if it changes meanwhile. */
 export interface Disk {
   text(path: string): string | undefined;
   /** The empty string stands for no or none. A text is answered by its digest. */
-  answer(question: Question, path: string): string;
+  answer(question: DiskQuestion, path: string): string;
   stillHold(observations: Observations): boolean;
   /** It holds texts that are not written yet, which another process would not see. */
   hasDrafts?: true;
 }
 
-function kindOf(path: string): string {
+function entryTypeOf(path: string): string {
   try {
     const found = statSync(path, { throwIfNoEntry: false });
     return found ? (found.isDirectory() ? "folder" : "file") : "";
@@ -29,9 +29,9 @@ function kindOf(path: string): string {
 }
 
 const ANSWERS = {
-  kind: kindOf,
-  real: (path: string) => (kindOf(path) ? withSlashes(realpathSync(path)) : path),
-  entries: (path: string) => (kindOf(path) === "folder" ? readdirSync(path).sort().join("/") : ""),
+  kind: entryTypeOf,
+  real: (path: string) => (entryTypeOf(path) ? withSlashes(realpathSync(path)) : path),
+  entries: (path: string) => (entryTypeOf(path) === "folder" ? readdirSync(path).sort().join("/") : ""),
 };
 
 export function openDisk(): Disk {
@@ -43,13 +43,13 @@ export function openDisk(): Disk {
     return texts.get(path);
   }
 
-  function ask(question: Question, path: string): string {
+  function ask(question: DiskQuestion, path: string): string {
     if (question !== "text") return ANSWERS[question](path);
     const content = text(path);
     return content === undefined ? "" : digest(content);
   }
 
-  function answer(question: Question, path: string): string {
+  function answer(question: DiskQuestion, path: string): string {
     const key = `${question}:${path}`;
     const known = answers.get(key) ?? ask(question, path);
     answers.set(key, known);
@@ -59,7 +59,7 @@ export function openDisk(): Disk {
   function stillHold(observations: Observations): boolean {
     return Object.entries(observations).every(([key, recorded]) => {
       const colon = key.indexOf(":");
-      return answer(key.slice(0, colon) as Question, key.slice(colon + 1)) === recorded;
+      return answer(key.slice(0, colon) as DiskQuestion, key.slice(colon + 1)) === recorded;
     });
   }
 
@@ -67,7 +67,7 @@ export function openDisk(): Disk {
 }
 
 /** Asks, and notes the answer in `observations`. */
-export function observe(disk: Disk, observations: Observations, question: Question, path: string): string {
+export function observe(disk: Disk, observations: Observations, question: DiskQuestion, path: string): string {
   const answer = disk.answer(question, path);
   observations[`${question}:${path}`] = answer;
   return answer;

@@ -19,7 +19,7 @@ import { keepPrettierAway } from "./prettier.js";
 import { copyReadyMade } from "./ready-made.js";
 import { governingFolders } from "./repository.js";
 
-export interface Plan {
+export interface InitPlan {
   /** What a bare `toolcast` will do afterwards. */
   config: Config;
   changes: FileChange[];
@@ -31,7 +31,7 @@ export interface Plan {
 }
 
 /** All that `init` would change. Writes nothing. `outIsChosen` says that a flag named the output folder. */
-export async function planInit(given: Config, outIsChosen: boolean): Promise<Plan> {
+export async function planInit(given: Config, outIsChosen: boolean): Promise<InitPlan> {
   const packageFolder = ancestors(given.root).find((folder) => isTaken(join(folder, "package.json"))) ?? given.root;
   const packageFile = join(packageFolder, "package.json");
   const folders = governingFolders(packageFolder);

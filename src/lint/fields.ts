@@ -3,7 +3,7 @@ import { dereference, flattenUnion, type Schema } from "../model/schema.js";
 import type { Tool } from "../model/tool.js";
 
 /** A property that the model can set. */
-export interface Field {
+export interface ArgumentField {
   name: string;
   path: string;
   /** Whether it is one of the tool's own arguments. */
@@ -30,8 +30,8 @@ export function holdsAnything(members: Schema[], root: Schema): boolean {
 }
 
 /** Every property at any depth, the nearest first. Those of a shared or recursive type come once. */
-export function fieldsOf(tool: Tool): Field[] {
-  const fields = new Map<string, Field>();
+export function fieldsOf(tool: Tool): ArgumentField[] {
+  const fields = new Map<string, ArgumentField>();
   const paths = new Map([[tool.input, ""]]);
   const enter = (schema: Schema, path: string) => {
     const members = membersOf(schema, tool.input);

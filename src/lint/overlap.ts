@@ -3,7 +3,7 @@ import { addTo } from "../model/multimap.js";
 import type { Tool } from "../model/tool.js";
 import { WHEN } from "./descriptions.js";
 import { type Linter, type Remark, suggestedComment } from "./rule.js";
-import { contentOf, firstSentence, isGeneric, termsOf } from "./words.js";
+import { contentOf, firstSentence, isGeneric, stemsOf } from "./words.js";
 
 /** The share of their terms that two descriptions must have in common. */
 const ALIKE = 0.7;
@@ -16,16 +16,16 @@ const MAX_NAMED = 3;
 const DIRECTION = /\b(?:to|from|into) (.+?)(?= (?:to|from|into) |$)/gi;
 
 function profileOf(tool: Tool) {
-  const terms = termsOf(tool.description);
+  const terms = stemsOf(tool.description);
   // What a tool does not do is often what its neighbour does.
   const [opening = ""] = firstSentence(tool.description).split(/[,;] (?:but )?not\b/, 1);
   return {
     tool,
     text: terms.join(" "),
-    name: termsOf(tool.name),
+    name: stemsOf(tool.name),
     route: Array.from(opening.matchAll(DIRECTION), ([, place = ""]) => contentOf(place)[0]).join(),
     whole: { terms: new Set(terms), content: new Set(contentOf(tool.description)) },
-    opening: { terms: new Set(termsOf(opening)), content: new Set(contentOf(opening)) },
+    opening: { terms: new Set(stemsOf(opening)), content: new Set(contentOf(opening)) },
   };
 }
 type Profile = ReturnType<typeof profileOf>;

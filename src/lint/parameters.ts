@@ -1,6 +1,6 @@
 import type { Schema } from "../model/schema.js";
 import type { Tool } from "../model/tool.js";
-import { type Field, fieldsOf, holdsAnything, membersOf } from "./fields.js";
+import { type ArgumentField, fieldsOf, holdsAnything, membersOf } from "./fields.js";
 import { type Linter, type Remark, suggestedComment } from "./rule.js";
 import { looksLikeCaller, looksSecret } from "./sensitive.js";
 
@@ -19,12 +19,12 @@ function explainsItself(member: Schema, tool: Tool, depth: number): boolean {
   return depth > 0 && parts.length > 0 && parts.every(explained);
 }
 
-function isUndescribed({ isParameter, description, name, members }: Field, tool: Tool): boolean {
+function isUndescribed({ isParameter, description, name, members }: ArgumentField, tool: Tool): boolean {
   if (!isParameter || description || tool.description.includes(`\`${name}\``)) return false;
   return !members.every((member) => explainsItself(member, tool, 3));
 }
 
-function remarksOn(field: Field, tool: Tool, injected: Set<string>): Remark[] {
+function remarksOn(field: ArgumentField, tool: Tool, injected: Set<string>): Remark[] {
   const { name, path } = field;
   const subject = `${path} in ${tool.name}`;
   const inject = {

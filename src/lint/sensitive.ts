@@ -1,7 +1,7 @@
 // Which arguments should come from the caller's context, as a model can be talked into setting them to anything.
 import { isCredential } from "../../templates/runtime/results/credentials.js";
 import type { Tool } from "../model/tool.js";
-import type { Field } from "./fields.js";
+import type { ArgumentField } from "./fields.js";
 import { wordsOf } from "./words.js";
 
 /** In a result these are often public, but a model that is asked for one is asked for a secret. */
@@ -23,10 +23,10 @@ const SAYS_OTHER =
   /\b(another|other|any|recipient|assignee|target|to (assign|invite|add|remove|look up|notify|mention|ban|message))\b/i;
 
 const phraseOf = (name: string) => wordsOf(name).join(" ");
-const isOpen = ({ members }: Field) =>
+const isOpen = ({ members }: ArgumentField) =>
   members.some((one) => !one.enum && one.type !== "boolean" && one.type !== "null");
 
-export function looksSecret(field: Field): boolean {
+export function looksSecret(field: ArgumentField): boolean {
   const [name, description] = [phraseOf(field.name), field.description ?? ""];
   if (!isOpen(field)) return false;
   // An argument's description can tell what kind of token it is.
@@ -37,7 +37,7 @@ export function looksSecret(field: Field): boolean {
 }
 
 /** `injected` holds the names that any tool takes from the context. */
-export function looksLikeCaller(field: Field, tool: Tool, injected: Set<string>): boolean {
+export function looksLikeCaller(field: ArgumentField, tool: Tool, injected: Set<string>): boolean {
   const [name, description] = [phraseOf(field.name), field.description ?? ""];
   if (OWNER.test(name) && SAYS_CALLER.test(description) && !SAYS_OTHER.test(description)) return true;
   if (!field.isParameter) return false;

@@ -54,7 +54,7 @@ export function wordsOf(text: string): string[] {
 }
 
 /** Every word, with its forms and the common verbs for one act made equal. */
-export const termsOf = (text: string): string[] => wordsOf(text).map(termOf);
+export const stemsOf = (text: string): string[] => wordsOf(text).map(termOf);
 
 /** The terms that carry meaning. */
 export const contentOf = (text: string): string[] =>

@@ -63,13 +63,13 @@ export interface SchemaUse {
 }
 
 /** What a function is if it is no tool. Only MCP clients see these. */
-export type Kind = "resource" | "prompt";
+export type DocumentKind = "resource" | "prompt";
 
 /** The functions of a project by what they are, under the keys that the manifest and the registry use too. */
-export type ByKind<Entry> = Record<"tools" | `${Kind}s`, Entry[]>;
+export type ByKind<Entry> = Record<"tools" | `${DocumentKind}s`, Entry[]>;
 
-export function byKind<Entry extends { kind?: Kind | undefined }>(all: Entry[]): ByKind<Entry> {
-  const only = (wanted?: Kind) => all.filter(({ kind }) => kind === wanted);
+export function byKind<Entry extends { kind?: DocumentKind | undefined }>(all: Entry[]): ByKind<Entry> {
+  const only = (wanted?: DocumentKind) => all.filter(({ kind }) => kind === wanted);
   return { tools: only(), resources: only("resource"), prompts: only("prompt") };
 }
 
@@ -85,7 +85,7 @@ export type Form = Pick<Tool, "input" | "schemas" | "classes">;
 /** One tool, as plain data that survives JSON. Everything after reading works from this. */
 export interface Tool extends ToolOutput {
   /** A resource or a prompt is read, emitted and run as a tool is. Names are unique within a kind. */
-  kind?: Kind;
+  kind?: DocumentKind;
   name: string;
   description: string;
   origin: Origin;

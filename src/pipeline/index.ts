@@ -2,7 +2,7 @@ import { NO_STORE, type Store } from "../cache/store.js";
 import type { Config } from "../config/config.js";
 import { type Survey, survey } from "../config/survey.js";
 import { type Finding, hasError } from "../diagnostics/finding.js";
-import { assemble } from "../emit/assemble.js";
+import { assembleOutput } from "../emit/assemble.js";
 import type { Observations } from "../files/disk.js";
 import { byName, inOrder } from "../model/order.js";
 import { type ByKind, byKind, ofEveryKind, type Tool } from "../model/tool.js";
@@ -56,5 +56,5 @@ export async function build(
   if (hasError(reading.findings)) return { ...reading, files: new Map() };
   const chosen = choose(ofEveryKind(reading));
   const parts = await currentParts(chosen, emitting.destination, store, emitting.parts);
-  return { ...reading, ...byKind(chosen), files: assemble(parts, config, importExtension) };
+  return { ...reading, ...byKind(chosen), files: assembleOutput(parts, config, importExtension) };
 }

@@ -1,12 +1,12 @@
 import type { Store } from "../cache/store.js";
-import type { Part } from "../emit/part.js";
+import type { OutputPart } from "../emit/part.js";
 import type { Destination } from "../emit/wrapper.js";
 import { digest } from "../files/digest.js";
 import type { Tool } from "../model/tool.js";
 import { announce } from "../progress.js";
 
 /** Each key is a digest of all that the part was made from, so a part that is found is never stale. */
-export type Parts = Record<string, Part>;
+export type Parts = Record<string, OutputPart>;
 
 /** The output of each source file's tools. Only what is not among the `known` is emitted. */
 export async function partsOf(tools: Tool[], destination: Destination, known: Parts): Promise<Parts> {
@@ -28,7 +28,7 @@ export async function currentParts(
   destination: Destination,
   store: Store,
   made: Parts,
-): Promise<Part[]> {
+): Promise<OutputPart[]> {
   const stored = store.get<Parts>("parts") ?? {};
   const parts = await partsOf(tools, destination, { ...stored, ...made });
   if (Object.keys(parts).some((key) => !stored[key])) store.set("parts", parts);

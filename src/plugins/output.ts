@@ -7,7 +7,7 @@ import type { Finding } from "../diagnostics/finding.js";
 import { textReport } from "../diagnostics/text.js";
 import { absolutePath, isInside, withSlashes } from "../files/paths.js";
 import { recordedSelection } from "../output/stored-manifest.js";
-import { type Attempt, createGenerator } from "../watch/generator.js";
+import { createGenerator, type Generation } from "../watch/generator.js";
 import { isOutputFile } from "../watch/output-file.js";
 import type { PluginOptions } from "./options.js";
 
@@ -35,7 +35,7 @@ export interface Output {
   latest(): Promise<Status>;
 }
 
-function statusOf({ run, failure, isCurrent, hasNewFindings, inputs }: Attempt): Status {
+function statusOf({ run, failure, isCurrent, hasNewFindings, inputs }: Generation): Status {
   if (!run) return { error: failure, warnings: undefined, inputs, touched: [] };
   const { config, result } = run;
   const report = (findings: Finding[]) => stripVTControlCharacters(textReport(findings, config.root)).trimEnd();

@@ -14,7 +14,7 @@ import { createHost } from "./loading/host.js";
 import { LIB_FOLDER } from "./loading/libs.js";
 import { mentionFinder } from "./loading/mentions.js";
 import { withinStack } from "./loading/overflow.js";
-import { DEPTHS, type Depth, type Loaded, loadProgram } from "./loading/program.js";
+import { DEPTHS, type Depth, type LoadedProgram, loadProgram } from "./loading/program.js";
 import { type Routes, routeFinder } from "./loading/routes.js";
 import { misencoded, syntaxErrors } from "./loading/unreadable.js";
 import { createReader, type Reader } from "./reader.js";
@@ -194,7 +194,7 @@ function readAtDepth(
 }
 
 /** A library that was not loaded may declare more of a global interface, as the DOM does of `Window`. */
-function usesOpenGlobal({ checker, isBuiltIn }: Reader, { reach }: Loaded, file: ts.SourceFile): boolean {
+function usesOpenGlobal({ checker, isBuiltIn }: Reader, { reach }: LoadedProgram, file: ts.SourceFile): boolean {
   return [...(reach.get(file)?.freeNames ?? [])].some((name) => {
     const symbol = checker.resolveName(name, undefined, ts.SymbolFlags.Interface | ts.SymbolFlags.Module, false);
     return symbol?.declarations?.every((declaration) => !isBuiltIn(declaration.getSourceFile()));

@@ -12,9 +12,9 @@ import { INDEX_FILE, RUNTIME_FILE, WRAPPERS_FOLDER, wrapperNames } from "../emit
 import { absolutePath, withSlashes } from "../files/paths.js";
 import { type ByKind, ofEveryKind, type Tool } from "../model/tool.js";
 import { locationPlugin } from "./location-plugin.js";
-import { type Packages, type Resolution, resolvePlugin } from "./resolve-plugin.js";
+import { type Packages, type ResolveSettings, resolvePlugin } from "./resolve-plugin.js";
 
-export interface Sources extends ByKind<Tool> {
+export interface ServedSources extends ByKind<Tool> {
   config: Config;
   /** The output's contents, by path within its folder. To be served, they must include the `mcp` target. */
   files: Map<string, string>;
@@ -27,7 +27,7 @@ export interface Sources extends ByKind<Tool> {
 const MCP_FILE = "mcp.ts";
 
 /** Code that declares `program`: see `server/program.ts`. */
-function programCode(sources: Sources): string {
+function programCode(sources: ServedSources): string {
   const { config, files, only, context: typed } = sources;
   const generated = (path: string) => JSON.stringify(resolve(config.root, config.out, path));
   // The runtime loads first, so that a class can extend `ToolError` wherever the import cycle is entered.
@@ -68,7 +68,7 @@ function subpathImports({ folder, imports = {} }: Package, specifier: string): s
 const realPath = (path: string): string =>
   existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
 
-function resolutionOf({ config: { root, out }, files }: Sources, tsconfigs: Tsconfig[]): Resolution {
+function resolutionOf({ config: { root, out }, files }: ServedSources, tsconfigs: Tsconfig[]): ResolveSettings {
   const manifest = nearestPackage(root);
   const matchers = tsconfigs.map((tsconfig) => createPathsMatcher(tsconfig));
   const built = builtFolders(tsconfigs);
@@ -90,7 +90,7 @@ function resolutionOf({ config: { root, out }, files }: Sources, tsconfigs: Tsco
 }
 
 /** esbuild finds each file's nearest tsconfig.json by itself, so it is told only of one that it would miss. */
-function unusualTsconfig(sources: Sources, tsconfigs: Tsconfig[]): { tsconfig?: string } {
+function unusualTsconfig(sources: ServedSources, tsconfigs: Tsconfig[]): { tsconfig?: string } {
   const { config, only = ofEveryKind(sources)[0] } = sources;
   const file = absolutePath(config.root, only?.origin.file ?? ".");
   const path = (tsconfigs.find((tsconfig) => createFilesMatcher(tsconfig)(file)) ?? tsconfigs[0])?.path;
@@ -109,10 +109,10 @@ export interface Linking extends Packages {
   options: Pick<BuildOptions, "outfile" | "target" | "minify" | "sourcemap" | "legalComments" | "banner">;
 }
 
-export type Compiled = { code: string; metafile: Metafile } | { problems: string[] };
+export type Compilation = { code: string; metafile: Metafile } | { problems: string[] };
 
 /** Compiles the user's source and the output in memory into the text of one module. */
-export async function compile(sources: Sources, linking: Linking): Promise<Compiled> {
+export async function compile(sources: ServedSources, linking: Linking): Promise<Compilation> {
   const { root } = sources.config;
   const tsconfigs = loadTsconfigs(sources.config);
   try {

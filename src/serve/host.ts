@@ -5,20 +5,20 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { FoundCall } from "../../templates/targets/mcp/lookup.js";
-import { INPUT, JOB_FILE, type Job, OUTPUT, PROGRAM_FILE, SERVER_FILE, type Task } from "./job.js";
+import { type HostJob, INPUT, JOB_FILE, OUTPUT, PROGRAM_FILE, SERVER_FILE, type Task } from "./job.js";
 import { describeFailure } from "./server/failure.js";
-import { runProcess, say, writeTo } from "./server/process.js";
-import { isSupplied, type Program, prepare } from "./server/program.js";
+import { logLine, runProcess, writeTo } from "./server/process.js";
+import { isSupplied, prepare, type ServedProgram } from "./server/program.js";
 
 const folder = process.argv.splice(2)[0] ?? "";
-const job: Job = JSON.parse(readFileSync(join(folder, JOB_FILE), "utf8"));
+const job: HostJob = JSON.parse(readFileSync(join(folder, JOB_FILE), "utf8"));
 const describe = (thrown: unknown) => describeFailure(thrown, job);
 const input = new Socket({ fd: INPUT, writable: false });
 const output = new Socket({ fd: OUTPUT, readable: false });
 
 /** Without this, a `process.exit(0)` in the user's code would pass for a call that succeeded. */
 function onStrayExit(code: number): void {
-  say(`Stopped, as the code called process.exit(${code}).`);
+  logLine(`Stopped, as the code called process.exit(${code}).`);
   process.exitCode = 1;
 }
 
@@ -27,7 +27,7 @@ function abandon(): never {
   process.exit(1);
 }
 
-async function load(): Promise<Program> {
+async function load(): Promise<ServedProgram> {
   try {
     return (await import(pathToFileURL(join(folder, PROGRAM_FILE)).href)).default;
   } finally {
@@ -38,7 +38,7 @@ async function load(): Promise<Program> {
 const loadServer = (): typeof import("./server/index.js") => createRequire(import.meta.url)(SERVER_FILE);
 
 /** The call of a tool, a resource or a prompt by its name, or else of a resource by its address. */
-function findCall(registry: Program["registry"], name: string, args: string): FoundCall | undefined {
+function findCall(registry: ServedProgram["registry"], name: string, args: string): FoundCall | undefined {
   const { tools, resources = [], prompts = [] } = registry;
   const tool = [...tools, ...resources, ...prompts].find((one) => one.name === name);
   if (!tool) return loadServer().findResource(registry, name);
@@ -50,14 +50,14 @@ function findCall(registry: Program["registry"], name: string, args: string): Fo
 async function call({ name, args, approve }: Task & { kind: "call" }): Promise<number> {
   const { registry, values, settings } = await prepare(await load(), describe);
   const found = findCall(registry.with(values), name, args);
-  if (!found) say(`There is no resource at ${name}. Run \`toolcast list\` to see their addresses.`);
+  if (!found) logLine(`There is no resource at ${name}. Run \`toolcast list\` to see their addresses.`);
   if (!found || !isSupplied(found.tool, values, "cannot run")) return 1;
   const progress = ({ progress: done, total, message }: { progress: number; total?: number; message?: string }) =>
-    say([total === undefined ? done : `${done}/${total}`, message].join(" ").trim());
+    logLine([total === undefined ? done : `${done}/${total}`, message].join(" ").trim());
   const message = await found.registry.execute({ ...found.call, id: "call" }, { progress, approve: () => approve });
   await writeTo(output, `${message.content}\n`);
   const isDecidedByCode = values["approve"] ?? settings.options?.approve;
-  if (message.error?.kind === "denied" && !isDecidedByCode) say("Pass --approve to let it run.");
+  if (message.error?.kind === "denied" && !isDecidedByCode) logLine("Pass --approve to let it run.");
   return message.status === "error" ? 1 : 0;
 }
 

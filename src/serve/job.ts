@@ -9,7 +9,7 @@ export type Task =
   | { kind: "call"; name: string; args: string; approve: boolean }
   | { kind: "serve"; info: ServerInfo; address: Address | undefined };
 
-export interface Job extends Folders {
+export interface HostJob extends Folders {
   task: Task;
 }
 

@@ -9,8 +9,8 @@ import { CannotRun } from "../diagnostics/cannot-run.js";
 import { absolutePath, withSlashes } from "../files/paths.js";
 import { readText } from "../files/text.js";
 import { PACKAGE_ROOT } from "../installation.js";
-import { compile, type Linking, type Sources } from "./compile.js";
-import { INPUT, JOB_FILE, type Job, OUTPUT, PROGRAM_FILE, SERVER_FILE, type Task } from "./job.js";
+import { compile, type Linking, type ServedSources } from "./compile.js";
+import { type HostJob, INPUT, JOB_FILE, OUTPUT, PROGRAM_FILE, SERVER_FILE, type Task } from "./job.js";
 import { prelude } from "./location-plugin.js";
 
 const HOST = join(PACKAGE_ROOT, "dist/host.js");
@@ -62,7 +62,7 @@ export function inPlace(root: string, outfile: string): Linking {
  * Runs the user's tools in a process of their own, and resolves to its exit code. That process has stderr for its
  * stdout, so nothing that a tool or its own children write there, even by descriptor, can mix with the reply.
  */
-export async function launch(task: Task, sources: Sources, envFiles: string[] = []): Promise<number> {
+export async function launch(task: Task, sources: ServedSources, envFiles: string[] = []): Promise<number> {
   const env = environment(envFiles);
   const root = withSlashes(realpathSync(sources.config.root));
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "toolcast-")));
@@ -76,7 +76,7 @@ export async function launch(task: Task, sources: Sources, envFiles: string[] = 
     writeFileSync(file, compiled.code);
     writeFileSync(
       join(folder, JOB_FILE),
-      JSON.stringify({ task, root, out: absolutePath(root, sources.config.out) } satisfies Job),
+      JSON.stringify({ task, root, out: absolutePath(root, sources.config.out) } satisfies HostJob),
     );
     return await runHost(folder, env, task.kind === "serve" && !task.address);
   } finally {

@@ -6,7 +6,7 @@ import type { OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuil
 import { relativePath } from "../files/paths.js";
 
 /** What decides where an import leads. Paths are absolute. */
-export interface Resolution {
+export interface ResolveSettings {
   root: string;
   /** The output's contents, by absolute path. */
   output: Map<string, string>;
@@ -38,7 +38,7 @@ const OWN_LOOKUP = Symbol();
 /** The file of the output that an import means, in any extension style, whatever is on disk. */
 function outputFile(
   { path, resolveDir }: OnResolveArgs,
-  { output, out, realOut, aliases }: Resolution,
+  { output, out, realOut, aliases }: ResolveSettings,
 ): string | undefined {
   const targets = /^\.\.?(\/|$)/.test(path) ? [resolve(resolveDir, path)] : [path, ...aliases(path)];
   return targets
@@ -48,7 +48,7 @@ function outputFile(
     .find((candidate) => output.has(candidate));
 }
 
-function usesRequire({ kind, importer }: OnResolveArgs, resolution: Resolution): boolean {
+function usesRequire({ kind, importer }: OnResolveArgs, resolution: ResolveSettings): boolean {
   if (kind === "dynamic-import") return false;
   if (kind === "require-call" || /\.c[jt]s$/.test(importer)) return true;
   return !resolution.isEsm && !/\.m[jt]s$/.test(importer) && !isBuiltPackage(importer, resolution.root);
@@ -63,7 +63,7 @@ function isBuiltPackage(file: string, root: string): boolean {
 async function resolveBare(
   build: PluginBuild,
   args: OnResolveArgs,
-  resolution: Resolution,
+  resolution: ResolveSettings,
   { staysOut }: Packages,
 ): Promise<OnResolveResult | undefined> {
   const { path, importer, resolveDir } = args;
@@ -100,7 +100,7 @@ const withAbsoluteImports = (code: string, file: string): string =>
   );
 
 /** Serves the output from memory, and points imports of packages at the project's own copies. */
-export function resolvePlugin(resolution: Resolution, packages: Packages): Plugin {
+export function resolvePlugin(resolution: ResolveSettings, packages: Packages): Plugin {
   const setup = (build: PluginBuild) => {
     const lookUps = new Map<string, Promise<OnResolveResult | undefined>>();
     build.onResolve({ filter: /^/ }, (args) => {

@@ -8,7 +8,7 @@ import { type Generated, generate } from "../jobs/generate.js";
 import { isOutputFile } from "./output-file.js";
 
 /** One attempt to bring the output up to date. */
-export interface Attempt {
+export interface Generation {
   /** Absent if the run could not finish. `failure` then says why. */
   run?: { config: Config; result: Generated };
   failure?: string;
@@ -28,12 +28,12 @@ interface Writing extends Pick<GeneratorOptions, "cache"> {
 }
 
 /** Gives a function that generates and never rejects. Runs never overlap, and callers who wait for one share the next. */
-export function createGenerator(readConfig: () => Config, { cache, inPlace }: Writing): () => Promise<Attempt> {
+export function createGenerator(readConfig: () => Config, { cache, inPlace }: Writing): () => Promise<Generation> {
   const inputs = new Set<string>();
   let lastFindings = "[]";
 
-  async function attempt(): Promise<Attempt> {
-    let outcome: Pick<Attempt, "run" | "failure">;
+  async function attempt(): Promise<Generation> {
+    let outcome: Pick<Generation, "run" | "failure">;
     try {
       const config = readConfig();
       const result = await generate(config, openStore(config, { cache }), inPlace);
@@ -51,7 +51,7 @@ export function createGenerator(readConfig: () => Config, { cache, inPlace }: Wr
   }
 
   let last: Promise<unknown> = Promise.resolve();
-  let next: Promise<Attempt> | undefined;
+  let next: Promise<Generation> | undefined;
   return () => {
     next ??= last.then(() => {
       next = undefined;

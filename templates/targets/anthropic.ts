@@ -21,7 +21,7 @@ interface ToolUse {
 
 type ImageType = (typeof IMAGE_TYPES)[number];
 
-type Part =
+type ContentPart =
   | { type: "text"; text: string }
   | { type: "image"; source: { type: "base64"; media_type: ImageType; data: string } }
   | { type: "document"; source: { type: "base64"; media_type: "application/pdf"; data: string } }
@@ -30,7 +30,7 @@ type Part =
 interface ToolResult {
   type: "tool_result";
   tool_use_id: string;
-  content: string | Part[];
+  content: string | ContentPart[];
   is_error?: true;
 }
 
@@ -57,7 +57,7 @@ export interface DeferredAnthropic extends Omit<Anthropic, "definition"> {
 /** A request may have 32 MB, and base64 adds a third: https://platform.claude.com/docs/en/build-with-claude/vision */
 const MAX_MEDIA_BYTES = 23e6;
 
-const CARRIERS: Carrier<Part>[] = [
+const CARRIERS: Carrier<ContentPart>[] = [
   {
     types: IMAGE_TYPES,
     // Bedrock's limit, since the same SDK's messages go there too.
@@ -122,7 +122,7 @@ function callsIn({ stop_reason: reason, content }: Anthropic["response"]): ToolC
   });
 }
 
-function blockOf({ parts, ...result }: Attached<Part>): ToolResult {
+function blockOf({ parts, ...result }: Attached<ContentPart>): ToolResult {
   return {
     type: "tool_result",
     tool_use_id: result.toolCallId ?? "",
@@ -145,7 +145,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
   options: DeferOptions = {},
 ): BoundTools<DeferredAnthropic, Tools, Needs> {
-  return bind<DeferredAnthropic, Part, Tools, Needs>(registry, options, {
+  return bind<DeferredAnthropic, ContentPart, Tools, Needs>(registry, options, {
     dialect: ANTHROPIC,
     definitions: (offers) => (options.defer ? deferredDefinitions(offers) : offers.map(definitionOf)),
     choices: ["auto", "none", "required", "name"],

@@ -26,14 +26,14 @@ type VideoFormat = "mp4" | "webm" | "mpeg";
 type DocumentType = keyof typeof DOCUMENT_EXTENSIONS;
 type Source = { bytes: Uint8Array };
 
-type Part =
+type ContentPart =
   | { text: string }
   | { image: { format: ImageFormat; source: Source } }
   | { video: { format: VideoFormat; source: Source } }
   | { document: { format: (typeof DOCUMENT_EXTENSIONS)[DocumentType]; name: string; source: Source } };
 
 interface ToolResult {
-  toolResult: { toolUseId: string; content: Part[]; status?: "error" };
+  toolResult: { toolUseId: string; content: ContentPart[]; status?: "error" };
 }
 
 type Empty = Record<string, never>;
@@ -52,7 +52,7 @@ export interface Bedrock {
 const subtype = (type: string): string => type.slice(type.indexOf("/") + 1);
 
 // Limits: https://docs.aws.amazon.com/bedrock/latest/APIReference/API_runtime_Message.html
-const carriers = (): Carrier<Part>[] => [
+const carriers = (): Carrier<ContentPart>[] => [
   {
     types: IMAGE_TYPES,
     maxBytes: 3.75e6,
@@ -108,7 +108,7 @@ function callsIn({ stopReason, output }: Bedrock["response"]): ToolCall[] {
   });
 }
 
-function blockOf({ parts, ...result }: Attached<Part>, options: BedrockOptions): ToolResult {
+function blockOf({ parts, ...result }: Attached<ContentPart>, options: BedrockOptions): ToolResult {
   const toolUseId = result.toolCallId ?? "";
   const flagged = result.status === "error" && options.errorStatus !== false;
   return {
@@ -121,7 +121,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
   options: BedrockOptions = {},
 ): BoundTools<Bedrock, Tools, Needs> {
-  return bind<Bedrock, Part, Tools, Needs>(registry, options, {
+  return bind<Bedrock, ContentPart, Tools, Needs>(registry, options, {
     dialect: ANTHROPIC,
     definitions: (offers) => offers.map(definitionOf),
     choices: ["auto", "required", "name"],

@@ -19,23 +19,24 @@ interface FunctionCall {
 }
 
 type Step = FunctionCall | { type: string; call_id?: string | undefined };
-type Kind = "image" | "audio" | "video" | "document";
-type Part = { type: "text"; text: string } | { [One in Kind]: { type: One; mime_type: string; data: string } }[Kind];
+type MediaType = "image" | "audio" | "video" | "document";
+type ContentPart =
+  { type: "text"; text: string } | { [One in MediaType]: { type: One; mime_type: string; data: string } }[MediaType];
 
 export interface GeminiInteractions {
   definition: { type: "function"; name: string; description: string; parameters: WireSchema };
   choices: Choice;
   choice: "auto" | "validated" | "any" | "none" | { allowed_tools: { mode: "any"; tools: string[] } };
   response: { status?: string | undefined; steps?: readonly Step[] | undefined };
-  message: { type: "function_result"; call_id: string; name: string; result: string | Part[]; is_error?: true };
+  message: { type: "function_result"; call_id: string; name: string; result: string | ContentPart[]; is_error?: true };
 }
 
-const carrier = (type: Kind, types: string[]): Carrier<Part> => ({
+const carrier = (type: MediaType, types: string[]): Carrier<ContentPart> => ({
   types: types.map((one) => (one.includes("/") ? one : `${type}/${one}`)),
   part: (media) => ({ type, mime_type: media.mediaType, data: media.data }),
 });
 
-const carriers = (): Carrier<Part>[] => [
+const carriers = (): Carrier<ContentPart>[] => [
   carrier("image", ["png", "jpeg", "webp", "heic", "heif", "gif", "bmp", "tiff"]),
   carrier("audio", ["wav", "mp3", "mpeg", "aiff", "aac", "ogg", "flac", "opus", "webm"]),
   carrier("video", ["mp4", "mpeg", "webm", "3gpp"]),
@@ -62,7 +63,7 @@ function callsIn({ status, steps = [] }: GeminiInteractions["response"]): ToolCa
   );
 }
 
-function stepOf({ parts, ...result }: Attached<Part>): GeminiInteractions["message"] {
+function stepOf({ parts, ...result }: Attached<ContentPart>): GeminiInteractions["message"] {
   return {
     type: "function_result",
     call_id: result.toolCallId ?? "",
@@ -77,7 +78,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
   options: BindOptions = {},
 ): BoundTools<GeminiInteractions, Tools, Needs> {
-  return bind<GeminiInteractions, Part, Tools, Needs>(registry, options, {
+  return bind<GeminiInteractions, ContentPart, Tools, Needs>(registry, options, {
     dialect: GEMINI,
     definitions: (offers) => offers.map(definitionOf),
     choices: ["auto", "none", "required", "name"],

@@ -38,7 +38,7 @@ interface FunctionCall {
   caller?: Caller | null;
 }
 
-type Part =
+type ContentPart =
   | { type: "input_text"; text: string }
   | { type: "input_image"; image_url: string }
   | { type: "input_file"; filename: string; file_data: string }
@@ -53,7 +53,7 @@ export interface OpenAiResponses {
     incomplete_details?: { reason?: string | undefined } | null | undefined;
     output: readonly (FunctionCall | { type: string })[];
   };
-  message: { type: "function_call_output"; call_id: string; output: string | Part[]; caller?: Caller };
+  message: { type: "function_call_output"; call_id: string; output: string | ContentPart[]; caller?: Caller };
 }
 
 type DeferredFunction = OpenAiResponses["definition"] & { defer_loading: true };
@@ -72,7 +72,7 @@ export interface DeferredOpenAiResponses extends Omit<OpenAiResponses, "definiti
 
 const dataUrl = (media: Media): string => `data:${media.mediaType};base64,${media.data}`;
 
-const carriers = (): Carrier<Part>[] => [
+const carriers = (): Carrier<ContentPart>[] => [
   // The API reference gives `image_url` a `maxLength` of 20 MiB and `file_data` one of 70 MiB, both in base64.
   { types: IMAGE_TYPES, maxBytes: 15e6, part: (media) => ({ type: "input_image", image_url: dataUrl(media) }) },
   {
@@ -136,7 +136,10 @@ function callsIn(response: OpenAiResponses["response"], isOwn: (call: FunctionCa
   });
 }
 
-function outputsOf(results: Attached<Part>[], { output }: OpenAiResponses["response"]): OpenAiResponses["message"][] {
+function outputsOf(
+  results: Attached<ContentPart>[],
+  { output }: OpenAiResponses["response"],
+): OpenAiResponses["message"][] {
   // The answer to a call that the model's own program made must name that program.
   const callers = new Map(output.filter(isCall).map((call) => [call.call_id, call.caller]));
   return results.map(({ toolCallId: id = "", content, parts }) => {
@@ -164,7 +167,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
   options: DeferOptions = {},
 ): BoundTools<DeferredOpenAiResponses, Tools, Needs> {
-  return bind<DeferredOpenAiResponses, Part, Tools, Needs>(registry, options, {
+  return bind<DeferredOpenAiResponses, ContentPart, Tools, Needs>(registry, options, {
     dialect: OPENAI,
     definitions: (offers) => (options.defer ? deferredDefinitions(offers, registry) : offers.map(definitionOf)),
     choices: ["auto", "none", "required", "name"],

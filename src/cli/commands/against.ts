@@ -2,7 +2,7 @@ import { type Finding, hasError, type Severity } from "../../diagnostics/finding
 import { reviewChanges } from "../../jobs/review.js";
 import type { Flags } from "../options.js";
 import { withProgress } from "../progress.js";
-import { report, say } from "../report.js";
+import { printFindings, say } from "../report.js";
 
 const CLASSES: [Severity, string][] = [
   ["error", "breaking"],
@@ -22,11 +22,11 @@ function tally(changes: Finding[], baseline: string): string {
 export async function run(baseline: string, flags: Flags): Promise<number> {
   const { config, findings, changes, hasBaseline } = await withProgress(() => reviewChanges(baseline, flags));
   if (!changes) {
-    report(findings, config, flags.format);
+    printFindings(findings, config, flags.format);
     return 1;
   }
   const unread = findings.filter((one) => one.severity === "error");
-  report([...unread, ...changes], config, flags.format);
+  printFindings([...unread, ...changes], config, flags.format);
   say(
     hasBaseline ? tally(changes, baseline) : `${baseline} has no committed manifest, so every tool is new.`,
     flags.format,

@@ -3,7 +3,7 @@ import { hasError } from "../../diagnostics/finding.js";
 import { ofEveryKind, type Tool } from "../../model/tool.js";
 import { launch } from "../../serve/launch.js";
 import { buildProject, type Flags } from "../options.js";
-import { report } from "../report.js";
+import { printFindings } from "../report.js";
 import { unknownTool } from "../unknown-tool.js";
 
 /** Stdin is left alone when nothing can be expected there, since a script's may never close. */
@@ -21,7 +21,7 @@ export async function run(
 ): Promise<number> {
   const { findings, ...built } = await buildProject(flags);
   if (hasError(findings)) {
-    report(findings, built.config, flags.format, process.stderr);
+    printFindings(findings, built.config, flags.format, process.stderr);
     return 1;
   }
   const all = ofEveryKind(built);

@@ -1,7 +1,7 @@
 import open from "open";
 import { count } from "../../../templates/runtime/words.js";
 import { type DevOptions, openProject } from "../../dev/project.js";
-import type { Problem, Snapshot } from "../../dev/protocol.js";
+import type { PageProblem, Snapshot } from "../../dev/protocol.js";
 import { serveProject } from "../../dev/server.js";
 import { failureText } from "../../diagnostics/failure.js";
 import { withProgress } from "../progress.js";
@@ -9,7 +9,7 @@ import { say } from "../report.js";
 
 const MAX_ERRORS = 5;
 
-const errorLine = ({ file, line, column, message, detail }: Problem) =>
+const errorLine = ({ file, line, column, message, detail }: PageProblem) =>
   `${file ? `${file}:${line}:${column}: ` : ""}${message}${detail && !file ? `\n${detail}` : ""}`;
 
 function statusOf({ entries, errors }: Snapshot): string {

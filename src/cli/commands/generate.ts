@@ -7,7 +7,7 @@ import { firstFew } from "../../diagnostics/list.js";
 import { type Generated, generate } from "../../jobs/generate.js";
 import type { Flags } from "../options.js";
 import { withProgress } from "../progress.js";
-import { report, say } from "../report.js";
+import { printFindings, say } from "../report.js";
 
 const MAX_NAMES = 20;
 
@@ -20,7 +20,7 @@ export async function run(flags: Flags): Promise<number> {
 
 export function describe(result: Generated, config: Config, { format }: Flags): void {
   const { findings, toolCount, written, deleted, added, changed, dropped } = result;
-  report(findings, config, format);
+  printFindings(findings, config, format);
   const tools = count(toolCount, "tool");
   if (hasError(findings)) say("Nothing was written.", format);
   else if (written.length + deleted.length === 0) say(`${config.out} is up to date, with ${tools}.`, format);

@@ -7,7 +7,7 @@ import type { Tool } from "../../model/tool.js";
 import { definitionNotes, definitionOf, documentListing, hasStrictForm } from "../../targets/definition.js";
 import { consumerOf, TARGETS, type Target } from "../../targets/names.js";
 import { type Flags, readProject } from "../options.js";
-import { report } from "../report.js";
+import { printFindings } from "../report.js";
 import { unknownTool } from "../unknown-tool.js";
 
 /** The target that the flags name. The config's targets are what to generate, and do not choose a view. */
@@ -52,7 +52,7 @@ export async function run(name: string, flags: Flags & { strict?: boolean }): Pr
   const { config, tools, resources, prompts, findings } = await readProject(flags);
   const target = targetOf(flags, config);
   if (hasError(findings)) {
-    report(findings, config, flags.format);
+    printFindings(findings, config, flags.format);
     return 1;
   }
   const all = tools.map(manifestTool);

@@ -3,7 +3,7 @@ import { LINT_CODES } from "../../diagnostics/codes/lint.js";
 import { type Finding, hasError, summaryOf } from "../../diagnostics/finding.js";
 import { lint } from "../../jobs/lint.js";
 import { type Flags, readProject } from "../options.js";
-import { report, say } from "../report.js";
+import { printFindings, say } from "../report.js";
 
 /** A person learns nothing from a rule's thousandth finding. JSON has them all, and all are counted. */
 const MAX_SHOWN = 50;
@@ -23,7 +23,7 @@ export async function run(flags: Flags & { maxWarnings?: number }): Promise<numb
   const { config, ...reading } = await readProject(flags);
   const { findings, toolCount } = lint(reading, config);
   const shown = (format ?? "text") === "text" ? firstOfEachRule(findings) : findings;
-  report(shown, config, format);
+  printFindings(shown, config, format);
 
   if (shown.length < findings.length) {
     say(`Those are the first ${MAX_SHOWN} of each rule. --format json has them all: ${summaryOf(findings)}.`, format);

@@ -10,7 +10,7 @@ import { estimateTokens } from "../../model/tokens.js";
 import { type ByKind, byKind, ofEveryKind, type Tool } from "../../model/tool.js";
 import { inGroups } from "../groups.js";
 import { type Flags, readProject } from "../options.js";
-import { report } from "../report.js";
+import { printFindings } from "../report.js";
 
 const HEADER = ["Tool", "Parameters", "Tokens", "Flags", "Source"];
 const MAX_PARAMETERS_WIDTH = 40;
@@ -102,7 +102,7 @@ function render({ tools, resources, prompts }: ByKind<Summary>, format: Flags["f
 export async function run(flags: Flags & { group?: string[] }): Promise<number> {
   const { config, findings, ...found } = await readProject(flags);
   if (hasError(findings)) {
-    report(findings, config, flags.format);
+    printFindings(findings, config, flags.format);
     return 1;
   }
   console.log(render(byKind(inGroups(ofEveryKind(found), flags.group).map(summarise)), flags.format));

@@ -9,7 +9,7 @@ import { configChange, withOutputFolder } from "../../migrate/settings.js";
 import { writeMigration } from "../../migrate/write.js";
 import { recordedSelection } from "../../output/stored-manifest.js";
 import type { Flags } from "../options.js";
-import { report, say } from "../report.js";
+import { printFindings, say } from "../report.js";
 
 function showDiff(changes: FileChange[]): void {
   for (const { file, text, creates } of changes) {
@@ -43,7 +43,7 @@ export async function run({ paths, ...flags }: Flags & { dryRun?: boolean }): Pr
     writeMigration(migration, changes);
     if (isText) reportChanges(changes);
   }
-  report(findings, config, flags.format);
+  printFindings(findings, config, flags.format);
 
   const left = findings.filter(({ code }) => code === "not-migrated").length;
   const rest = left > 0 ? ` ${count(left, "definition")} left as before.` : "";

@@ -4,7 +4,7 @@ import { loadConfig } from "../../config/load.js";
 import { failureText } from "../../diagnostics/failure.js";
 import { absolutePath } from "../../files/paths.js";
 import { type Command, startCommand } from "../../watch/command.js";
-import { type Attempt, createGenerator } from "../../watch/generator.js";
+import { createGenerator, type Generation } from "../../watch/generator.js";
 import { MAY_HOLD_TOOLS, watchProject } from "../../watch/watcher.js";
 import type { Flags } from "../options.js";
 import { withProgress } from "../progress.js";
@@ -25,7 +25,7 @@ export async function run(flags: Flags, words: string[]): Promise<number> {
 
   const generate = createGenerator(() => loadConfig(flags), { cache: flags.cache, inPlace: words.length > 0 });
   let hasChanged = false;
-  let last: Attempt | undefined;
+  let last: Generation | undefined;
   let command: Command | undefined;
   let started: (command: Command) => void = () => {};
   const ended = new Promise<Command>((resolve) => {
@@ -35,7 +35,7 @@ export async function run(flags: Flags, words: string[]): Promise<number> {
     .catch(reportFailure);
 
   /** Says nothing when nothing was written and the problems are the same as before. */
-  function tell({ run, failure, hasNewFindings, isCurrent }: Attempt): void {
+  function tell({ run, failure, hasNewFindings, isCurrent }: Generation): void {
     const hasWritten = run && run.result.written.length + run.result.deleted.length > 0;
     if (last && !hasNewFindings && !hasWritten) return;
     if (run) describe(run.result, run.config, flags);

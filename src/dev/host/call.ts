@@ -8,13 +8,13 @@ import { type Fields, put, read } from "../../../templates/runtime/values.js";
 import { specOfTool } from "../../../templates/targets/mcp/listing.js";
 import type { ContextModule } from "../../serve/server/context-module.js";
 import type { Folders } from "../../serve/server/failure.js";
-import type { Program } from "../../serve/server/program.js";
-import type { Answer, CallEvent, CallRequest, Kind, Outcome, Question } from "../protocol.js";
+import type { ServedProgram } from "../../serve/server/program.js";
+import type { Answer, CallEvent, CallOutcome, CallRequest, Kind, Question } from "../protocol.js";
 import { linesOf, markedLines } from "./marks.js";
 import { stackOf } from "./stack.js";
 
 /** The user's code, ready to be called. */
-export interface Loaded extends Pick<Program, "registry">, ContextModule {
+export interface LoadedCode extends Pick<ServedProgram, "registry">, ContextModule {
   folders: Folders;
 }
 
@@ -33,9 +33,9 @@ const UPDATE_MS = 50;
 
 const valueAt = (context: unknown, path: string) => path.split(".").reduce(read, context);
 
-const ofKind = ({ registry }: Loaded, kind: string): readonly AnyTool[] => registry[`${kind as Kind}s`] ?? [];
+const ofKind = ({ registry }: LoadedCode, kind: string): readonly AnyTool[] => registry[`${kind as Kind}s`] ?? [];
 
-export function suppliedPaths(loaded: Loaded): string[] {
+export function suppliedPaths(loaded: LoadedCode): string[] {
   const context = loaded.values;
   const needs = ["tool", "resource", "prompt"].flatMap((kind) => ofKind(loaded, kind).flatMap((tool) => tool.needs));
   return [...new Set([...Object.keys(context), ...needs])].filter((path) => valueAt(context, path) !== undefined);
@@ -49,7 +49,7 @@ function withValue(context: unknown, [key, ...rest]: string[], value: Json): unk
   return overlay(top, context as object | undefined);
 }
 
-async function filesOf({ attachments = [] }: ToolMessage): Promise<Outcome["files"]> {
+async function filesOf({ attachments = [] }: ToolMessage): Promise<CallOutcome["files"]> {
   let bytes = 0;
   return Promise.all(
     attachments.map(async (blob) => {
@@ -61,7 +61,7 @@ async function filesOf({ attachments = [] }: ToolMessage): Promise<Outcome["file
   );
 }
 
-async function outcomeOf(message: ToolMessage, tool: AnyTool, ms: number): Promise<Outcome> {
+async function outcomeOf(message: ToolMessage, tool: AnyTool, ms: number): Promise<CallOutcome> {
   const { status, content, error, repairs, cut = [], links = [], value } = message;
   const hasReturned = status === "success" || value !== undefined || error?.kind === "invalid_result";
   const returned = hasReturned ? markedLines(message, specOfTool(tool).voidResult === true) : undefined;
@@ -70,7 +70,7 @@ async function outcomeOf(message: ToolMessage, tool: AnyTool, ms: number): Promi
 }
 
 /** Runs one call as a model's would be run, and tells `emit` all that happens in it. */
-export function startCall(loaded: Loaded, request: CallRequest, emit: (event: CallEvent) => void): RunningCall {
+export function startCall(loaded: LoadedCode, request: CallRequest, emit: (event: CallEvent) => void): RunningCall {
   const controller = new AbortController();
   const open = new Map<number, (value: Json) => void>();
   let asked = 0;

@@ -1,8 +1,8 @@
 // The process that runs the user's code for `dev`. See `../runner.ts`.
 import { pathToFileURL } from "node:url";
 import { describeFailure, type Folders } from "../../serve/server/failure.js";
-import { say } from "../../serve/server/process.js";
-import { type Program, prepare } from "../../serve/server/program.js";
+import { logLine } from "../../serve/server/process.js";
+import { prepare, type ServedProgram } from "../../serve/server/program.js";
 import type { FromHost, ToHost } from "../protocol.js";
 import { type RunningCall, startCall, suppliedPaths } from "./call.js";
 import { stackOf } from "./stack.js";
@@ -19,12 +19,12 @@ Reflect.deleteProperty(process, "send");
 
 process.on("disconnect", () => process.exit(1));
 process.on("uncaughtException", (error) => {
-  say(`Uncaught ${describe(error)}`);
+  logLine(`Uncaught ${describe(error)}`);
   for (const id of calls.keys()) send({ id, event: { type: "error", isHidden: true, stack: stackOf(error, folders) } });
 });
 
 async function load() {
-  const program: Program = (await import(pathToFileURL(file).href)).default;
+  const program: ServedProgram = (await import(pathToFileURL(file).href)).default;
   return { ...(await prepare(program, describe)), folders };
 }
 

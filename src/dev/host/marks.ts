@@ -18,7 +18,7 @@ const LONGEST_TEXT = 2000;
 /** Stands for what was sent where there is nothing to compare with. */
 const UNKNOWN = Symbol();
 
-interface Part {
+interface ShownValue {
   /** What stands before the value, such as its key. */
   lead: string;
   value: unknown;
@@ -80,11 +80,11 @@ function markOf(key: string, value: unknown, sent: Fields, isCut: boolean): Mark
   return isCut ? "cut" : "pruned";
 }
 
-function layOut(root: Pick<Part, "value" | "sent" | "mark">, cuts: Cut[], prefix: Path = []): Line[] {
+function layOut(root: Pick<ShownValue, "value" | "sent" | "mark">, cuts: Cut[], prefix: Path = []): Line[] {
   const lines: Line[] = [];
   const cutAt = new Map(cuts.map((cut) => [JSON.stringify([...prefix, ...cut.path]), cut]));
 
-  function childOf(parent: Part, key: string | number, value: unknown, cut: Cut | undefined): Part {
+  function childOf(parent: ShownValue, key: string | number, value: unknown, cut: Cut | undefined): ShownValue {
     const { sent, path, parents } = parent;
     const lead = typeof key === "string" ? `${JSON.stringify(clip(key, 200))}: ` : "";
     const child = { lead, value, path: [...path, key], parents: [...parents, parent.value] };
@@ -94,7 +94,7 @@ function layOut(root: Pick<Part, "value" | "sent" | "mark">, cuts: Cut[], prefix
     return { ...child, sent: mark ? UNKNOWN : sent[key], mark, startsMark: mark !== undefined && mark !== "cut" };
   }
 
-  function visit(part: Part): void {
+  function visit(part: ShownValue): void {
     const { lead, value, sent, path, parents, mark, startsMark } = part;
     const depth = parents.length;
     const add = (text: string, more?: Partial<Line>) => lines.push({ depth, text, ...(mark && { mark }), ...more });

@@ -1,6 +1,6 @@
 // The calls of this tab, newest first.
 import type { Json } from "../../../templates/runtime/schema/json-schema.js";
-import type { CallEvent, EntryId, Outcome, Question } from "../protocol.js";
+import type { CallEvent, CallOutcome, EntryId, Question } from "../protocol.js";
 import { post, readLines } from "./api.js";
 import { tabStore } from "./store.js";
 
@@ -15,12 +15,12 @@ export interface Call {
   args: string;
   injected: Record<string, Json>;
   startedAt: number;
-  status: "running" | "stopped" | Outcome["status"];
+  status: "running" | "stopped" | CallOutcome["status"];
   questions: Question[];
   partials: Event<"partial">[];
   errors: Event<"error">[];
   progress?: Event<"progress"> | undefined;
-  outcome?: Outcome | undefined;
+  outcome?: CallOutcome | undefined;
   /** Why there is no outcome. */
   reason?: string;
 }

@@ -22,7 +22,7 @@ function coloured(text: string): ComponentChildren {
 export const pretty = (value: unknown): string => JSON.stringify(value, null, 2) ?? "undefined";
 
 /** A box of text that can be scrolled by keyboard. */
-export function Code({ label, children }: { label: string; children: ComponentChildren }) {
+export function CodeBox({ label, children }: { label: string; children: ComponentChildren }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: Safari does not let the keyboard reach a box that scrolls.
     <section class="code" aria-label={label} tabIndex={0}>

@@ -1,18 +1,18 @@
-import type { Definition, Detail, Snapshot } from "../protocol.js";
+import type { Detail, SentDefinition, Snapshot } from "../protocol.js";
 import { urlOf, useJson } from "./api.js";
-import { Code, JsonText, pretty } from "./code.js";
+import { CodeBox, JsonText, pretty } from "./code.js";
 import { amount } from "./format.js";
 import { tabStore, useStore } from "./store.js";
 
 const choices = tabStore<{ target?: string; strict: boolean }>("definition", { strict: false });
 
-export function Definitions({ detail, snapshot: { targets, version } }: { detail: Detail; snapshot: Snapshot }) {
+export function DefinitionsTab({ detail, snapshot: { targets, version } }: { detail: Detail; snapshot: Snapshot }) {
   const chosen = useStore(choices);
   // Only MCP knows of resources and prompts.
   const offered = targets.filter(({ name }) => detail.id.startsWith("tool/") || name === "mcp");
   const target = offered.find(({ name }) => name === chosen.target) ?? offered[0];
   const query = { entry: detail.id, target: `${target?.name}`, strict: `${chosen.strict}` };
-  const definition = useJson<Definition>(urlOf("definition", query), version);
+  const definition = useJson<SentDefinition>(urlOf("definition", query), version);
   return (
     <section class="card">
       <header class="head">
@@ -44,7 +44,7 @@ export function Definitions({ detail, snapshot: { targets, version } }: { detail
         </p>
       ))}
       <div class="row whole">
-        <Code label="Definition">{definition && <JsonText text={pretty(definition.sent)} />}</Code>
+        <CodeBox label="Definition">{definition && <JsonText text={pretty(definition.sent)} />}</CodeBox>
       </div>
     </section>
   );

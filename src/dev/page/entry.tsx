@@ -1,6 +1,6 @@
-import type { Detail, Entry, Review, Snapshot } from "../protocol.js";
+import type { Detail, Entry, ProjectReview, Snapshot } from "../protocol.js";
 import { urlOf, useJson } from "./api.js";
-import { Definitions } from "./definition.js";
+import { DefinitionsTab } from "./definition.js";
 import { amount, duration } from "./format.js";
 import { tabStore } from "./store.js";
 import { reviewTabs, Tabs } from "./tabs.js";
@@ -26,7 +26,7 @@ function badgesOf(detail: Detail): string[] {
 interface EntryProps {
   entry: Entry;
   snapshot: Snapshot;
-  review: Review | undefined;
+  review: ProjectReview | undefined;
   canRun: boolean;
 }
 
@@ -42,7 +42,7 @@ export function EntryView({ entry, snapshot, review, canRun }: EntryProps) {
         <Try key={id} detail={detail} supplied={snapshot.supplied} canRun={canRun} isCurrent={id === entry.id} />
       ),
     },
-    { name: "Definition", content: <Definitions detail={detail} snapshot={snapshot} /> },
+    { name: "Definition", content: <DefinitionsTab detail={detail} snapshot={snapshot} /> },
     ...reviewTabs(review, id),
   ];
   return (

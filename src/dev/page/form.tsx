@@ -6,22 +6,22 @@ import type { Issue, Path } from "../../../templates/runtime/types/call.js";
 import { hasOwn } from "../../../templates/runtime/values.js";
 import { showPath } from "../../../templates/runtime/words.js";
 import { sameJson } from "../../model/json.js";
-import { Choice, type InputProps, JsonInput, TextInput } from "./inputs.js";
+import { ChoiceInput, type InputProps, JsonInput, TextInput } from "./inputs.js";
 import {
   blankOf,
   constantsOf,
   constraintsOf,
-  type Definitions,
+  dereferenced,
   fitOf,
-  hasType,
+  fitsType,
   labelOf,
   memberLabel,
-  resolved,
+  type SchemaDefs,
 } from "./schema.js";
 
 type Fields = Record<string, Json>;
 
-interface Part {
+interface InputAt {
   schema: JsonSchema;
   path: Path;
   value: Json | undefined;
@@ -30,13 +30,13 @@ interface Part {
   tag?: string | undefined;
 }
 
-type ControlProps = Part & Pick<InputProps, "attributes"> & { isRequired: boolean };
+type ControlProps = InputAt & Pick<InputProps, "attributes"> & { isRequired: boolean };
 
 /** A longer list is edited as JSON. */
 const MAX_ITEMS = 200;
 const SAMPLES: Record<string, string> = { date: "2027-03-01", "date-time": "2027-03-01T09:30:00Z", uri: "https://" };
 
-const Whole = createContext<{ defs: Definitions; issues: Issue[] }>({ defs: undefined, issues: [] });
+const Whole = createContext<{ defs: SchemaDefs; issues: Issue[] }>({ defs: undefined, issues: [] });
 
 export function SchemaForm(props: {
   schema: JsonSchema;
@@ -52,7 +52,7 @@ export function SchemaForm(props: {
   );
 }
 
-interface FieldProps extends Part {
+interface FieldProps extends InputAt {
   /** A record's key is an input in place of a label. */
   name: ComponentChildren;
   isRequired: boolean;
@@ -63,7 +63,7 @@ function Field({ name, schema: written, onRemove, ...part }: FieldProps) {
   const { defs, issues } = useContext(Whole);
   const id = useId();
   const { path, value, isRequired, onChange } = part;
-  const schema = resolved(written, defs);
+  const schema = dereferenced(written, defs);
   const problems = issues.filter((issue) => sameJson(issue.path, path));
   const isProperty = typeof path.at(-1) === "string" && !onRemove;
   const isContainer = typeof value === "object" && value !== null;
@@ -108,8 +108,8 @@ function Control(props: ControlProps) {
   const input = { value, onChange, placeholder, attributes };
   if (schema.anyOf) return <Union {...props} />;
   const choices = schema.enum ?? (type === "boolean" ? [true, false] : type === "null" ? [null] : undefined);
-  if (choices) return <Choice {...input} choices={choices} />;
-  const isEditable = value === undefined || (hasType(schema, value) && !(Array.isArray(value) && value[MAX_ITEMS]));
+  if (choices) return <ChoiceInput {...input} choices={choices} />;
+  const isEditable = value === undefined || (fitsType(schema, value) && !(Array.isArray(value) && value[MAX_ITEMS]));
   if (isEditable && type === "string") return <TextInput {...input} />;
   if (!isEditable || (type !== "array" && type !== "object")) return <JsonInput {...input} />;
   if (type === "array" && (value || !schema.prefixItems)) return <Items {...props} />;
@@ -131,7 +131,7 @@ function Add({ what, label, onClick }: { what: string; label: string; onClick():
   );
 }
 
-function Properties({ schema, path, value, onChange, tag }: Part) {
+function Properties({ schema, path, value, onChange, tag }: InputAt) {
   const { defs } = useContext(Whole);
   const { properties = {}, required = [], additionalProperties: rest } = schema;
   const fields = value as Fields;
@@ -152,7 +152,7 @@ function Properties({ schema, path, value, onChange, tag }: Part) {
       );
   }
   function addEntry(): void {
-    const names = resolved(schema.propertyNames ?? {}, defs).enum?.map(String) ?? [];
+    const names = dereferenced(schema.propertyNames ?? {}, defs).enum?.map(String) ?? [];
     const spare = Array.from({ length: others.length + declared.length + 1 }, (_, at) => `key${at + 1}`);
     put(`${[...names, ...spare].find((key) => !hasOwn(fields, key))}`, blankOf(rest || {}, defs));
   }
@@ -195,7 +195,7 @@ function Properties({ schema, path, value, onChange, tag }: Part) {
   );
 }
 
-function Items({ schema, path, value = [], onChange }: Part) {
+function Items({ schema, path, value = [], onChange }: InputAt) {
   const { defs } = useContext(Whole);
   const { prefixItems = [], items: rest, maxItems = Infinity } = schema;
   const items = value as Json[];
@@ -224,10 +224,10 @@ function Items({ schema, path, value = [], onChange }: Part) {
 function Union(props: ControlProps) {
   const { defs } = useContext(Whole);
   const { schema, path, value, onChange, attributes } = props;
-  const members = (schema.anyOf ?? []).map((member) => resolved(member, defs));
+  const members = (schema.anyOf ?? []).map((member) => dereferenced(member, defs));
   const [chosen, choose] = useState(-1);
   const literals = members.map(({ type, enum: values }) => values ?? (type === "null" ? [null] : undefined));
-  if (literals.every((values) => values !== undefined)) return <Choice {...props} choices={literals.flat()} />;
+  if (literals.every((values) => values !== undefined)) return <ChoiceInput {...props} choices={literals.flat()} />;
 
   const [only, ...others] = members.filter(({ type }) => type !== "null");
   if (only && others.length === 0) {

@@ -50,7 +50,7 @@ export function JsonInput({ value, onChange, ...rest }: InputProps) {
   return <TextInput {...rest} value={isTyped ? typed : JSON.stringify(value)} onChange={change} />;
 }
 
-export function Choice({ choices, value, onChange, placeholder, attributes }: InputProps & { choices: Json[] }) {
+export function ChoiceInput({ choices, value, onChange, placeholder, attributes }: InputProps & { choices: Json[] }) {
   // A value that the schema does not allow must still be seen.
   const shown = value === undefined || choices.includes(value) ? choices : [...choices, value];
   return (

@@ -1,7 +1,7 @@
 import { render } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../../../templates/runtime/words.js";
-import type { Review, Snapshot } from "../protocol.js";
+import type { ProjectReview, Snapshot } from "../protocol.js";
 import { post, urlOf, useJson } from "./api.js";
 import { connect, outage, snapshots } from "./connection.js";
 import { EntryView } from "./entry.js";
@@ -22,7 +22,7 @@ function Page({ snapshot }: { snapshot: Snapshot }) {
   const { name, entries, errors, version } = snapshot;
   const route = useStore(routes);
   const lost = useStore(outage);
-  const review = useJson<Review>(version > 0 ? urlOf("review") : undefined, `${version} ${useStore(visits)}`);
+  const review = useJson<ProjectReview>(version > 0 ? urlOf("review") : undefined, `${version} ${useStore(visits)}`);
   const entry = entries.find(({ id }) => id === route);
   const total = review ? review.lint.length + review.changes.length : 0;
   /** Only a narrow window hides the list. */

@@ -1,12 +1,18 @@
 import { count } from "../../../templates/runtime/words.js";
-import type { Review, Snapshot } from "../protocol.js";
+import type { ProjectReview, Snapshot } from "../protocol.js";
 import { amount } from "./format.js";
 import { tabStore } from "./store.js";
 import { reviewTabs, Tabs } from "./tabs.js";
 
 const selection = tabStore("overview", "Lint");
 
-export function Overview({ snapshot: { name, entries }, review }: { snapshot: Snapshot; review: Review | undefined }) {
+export function Overview({
+  snapshot: { name, entries },
+  review,
+}: {
+  snapshot: Snapshot;
+  review: ProjectReview | undefined;
+}) {
   const tools = entries.filter(({ kind }) => kind === "tool");
   const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
   return (

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Problem } from "../protocol.js";
+import type { PageProblem } from "../protocol.js";
 import { amount } from "./format.js";
 
 const PAGE_SIZE = 50;
@@ -11,7 +11,7 @@ const withCode = (text: string) =>
   text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece));
 
 interface ProblemsProps {
-  problems: Problem[];
+  problems: PageProblem[];
   words?: typeof FINDING_WORDS;
   /** What to say when there are none. */
   otherwise?: string;

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Json } from "../../../templates/runtime/schema/json-schema.js";
 import type { Question } from "../protocol.js";
 import { answer, type Call } from "./calls.js";
-import { Code, Lines } from "./code.js";
+import { CodeBox, Lines } from "./code.js";
 import { SchemaForm } from "./form.js";
 
 /** An approval or a form that a call waits for. */
@@ -20,9 +20,9 @@ export function QuestionCard({ call, question }: { call: Call; question: Questio
     <form ref={card} class="question" tabIndex={-1} aria-label={isApproval ? "Approval" : "Question"} onSubmit={submit}>
       <h3>{isApproval ? "This call needs your approval" : question.message}</h3>
       {isApproval ? (
-        <Code label="Arguments to approve">
+        <CodeBox label="Arguments to approve">
           <Lines lines={question.args} />
-        </Code>
+        </CodeBox>
       ) : (
         <SchemaForm schema={question.schema} value={fields} issues={[]} onChange={setFields} />
       )}

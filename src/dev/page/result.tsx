@@ -4,9 +4,9 @@ import { estimateTokenCount } from "tokenx";
 import { CUT_LINE } from "../../../templates/runtime/results/budget.js";
 import { parsedOrNothing } from "../../../templates/runtime/results/data.js";
 import { count, showPath } from "../../../templates/runtime/words.js";
-import type { Mark, Outcome } from "../protocol.js";
+import type { CallOutcome, Mark } from "../protocol.js";
 import type { Call } from "./calls.js";
-import { Code, JsonText, Lines } from "./code.js";
+import { CodeBox, JsonText, Lines } from "./code.js";
 import { amount, duration } from "./format.js";
 import { QuestionCard } from "./question.js";
 
@@ -58,29 +58,29 @@ export const Result = memo(({ call }: { call: Call }) => {
       {partialCount && (
         <details class="row" open={status === "running"}>
           <summary>{count(partialCount, "partial result")}</summary>
-          <Code label="Partial results">
+          <CodeBox label="Partial results">
             {partials.toReversed().map(({ number, data }) => (
               <div key={number} class="partial">
                 <span class="muted">{number}</span>
                 <JsonText text={JSON.stringify(data)} />
               </div>
             ))}
-          </Code>
+          </CodeBox>
         </details>
       )}
       {errors.map(({ isHidden, stack }, index) => (
         <div key={index} class="row thrown">
           <h3>{isHidden ? "Hidden from the model" : "What was thrown"}</h3>
-          <Code label="Error">
+          <CodeBox label="Error">
             <pre>{stack}</pre>
-          </Code>
+          </CodeBox>
         </div>
       ))}
     </section>
   );
 });
 
-function Sides({ outcome }: { outcome: Outcome }) {
+function Sides({ outcome }: { outcome: CallOutcome }) {
   const { content, returned, repairs, files, links, cut } = outcome;
   const [isExact, setExact] = useState(false);
   const cutLine = cut.length > 0 ? (CUT_LINE.exec(content)?.[0] ?? "") : "";
@@ -115,10 +115,10 @@ function Sides({ outcome }: { outcome: Outcome }) {
               </label>
             )}
           </div>
-          <Code label="The model reads">
+          <CodeBox label="The model reads">
             {isJson && !isExact ? <JsonText text={JSON.stringify(data, null, 2)} /> : <pre>{body}</pre>}
             {cutLine && <pre class="cut-line">{cutLine.slice(1)}</pre>}
-          </Code>
+          </CodeBox>
           {files.map(({ type, size, base64 }, index) => (
             <figure key={index}>
               {base64 && IMAGE.test(type) && (
@@ -148,9 +148,9 @@ function Sides({ outcome }: { outcome: Outcome }) {
             </span>
           </div>
           {returned ? (
-            <Code label="The function returned">
+            <CodeBox label="The function returned">
               <Lines lines={returned} />
-            </Code>
+            </CodeBox>
           ) : (
             <p class="muted">{NOTHING_RETURNED[`${outcome.errorKind}`] ?? "Nothing: it did not run."}</p>
           )}

@@ -4,37 +4,37 @@ import type { Json, JsonSchema } from "../../../templates/runtime/schema/json-sc
 import { isRecord } from "../../model/json.js";
 import { dereference } from "../../model/schema.js";
 
-export type Definitions = JsonSchema["$defs"];
+export type SchemaDefs = JsonSchema["$defs"];
 
-export function resolved(schema: JsonSchema, defs: Definitions): JsonSchema {
+export function dereferenced(schema: JsonSchema, defs: SchemaDefs): JsonSchema {
   const { $ref: _, ...own } = schema;
-  return schema.$ref ? { ...resolved(dereference(schema, defs), defs), ...own } : schema;
+  return schema.$ref ? { ...dereferenced(dereference(schema, defs), defs), ...own } : schema;
 }
 
 const typeOf = (value: Json) => (value === null ? "null" : Array.isArray(value) ? "array" : typeof value);
 
-export const hasType = ({ type }: JsonSchema, value: Json) =>
+export const fitsType = ({ type }: JsonSchema, value: Json) =>
   !type || typeOf(value) === (type === "integer" ? "number" : type);
 
 const constantOf = (schema: JsonSchema) => (schema.enum?.length === 1 ? schema.enum[0] : undefined);
 
 /** The value that a new item or a chosen member starts with. */
-export function blankOf(written: JsonSchema, defs: Definitions): Json {
-  const schema = resolved(written, defs);
+export function blankOf(written: JsonSchema, defs: SchemaDefs): Json {
+  const schema = dereferenced(written, defs);
   if (schema.default !== undefined) return schema.default;
   if (schema.enum) return schema.enum[0] ?? null;
   // A member that holds nothing ends a recursive type.
-  if (schema.anyOf) return shallowBlank(resolved(schema.anyOf[0] ?? {}, defs), defs);
+  if (schema.anyOf) return shallowBlank(dereferenced(schema.anyOf[0] ?? {}, defs), defs);
   if (schema.type === "array") return schema.prefixItems?.map((item) => blankOf(item, defs)) ?? [];
   if (schema.type !== "object") return shallowBlank(schema, defs);
   const containers = (schema.required ?? []).flatMap((key) => {
-    const child = resolved(schema.properties?.[key] ?? {}, defs);
+    const child = dereferenced(schema.properties?.[key] ?? {}, defs);
     return child.type === "object" || child.type === "array" ? [[key, blankOf(child, defs)]] : [];
   });
   return { ...(shallowBlank(schema, defs) as object), ...Object.fromEntries(containers) };
 }
 
-function shallowBlank(schema: JsonSchema, defs: Definitions): Json {
+function shallowBlank(schema: JsonSchema, defs: SchemaDefs): Json {
   if (schema.enum) return schema.enum[0] ?? null;
   if (schema.type === "object") return Object.fromEntries(constantsOf(schema, defs));
   const number = schema.minimum ?? 0;
@@ -42,16 +42,16 @@ function shallowBlank(schema: JsonSchema, defs: Definitions): Json {
 }
 
 /** The required properties that have only one value, such as a union's `kind`. */
-export function constantsOf({ required = [], properties = {} }: JsonSchema, defs: Definitions): [string, Json][] {
+export function constantsOf({ required = [], properties = {} }: JsonSchema, defs: SchemaDefs): [string, Json][] {
   return required.flatMap((key): [string, Json][] => {
-    const constant = constantOf(resolved(properties[key] ?? {}, defs));
+    const constant = constantOf(dereferenced(properties[key] ?? {}, defs));
     return constant === undefined ? [] : [[key, constant]];
   });
 }
 
 /** How well a value fits a union's member. Below zero, it is not that member. */
-export function fitOf(member: JsonSchema, value: Json, defs: Definitions): number {
-  if (!hasType(member, value)) return -1;
+export function fitOf(member: JsonSchema, value: Json, defs: SchemaDefs): number {
+  if (!fitsType(member, value)) return -1;
   if (member.enum) return member.enum.includes(value as string) ? 1 : -1;
   if (!isRecord(value)) return 1;
   if (constantsOf(member, defs).some(([key, constant]) => value[key] !== constant)) return -1;
@@ -60,7 +60,7 @@ export function fitOf(member: JsonSchema, value: Json, defs: Definitions): numbe
 }
 
 /** A type in a word or two, such as `string[]`. */
-export function labelOf(written: JsonSchema, defs: Definitions): string {
+export function labelOf(written: JsonSchema, defs: SchemaDefs): string {
   if (written.$ref) return decodeURIComponent(written.$ref.replace(/.*\//, ""));
   const { type = "any", anyOf, format, items, prefixItems } = written;
   if (anyOf) return [...new Set(anyOf.map((member) => labelOf(member, defs)))].join(" | ");
@@ -69,7 +69,7 @@ export function labelOf(written: JsonSchema, defs: Definitions): string {
 }
 
 /** What tells one member of a union from the others. */
-export function memberLabel(member: JsonSchema, defs: Definitions): string {
+export function memberLabel(member: JsonSchema, defs: SchemaDefs): string {
   const [constant] = constantsOf(member, defs);
   if (constant) return `${constant[0]}: ${constant[1]}`;
   if (member.enum) return member.enum.slice(0, 4).join(" | ") + (member.enum.length > 4 ? " | …" : "") || "null";

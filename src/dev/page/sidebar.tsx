@@ -1,6 +1,6 @@
 import { memo } from "preact/compat";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Entry, Kind, Review } from "../protocol.js";
+import type { Entry, Kind, ProjectReview } from "../protocol.js";
 import { amount } from "./format.js";
 
 const HEADINGS: Record<Kind, string> = { tool: "Tools", resource: "Resources", prompt: "Prompts" };
@@ -28,7 +28,7 @@ const Row = memo(({ entry, isSelected, flag }: { entry: Entry; isSelected: boole
 
 interface ListProps {
   entries: Entry[];
-  review: Review | undefined;
+  review: ProjectReview | undefined;
   selected: string | undefined;
   /** The user has settled on an entry, and is done with the list. */
   onChoose(): void;

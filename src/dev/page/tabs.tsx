@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
-import type { Problem, Review } from "../protocol.js";
+import type { PageProblem, ProjectReview } from "../protocol.js";
 import { amount } from "./format.js";
 import { CHANGE_WORDS, Problems } from "./problems.js";
-import { type Store, useStore } from "./store.js";
+import { type SharedValue, useStore } from "./store.js";
 
 export interface Tab {
   name: string;
@@ -11,7 +11,7 @@ export interface Tab {
 }
 
 /** One stop for the Tab key, with the arrow keys moving between tabs. */
-export function Tabs({ tabs, selection }: { tabs: Tab[]; selection: Store<string> }) {
+export function Tabs({ tabs, selection }: { tabs: Tab[]; selection: SharedValue<string> }) {
   const chosen = useStore(selection);
   const index = Math.max(
     0,
@@ -50,8 +50,8 @@ export function Tabs({ tabs, selection }: { tabs: Tab[]; selection: Store<string
 }
 
 /** The tabs for the findings and the changes of one entry, or of the whole project. */
-export function reviewTabs(review: Review | undefined, entry?: string): Tab[] {
-  const own = (problems: Problem[] = []) => problems.filter((problem) => !entry || problem.entry === entry);
+export function reviewTabs(review: ProjectReview | undefined, entry?: string): Tab[] {
+  const own = (problems: PageProblem[] = []) => problems.filter((problem) => !entry || problem.entry === entry);
   const [lint, changes] = [own(review?.lint), own(review?.changes)];
   const noChanges = review?.note ?? "Nothing that a model or a caller sees has changed since the last commit.";
   return [

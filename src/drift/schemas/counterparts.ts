@@ -4,7 +4,7 @@ import { digest } from "../../files/digest.js";
 import { canonical } from "../../model/json.js";
 import { addTo } from "../../model/multimap.js";
 import type { JsonPrimitive } from "../../model/schema.js";
-import { keysOf, literalsOf, membersOf, type Node, ofKind, perNode, propertyOf, requiredOf } from "./graph.js";
+import { declaredKeys, literalsOf, membersOf, type Node, ofKind, perNode, propertyOf, requiredOf } from "./graph.js";
 
 const SIGNATURE_DEPTH = 8;
 const LARGE_UNION = 32;
@@ -22,8 +22,8 @@ function signatureTo(depth: number): (node: Node) => string {
 const signatureOf = signatureTo(SIGNATURE_DEPTH);
 
 /** The required properties of an object that hold only literals. */
-export const tagsOf = perNode((object) =>
-  keysOf(object).flatMap((key) => {
+export const discriminantsOf = perNode((object) =>
+  declaredKeys(object).flatMap((key) => {
     const property = propertyOf(object, key);
     const values = property && requiredOf(object).has(key) && literalsOf(property);
     return values ? [{ key, values: [...values] }] : [];
@@ -34,7 +34,7 @@ export const tagsOf = perNode((object) =>
 const holdersIn = perNode((union) => {
   const holders = new Map<string, { count: number; byValue: Map<JsonPrimitive, Node[]> }>();
   for (const member of membersOf(union)) {
-    for (const { key, values } of tagsOf(member)) {
+    for (const { key, values } of discriminantsOf(member)) {
       const entry = holders.get(key) ?? { count: 0, byValue: new Map() };
       holders.set(key, entry);
       entry.count++;
@@ -55,7 +55,7 @@ function indexBy(keysFor: (member: Node, union: Node) => (string | undefined)[])
   });
 }
 
-const keySetOf = (object: Node) => JSON.stringify(keysOf(object).toSorted());
+const keySetOf = (object: Node) => JSON.stringify(declaredKeys(object).toSorted());
 
 const bySignature = indexBy((member) => [signatureOf(member)]);
 const byKeySet = indexBy((member) => (member.type === "object" ? [keySetOf(member)] : []));
@@ -73,14 +73,14 @@ function lookUp(member: Node, union: Node): Node[] | undefined {
   const sameKeys = byKeySet(union).get(keySetOf(member));
   if (!sameKeys) return undefined;
   // Another member can take some of its values only if it requires no key that this one lacks.
-  const takers = [undefined, ...keysOf(member)].flatMap((key) => byRarestKey(union).get(key) ?? []);
+  const takers = [undefined, ...declaredKeys(member)].flatMap((key) => byRarestKey(union).get(key) ?? []);
   return [...new Set([...sameKeys, ...takers])];
 }
 
 /** The members of `union` that are worth a look for `member`. A tag that they all have spares looking at each. */
 function shortlist(member: Node, union: Node): Node[] {
   const all = ofKind(union, member);
-  const lists = tagsOf(member).map(({ key, values }) => {
+  const lists = discriminantsOf(member).map(({ key, values }) => {
     const holders = holdersIn(union).get(key);
     return holders?.count === all.length ? [...new Set(values.flatMap((one) => holders.byValue.get(one) ?? []))] : all;
   });
@@ -91,12 +91,14 @@ function shortlist(member: Node, union: Node): Node[] {
 /** Such as `kind is "circle"`, when `member` is one of several objects in `union` that have that tag. */
 export function conditionOf(member: Node, union: Node): string | undefined {
   const holders = holdersIn(union);
-  const tag = tagsOf(member).find(({ key, values }) => values.length === 1 && (holders.get(key)?.count ?? 0) > 1);
+  const tag = discriminantsOf(member).find(
+    ({ key, values }) => values.length === 1 && (holders.get(key)?.count ?? 0) > 1,
+  );
   return tag && `${tag.key} is ${JSON.stringify(tag.values[0])}`;
 }
 
 function tagsDiffer(a: Node, b: Node): boolean {
-  return tagsOf(a).some(({ key, values }) => {
+  return discriminantsOf(a).some(({ key, values }) => {
     const property = propertyOf(b, key);
     const others = property && literalsOf(property);
     return others !== undefined && !values.some((value) => others.has(value));
@@ -111,10 +113,10 @@ const isNamesake = (a: Node, b: Node): boolean =>
 function likeness(a: Node, b: Node): number {
   if (a.enum && b.enum) return a.enum.filter((value) => literalsOf(b)?.has(value)).length / a.enum.length;
   if (a.type !== "object") return a.prefixItems?.length === b.prefixItems?.length && !a.enum === !b.enum ? 1 : 0.5;
-  const shared = keysOf(a).filter((key) => propertyOf(b, key)).length;
-  const bothEmpty = keysOf(a).length + keysOf(b).length === 0;
+  const shared = declaredKeys(a).filter((key) => propertyOf(b, key)).length;
+  const bothEmpty = declaredKeys(a).length + declaredKeys(b).length === 0;
   const open = bothEmpty || (a.additionalProperties && b.additionalProperties) ? 1 : 0;
-  return (shared + open) / (keysOf(a).length + keysOf(b).length - shared + 1);
+  return (shared + open) / (declaredKeys(a).length + declaredKeys(b).length - shared + 1);
 }
 
 export interface Counterparts {

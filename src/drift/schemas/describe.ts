@@ -1,7 +1,7 @@
 // Types and values as short text for a message.
 import { CONSTRAINT_KEYWORDS } from "../../model/constraints.js";
-import { tagsOf } from "./counterparts.js";
-import { keysOf, membersOf, type Node, requiredOf } from "./graph.js";
+import { discriminantsOf } from "./counterparts.js";
+import { declaredKeys, membersOf, type Node, requiredOf } from "./graph.js";
 
 const MAX_LISTED = 8;
 const MAX_CHARACTERS = 100;
@@ -25,22 +25,24 @@ export function contrast(before: unknown, after: unknown): [string, string] {
 }
 
 function describeObject(object: Node, depth: number): string {
-  const tags = new Map(tagsOf(object).map(({ key, values }) => [key, values]));
-  const fields = keysOf(object).map((key) => {
+  const tags = new Map(discriminantsOf(object).map(({ key, values }) => [key, values]));
+  const fields = declaredKeys(object).map((key) => {
     const values = tags.get(key);
     if (values?.length === 1) return `${key}: ${JSON.stringify(values[0])}`;
     return requiredOf(object).has(key) ? key : `${key}?`;
   });
   const rest = object.additionalProperties;
-  if (rest) fields.push(`[key]: ${describe(rest, depth - 1)}`);
+  if (rest) fields.push(`[key]: ${describeNode(rest, depth - 1)}`);
   return fields.length > 0 ? `{ ${listSome(fields)} }` : "{}";
 }
 
 function describeArray({ prefixItems, items, minItems = 0 }: Node, depth: number): string {
-  const item = items ? describe(items, depth - 1) : "any JSON";
+  const item = items ? describeNode(items, depth - 1) : "any JSON";
   const list = /^\S+$|^\{[^|]*\}$/.test(item) ? `${item}[]` : `(${item})[]`;
   if (!prefixItems && items !== false) return list;
-  const positions = (prefixItems ?? []).map((one, index) => describe(one, depth - 1) + (index < minItems ? "" : "?"));
+  const positions = (prefixItems ?? []).map(
+    (one, index) => describeNode(one, depth - 1) + (index < minItems ? "" : "?"),
+  );
   return `[${listSome(items === false ? positions : [...positions, `...${list}`])}]`;
 }
 
@@ -59,6 +61,6 @@ function describeMember(member: Node, depth: number): string[] {
 }
 
 /** Much as TypeScript would write it, with its constraints in brackets. */
-export function describe(node: Node, depth = 2): string {
+export function describeNode(node: Node, depth = 2): string {
   return listSome([...new Set(membersOf(node).flatMap((member) => describeMember(member, depth)))], " | ") || "never";
 }

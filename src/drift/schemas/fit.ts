@@ -1,5 +1,5 @@
 // One level of the question "is every value of the left type a value of the right type?".
-import type { Step } from "../../model/path.js";
+import type { PathStep } from "../../model/path.js";
 import type { JsonPrimitive } from "../../model/schema.js";
 import { conditionOf, counterparts } from "./counterparts.js";
 import { cover } from "./cover.js";
@@ -28,9 +28,9 @@ export type Reason = {
   /** Some values of this member of the left type. */
   | { kind: "member"; member: Node; whole: boolean }
   /** The right type has no such field, or requires one that the left type can leave out. */
-  | { kind: "unknown" | "required"; step: Step; left: Content; right: Content }
+  | { kind: "unknown" | "required"; step: PathStep; left: Content; right: Content }
   /** Without a step, the pair is a member of each union. */
-  | { kind: "inside"; step?: Step; left: Node; right: Node }
+  | { kind: "inside"; step?: PathStep; left: Node; right: Node }
 );
 
 export interface Inquiry {
@@ -49,7 +49,7 @@ function offered(slot: Slot, container: Node, inquiry: Inquiry): Content {
   return inquiry.ignoresNewFields && !content.node ? { ...content, node: ANY } : content;
 }
 
-function slotReasons(step: Step, left: Content, right: Content, inquiry: Inquiry): Reason[] {
+function slotReasons(step: PathStep, left: Content, right: Content, inquiry: Inquiry): Reason[] {
   const reasons: Reason[] = [];
   if (right.required && !left.required) reasons.push({ kind: "required", verdict: FAILS, step, left, right });
   if (!left.node) return reasons;

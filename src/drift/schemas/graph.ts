@@ -73,16 +73,16 @@ export const typedMembersOf = (node: Node): Node[] => (isAny(node) ? EVERY_TYPE 
 export const isContainer = (member: Node): boolean => member.type === "object" || member.type === "array";
 
 /** Whole numbers and the rest are one kind. */
-export const kindOf = (member: Node): Node["type"] => (member.type === "integer" ? "number" : member.type);
+export const baseTypeOf = (member: Node): Node["type"] => (member.type === "integer" ? "number" : member.type);
 
 const byKind = perNode((node) => {
   const groups = new Map<Node["type"], Node[]>();
-  for (const member of typedMembersOf(node)) addTo(groups, kindOf(member), member);
+  for (const member of typedMembersOf(node)) addTo(groups, baseTypeOf(member), member);
   return groups;
 });
 
 /** The members of `node` that are of the same kind as `member`. */
-export const ofKind = (node: Node, member: Node): Node[] => byKind(node).get(kindOf(member)) ?? [];
+export const ofKind = (node: Node, member: Node): Node[] => byKind(node).get(baseTypeOf(member)) ?? [];
 
 /** Every value of a node that is made only of literals. */
 export const literalsOf = perNode((node): Set<JsonPrimitive> | undefined => {
@@ -105,5 +105,5 @@ export const atomsOf = perNode((node): Node[] =>
 export const propertyOf = (object: Node, key: string): Node | undefined =>
   object.properties && Object.hasOwn(object.properties, key) ? object.properties[key] : undefined;
 
-export const keysOf = perNode((object) => Object.keys(object.properties ?? {}));
+export const declaredKeys = perNode((object) => Object.keys(object.properties ?? {}));
 export const requiredOf = perNode((object) => new Set(object.required));

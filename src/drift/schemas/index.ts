@@ -4,9 +4,9 @@ import { extendPath } from "../../model/path.js";
 import { type JsonSchema, nodesBelow } from "../../model/schema.js";
 import { type Change, RESULT, subject } from "../change.js";
 import { conditionOf } from "./counterparts.js";
-import { describe, listSome } from "./describe.js";
+import { describeNode, listSome } from "./describe.js";
 import { type Gap, gapsBetween } from "./gaps.js";
-import { isAny, keysOf, link, type Node, propertyOf } from "./graph.js";
+import { declaredKeys, isAny, link, type Node, propertyOf } from "./graph.js";
 import { type Match, matchesOf } from "./matches.js";
 import { noteChanges } from "./notes.js";
 import type { Content } from "./slots.js";
@@ -20,16 +20,16 @@ type Difference = { path: string; when?: string | undefined; less: boolean; befo
 
 function differences(gaps: Gap[], less: boolean): Difference[] {
   const inOrder = <Side>(left: Side, right: Side): [Side, Side] => (less ? [left, right] : [right, left]);
-  const typeOf = ({ node }: Content) => (node ? describe(node) : "");
+  const typeOf = ({ node }: Content) => (node ? describeNode(node) : "");
   return gaps.flatMap(({ path, when, left, right, reasons }) => {
     const found: Difference[] = [];
     const own = reasons.filter((reason) => reason.kind === "values" || reason.kind === "member");
     if (own.length > 0) {
-      const [before, after] = inOrder(describe(left), describe(right));
+      const [before, after] = inOrder(describeNode(left), describeNode(right));
       const sure = own.filter((reason) => reason.verdict === FAILS);
       const extra = sure.flatMap((reason) => {
         if (reason.kind === "values") return reason.values.map((value) => JSON.stringify(value));
-        return reason.whole ? [describe(reason.member)] : [];
+        return reason.whole ? [describeNode(reason.member)] : [];
       });
       found.push({ kind: "type", path, when, less, before, after, sure: sure.length > 0, extra });
     }
@@ -151,10 +151,11 @@ function fieldDifferences({ path: parent, before, after, members }: Match): Diff
     for (const version of versions) addTo(earlier, version, member);
   }
   const missing = (kind: "added" | "removed", object: Node, others: Node[]): Difference[] =>
-    keysOf(object).flatMap((key) => {
+    declaredKeys(object).flatMap((key) => {
       const node = propertyOf(object, key);
       if (!node || others.length === 0 || others.some((other) => propertyOf(other, key))) return [];
-      const types = kind === "added" ? { before: "", after: describe(node) } : { before: describe(node), after: "" };
+      const types =
+        kind === "added" ? { before: "", after: describeNode(node) } : { before: describeNode(node), after: "" };
       const when = conditionOf(object, kind === "added" ? after : before);
       return [{ kind, path: extendPath(parent, { key }), when, parent, less: false, ...types, required: false }];
     });
@@ -166,7 +167,7 @@ function fieldDifferences({ path: parent, before, after, members }: Match): Diff
 
 /** Any JSON was sent whole. Though a declared object is narrower, it loses every field that it does not name. */
 function prunedChange(path: string, after: Node): Change {
-  const text = `${subject(path)} was sent whole, and is now pruned to ${describe(after)}.`;
+  const text = `${subject(path)} was sent whole, and is now pruned to ${describeNode(after)}.`;
   return { code: "result-pruned", path, text, next: "Check that it still declares every field in use." };
 }
 
@@ -206,4 +207,4 @@ export function resultChanges(before: JsonSchema, after: JsonSchema): Change[] {
   ];
 }
 
-export const describeSchema = (schema: JsonSchema): string => describe(link(schema));
+export const describeSchema = (schema: JsonSchema): string => describeNode(link(schema));

@@ -1,6 +1,6 @@
 import { extendPath } from "../../model/path.js";
 import { counterparts } from "./counterparts.js";
-import { isContainer, keysOf, membersOf, type Node, propertyOf } from "./graph.js";
+import { declaredKeys, isContainer, membersOf, type Node, propertyOf } from "./graph.js";
 import { slotsOf } from "./slots.js";
 
 /** One place in two versions of a schema. */
@@ -27,7 +27,7 @@ export function matchesOf(before: Node, after: Node, root: string): Match[] {
       const key = `${member.id} ${closest?.id}`;
       if (!closest || !isContainer(member) || entered.has(key)) continue;
       entered.add(key);
-      for (const name of keysOf(member)) {
+      for (const name of declaredKeys(member)) {
         // When an object is split into a union, a property may have gone to any of the members.
         const holder = versions.find((version) => propertyOf(version, name));
         const [was, now] = [propertyOf(member, name), holder && propertyOf(holder, name)];

@@ -3,7 +3,7 @@ import { isMultiple } from "../../../templates/runtime/arguments/checks.js";
 import { CONSTRAINT_KEYWORDS } from "../../model/constraints.js";
 import type { JsonPrimitive } from "../../model/schema.js";
 import { shapeOf } from "../../validators/live.js";
-import { createNode, kindOf, literalsOf, type Node, ofKind, perNode, typedMembersOf } from "./graph.js";
+import { baseTypeOf, createNode, literalsOf, type Node, ofKind, perNode, typedMembersOf } from "./graph.js";
 import { best, FAILS, FITS, fitsIf, UNSURE, type Verdict, worst } from "./verdict.js";
 
 /** A range with more values than this is compared by its bounds and step, not value by value. */
@@ -38,7 +38,7 @@ const checkOf = perNode((member) => {
 });
 
 function memberAccepts(member: Node, value: JsonPrimitive): boolean {
-  if (kindOf(member) !== (value === null ? "null" : typeof value)) return false;
+  if (baseTypeOf(member) !== (value === null ? "null" : typeof value)) return false;
   return (!member.enum || literalsOf(member)?.has(value) === true) && checkOf(member)(value);
 }
 

@@ -1,6 +1,6 @@
 // Objects and arrays, lined up part by part.
-import type { Step } from "../../model/path.js";
-import { ANY, ANY_STRING, keysOf, literalsOf, type Node, propertyOf, requiredOf } from "./graph.js";
+import type { PathStep } from "../../model/path.js";
+import { ANY, ANY_STRING, declaredKeys, literalsOf, type Node, propertyOf, requiredOf } from "./graph.js";
 import { accepts } from "./scalars.js";
 
 /** What an object or an array may hold at one step. */
@@ -11,7 +11,7 @@ export interface Content {
 }
 
 export interface Slot {
-  step: Step;
+  step: PathStep;
   of: (container: Node) => Content;
 }
 
@@ -25,7 +25,7 @@ const restOf = (object: Node): Node | undefined =>
 
 function objectSlots(left: Node, rights: readonly Node[]): Slot[] {
   const listed = restOf(left) && left.propertyNames && literalsOf(left.propertyNames);
-  const named = [left, ...rights].flatMap((object) => [...keysOf(object), ...requiredOf(object)]);
+  const named = [left, ...rights].flatMap((object) => [...declaredKeys(object), ...requiredOf(object)]);
   const slots = [...new Set([...named, ...[...(listed ?? [])].map(String)])].map(
     (key): Slot => ({
       step: { key },

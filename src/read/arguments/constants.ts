@@ -113,7 +113,7 @@ const ARITHMETIC = new Map<ts.SyntaxKind, (a: number, b: number) => number>([
 ]);
 
 /** The JSON form of a literal, or of a `const` or an enum member that holds one. Undefined for what is computed. */
-export function constantOf(initializer: ts.Expression, reader: ToolReader): Value {
+export function constantJson(initializer: ts.Expression, reader: ToolReader): Value {
   const { checker } = reader;
   let steps = 0;
 

@@ -10,24 +10,24 @@ import type { TagSink } from "../comments/interpret.js";
 import { unionMembers } from "../compiler.js";
 import { namesMcpType } from "../mcp/parameters.js";
 import type { ToolReader } from "../reader.js";
-import type { Slot } from "../tools/signature.js";
+import type { CallParameter } from "../tools/signature.js";
 import { createTypeReader } from "../types/index.js";
-import type { Field } from "../types/type-reader.js";
+import type { FlattenedField } from "../types/type-reader.js";
 import {
   type ArgumentSources,
+  destructuredKey,
   docsOfSlot,
   flattenedProperties,
   type Injected,
   type Input,
   inventedName,
   isInjected,
-  keyOf,
   namesWhole,
   parameterOf,
   siteOf,
 } from "./inputs.js";
 import { readInput } from "./nested.js";
-import { type Note, reportUnused, use } from "./notes.js";
+import { type ParameterTag, reportUnused, use } from "./notes.js";
 import { checkSupplied } from "./supplied.js";
 import { asArguments, withoutSchemaTypes } from "./whole-schema.js";
 
@@ -46,7 +46,7 @@ export type Arguments = Pick<
 >;
 
 /** What becomes of one parameter. */
-type Plan = { slot: Slot } & (
+type ParameterUse = { param: CallParameter } & (
   | { kind: "whole"; value: Input | Injected }
   | { kind: "flattened"; values: (Input | Injected)[] }
   /** One schema of another library describes all the arguments. */
@@ -54,9 +54,16 @@ type Plan = { slot: Slot } & (
   | { kind: "refused" }
 );
 
-const valuesOf = (plan: Plan) => (plan.kind === "whole" ? [plan.value] : plan.kind === "flattened" ? plan.values : []);
+const valuesOf = (plan: ParameterUse) =>
+  plan.kind === "whole" ? [plan.value] : plan.kind === "flattened" ? plan.values : [];
 
-function flatten(slot: Slot, name: string | undefined, all: Docs[], fields: Field[], sources: ArgumentSources): Plan {
+function flatten(
+  param: CallParameter,
+  name: string | undefined,
+  all: Docs[],
+  fields: FlattenedField[],
+  sources: ArgumentSources,
+): ParameterUse {
   // In `query: { query: string }`, a `@param query` can only be of use to the property, whose own comment still wins.
   const namesake = fields.find((field) => field.name === name);
   if (namesake) namesake.docs = [...all, ...namesake.docs];
@@ -73,82 +80,89 @@ function flatten(slot: Slot, name: string | undefined, all: Docs[], fields: Fiel
     );
   }
   // The type itself is never read, so this is the only chance to refuse a tag that stands on it.
-  const type = sources.reader.checker.getNonNullableType(slot.typeOf());
+  const type = sources.reader.checker.getNonNullableType(param.typeOf());
   for (const declaration of [type.aliasSymbol, type.symbol].flatMap((symbol) => symbol?.declarations ?? [])) {
     if (!ts.isTypeNode(declaration)) docsOf(declaration, sources.reader);
   }
-  return { slot, kind: "flattened", values: flattenedProperties(slot, name, fields, sources) };
+  return { param, kind: "flattened", values: flattenedProperties(param, name, fields, sources) };
 }
 
 /** The type that `{ a } = {}` implies has no `a`, so the model could never send it. */
-function reportUntyped(slot: Slot, keys: (string | undefined)[], reader: ToolReader): void {
-  const type = reader.checker.getNonNullableType(slot.typeOf());
+function reportUntyped(param: CallParameter, keys: (string | undefined)[], reader: ToolReader): void {
+  const type = reader.checker.getNonNullableType(param.typeOf());
   for (const path of keys) {
     if (path === undefined || type.getProperty(path)) continue;
     const facts = { message: `\`${path}\` has no type.`, next: "Write the parameter's type.", path };
-    reader.report(finding("implicit-any", { ...facts, ...reader.placeOf(slot.at) }));
+    reader.report(finding("implicit-any", { ...facts, ...reader.placeOf(param.at) }));
   }
 }
 
-function planDestructured(slot: Slot, taken: string[], isAlone: boolean, sources: ArgumentSources): Plan {
+function planDestructured(
+  param: CallParameter,
+  taken: string[],
+  isAlone: boolean,
+  sources: ArgumentSources,
+): ParameterUse {
   const { reader, types, notes } = sources;
-  const own = docsOfSlot(slot, undefined, sources);
+  const own = docsOfSlot(param, undefined, sources);
   const isMarked = own.some(({ injected }) => injected);
-  const keys = slot.pattern && ts.isObjectBindingPattern(slot.pattern) ? slot.pattern.elements.map(keyOf) : undefined;
-  const schemaKeys = keys && !isMarked && isAlone ? types.schemaKeysOf(siteOf(slot, "", [])) : undefined;
+  const keys =
+    param.pattern && ts.isObjectBindingPattern(param.pattern) ? param.pattern.elements.map(destructuredKey) : undefined;
+  const schemaKeys = keys && !isMarked && isAlone ? types.schemaKeysOf(siteOf(param, "", [])) : undefined;
   if (schemaKeys) {
-    const name = inventedName(notes, [...taken, ...schemaKeys], (one) => namesWhole(one, slot, notes)) ?? "input";
-    const docs = docsOfSlot(slot, schemaKeys.includes(name) ? undefined : name, sources);
-    return { slot, kind: "whole", value: parameterOf(slot, name, docs, sources) };
+    const name = inventedName(notes, [...taken, ...schemaKeys], (one) => namesWhole(one, param, notes)) ?? "input";
+    const docs = docsOfSlot(param, schemaKeys.includes(name) ? undefined : name, sources);
+    return { param, kind: "whole", value: parameterOf(param, name, docs, sources) };
   }
-  const fields = keys && !isMarked ? types.fieldsOf(siteOf(slot, "", []), keys) : undefined;
-  if (fields && !slot.node) reportUntyped(slot, keys ?? [], reader);
+  const fields = keys && !isMarked ? types.fieldsOf(siteOf(param, "", []), keys) : undefined;
+  if (fields && !param.node) reportUntyped(param, keys ?? [], reader);
   taken.push(...(fields ?? []).map((field) => field.name));
-  const name = inventedName(notes, taken, (one) => !fields || namesWhole(one, slot, notes));
+  const name = inventedName(notes, taken, (one) => !fields || namesWhole(one, param, notes));
   if (name !== undefined) taken.push(name);
-  const docs = docsOfSlot(slot, name, sources);
-  if (fields && !docs.some(({ injected }) => injected)) return flatten(slot, name, docs, fields, sources);
+  const docs = docsOfSlot(param, name, sources);
+  if (fields && !docs.some(({ injected }) => injected)) return flatten(param, name, docs, fields, sources);
 
   const marking = own.findLast(({ injected }) => injected)?.injected;
   const known = name ?? (marking?.from || marking?.key || undefined);
-  if (known !== undefined) return { slot, kind: "whole", value: parameterOf(slot, known, docs, sources) };
+  if (known !== undefined) return { param, kind: "whole", value: parameterOf(param, known, docs, sources) };
   // A type that cannot be read at all is the better thing to report.
-  if (isMarked || types.read(siteOf(slot, "input", docs))) {
+  if (isMarked || types.read(siteOf(param, "input", docs))) {
     const why = isMarked ? "is injected" : "is no plain object, so it is one argument";
     const next = isMarked
       ? "Write `@injected from some.path`."
       : "Name it with `@param name`, or destructure it in the body.";
     const message = `This destructured parameter ${why}, but it has no name.`;
-    reader.report(finding("unnamed-parameter", { message, next, ...reader.placeOf(slot.at) }));
+    reader.report(finding("unnamed-parameter", { message, next, ...reader.placeOf(param.at) }));
   }
-  return { slot, kind: "refused" };
+  return { param, kind: "refused" };
 }
 
 /** The runtime supplies an `McpContext` whole, though the function may take it apart. */
-const isMcpContext = (slot: Slot): boolean => namesMcpType(slot.node) && !!slot.typeOf().getProperty("~mcpContext");
+const isMcpContext = (param: CallParameter): boolean =>
+  namesMcpType(param.node) && !!param.typeOf().getProperty("~mcpContext");
 
-const contextName = (slot: Slot, taken: string[], { notes }: ArgumentSources): string =>
-  inventedName(notes, taken, (name) => /^(?:mcp|context|ctx)/i.test(name) && namesWhole(name, slot, notes)) ??
+const contextName = (param: CallParameter, taken: string[], { notes }: ArgumentSources): string =>
+  inventedName(notes, taken, (name) => /^(?:mcp|context|ctx)/i.test(name) && namesWhole(name, param, notes)) ??
   "mcpContext";
 
 function planAll(
-  slots: readonly Slot[],
+  params: readonly CallParameter[],
   sources: ArgumentSources,
   schemaOf: (input: Input) => Schema | undefined,
-): Plan[] {
-  const taken = slots.flatMap(({ name }) => name ?? []);
+): ParameterUse[] {
+  const taken = params.flatMap(({ name }) => name ?? []);
   // Named parameters go first, as a note that could mean either one of them or a property means the parameter.
-  const named = slots.map((slot): Plan | undefined => {
-    const name = slot.name ?? (isMcpContext(slot) ? contextName(slot, taken, sources) : undefined);
+  const named = params.map((param): ParameterUse | undefined => {
+    const name = param.name ?? (isMcpContext(param) ? contextName(param, taken, sources) : undefined);
     if (name === undefined) return undefined;
-    return { slot, kind: "whole", value: parameterOf(slot, name, docsOfSlot(slot, name, sources), sources) };
+    return { param, kind: "whole", value: parameterOf(param, name, docsOfSlot(param, name, sources), sources) };
   });
   const isAlone = named.filter((plan) => plan?.kind !== "whole" || !isInjected(plan.value)).length === 1;
-  const plans = slots.map((slot, index) => named[index] ?? planDestructured(slot, taken, isAlone, sources));
+  const plans = params.map((param, index) => named[index] ?? planDestructured(param, taken, isAlone, sources));
   for (const plan of plans) settleRest(plan, sources.reader);
 
   const inputs = plans.flatMap((plan) => valuesOf(plan).flatMap((value) => (isInjected(value) ? [] : { plan, value })));
-  const isWhole = ({ plan }: (typeof inputs)[number]) => plan.kind === "whole" && !plan.slot.rest;
+  const isWhole = ({ plan }: (typeof inputs)[number]) => plan.kind === "whole" && !plan.param.rest;
   // The model never sees an optional parameter that is left out, such as a callback.
   const required = inputs.filter(({ value }) => !value.optional);
   if (required.length > 1) return plans;
@@ -164,16 +178,16 @@ function planAll(
     only &&
     others.length === 0 &&
     fields.has(only.value) &&
-    asArguments(only.value, fields.get(only.value), [only.plan.slot, slots], sources);
-  if (whole) return plans.with(plans.indexOf(only.plan), { slot: only.plan.slot, kind: "schema", value: whole });
+    asArguments(only.value, fields.get(only.value), [only.plan.param, params], sources);
+  if (whole) return plans.with(plans.indexOf(only.plan), { param: only.plan.param, kind: "schema", value: whole });
   const own = only && others.length === 0 ? fields.get(only.value) : undefined;
   if (!only || !own) return plans;
-  return plans.with(plans.indexOf(only.plan), flatten(only.plan.slot, only.value.name, only.value.docs, own, sources));
+  return plans.with(plans.indexOf(only.plan), flatten(only.plan.param, only.value.name, only.value.docs, own, sources));
 }
 
 /** A rest parameter may be left out, unless it is a tuple that needs items. */
-function settleRest(plan: Plan, reader: ToolReader): void {
-  if (plan.kind !== "whole" || !plan.slot.rest) return;
+function settleRest(plan: ParameterUse, reader: ToolReader): void {
+  if (plan.kind !== "whole" || !plan.param.rest) return;
   const { value } = plan;
   if (isInjected(value)) {
     const message = `"${value.name}" is a rest parameter, which cannot be injected.`;
@@ -188,7 +202,7 @@ function settleRest(plan: Plan, reader: ToolReader): void {
   );
 }
 
-function reportCollisions(plans: readonly Plan[], reader: ToolReader): void {
+function reportCollisions(plans: readonly ParameterUse[], reader: ToolReader): void {
   const seen = new Map<string, Input | Injected>();
   for (const plan of plans) {
     for (const value of valuesOf(plan)) {
@@ -197,17 +211,17 @@ function reportCollisions(plans: readonly Plan[], reader: ToolReader): void {
       if (!first || (isInjected(first) && isInjected(value) && first.injection.from === value.injection.from)) continue;
       const message = `"${value.name}" names two things among this function's parameters and their flattened properties.`;
       const facts = { message, next: "Rename one of them.", path: value.name };
-      reader.report(finding("argument-collision", { ...facts, ...reader.placeOf(plan.slot.at) }));
+      reader.report(finding("argument-collision", { ...facts, ...reader.placeOf(plan.param.at) }));
     }
   }
 }
 
-function parameterFor(plan: Plan, isSent: (value: Input) => boolean): Parameter {
+function parameterFor(plan: ParameterUse, isSent: (value: Input) => boolean): Parameter {
   if (plan.kind === "refused") return null;
   if (plan.kind === "whole") {
     const { value } = plan;
     if (isInjected(value)) return value.injection;
-    return !isSent(value) ? null : plan.slot.rest ? { rest: value.name } : value.name;
+    return !isSent(value) ? null : plan.param.rest ? { rest: value.name } : value.name;
   }
   const values = valuesOf(plan);
   const fields =
@@ -216,7 +230,7 @@ function parameterFor(plan: Plan, isSent: (value: Input) => boolean): Parameter 
       : values.flatMap((value) => (!isInjected(value) && isSent(value) ? value.name : []));
   const injected = values.filter(isInjected).map(({ name, injection }) => [name, injection] as const);
   // The runtime knows the usual names already.
-  const { name = "input" } = plan.slot;
+  const { name = "input" } = plan.param;
   return {
     ...(!ENVELOPE.test(name) && { name }),
     fields,
@@ -225,7 +239,12 @@ function parameterFor(plan: Plan, isSent: (value: Input) => boolean): Parameter 
   };
 }
 
-export function readArguments(slots: readonly Slot[], notes: Note[], reader: ToolReader, sink: TagSink): Arguments {
+export function readArguments(
+  params: readonly CallParameter[],
+  notes: ParameterTag[],
+  reader: ToolReader,
+  sink: TagSink,
+): Arguments {
   const types = createTypeReader(reader, "input");
   const sources = { reader, types, notes };
   const schemas = new Map<Input, Schema | undefined>();
@@ -233,7 +252,7 @@ export function readArguments(slots: readonly Slot[], notes: Note[], reader: Too
     if (!schemas.has(input)) schemas.set(input, readInput(input, sources));
     return schemas.get(input);
   };
-  const plans = planAll(withoutSchemaTypes(slots, notes, reader), sources, schemaOf);
+  const plans = planAll(withoutSchemaTypes(params, notes, reader), sources, schemaOf);
   reportCollisions(plans, reader);
 
   const properties: [string, Schema][] = [];
@@ -255,16 +274,16 @@ export function readArguments(slots: readonly Slot[], notes: Note[], reader: Too
       if (!value.optional) required.push(value.name);
       places.push([
         value.name,
-        reader.placeOf(reader.isDependency(value.at.getSourceFile()) ? plan.slot.at : value.at),
+        reader.placeOf(reader.isDependency(value.at.getSourceFile()) ? plan.param.at : value.at),
       ]);
     }
   }
   const judged = plans.find((plan) => plan.kind === "schema");
   const whole = judged && schemaOf(judged.value);
-  for (const name of judged?.value.keys ?? []) places.push([name, reader.placeOf(judged?.slot.at as ts.Node)]);
+  for (const name of judged?.value.keys ?? []) places.push([name, reader.placeOf(judged?.param.at as ts.Node)]);
   const known = [
     ...(judged?.value.keys ?? []),
-    ...slots.flatMap(({ name }) => name ?? []),
+    ...params.flatMap(({ name }) => name ?? []),
     ...plans.flatMap(valuesOf).map(({ name }) => name),
   ];
   if (!plans.some(({ kind }) => kind === "refused")) reportUnused(notes, [...new Set(known)], sink);

@@ -9,16 +9,16 @@ import { has, isAbsent, unionMembers } from "../compiler.js";
 import { mcpInjection, namesMcpType } from "../mcp/parameters.js";
 import type { ToolReader } from "../reader.js";
 import { isJavaScript } from "../syntax.js";
-import type { Slot } from "../tools/signature.js";
+import type { CallParameter } from "../tools/signature.js";
 import { isBuiltInType } from "../types/index.js";
-import type { Field, Site, TypeReader } from "../types/type-reader.js";
-import { constantOf } from "./constants.js";
-import { isAt, isInherited, type Note, slotKey, use } from "./notes.js";
+import type { FlattenedField, Site, TypeReader } from "../types/type-reader.js";
+import { constantJson } from "./constants.js";
+import { isAt, isInherited, type ParameterTag, slotKey, use } from "./notes.js";
 
 /** A value that the model sends. */
-export interface Input extends Field {
+export interface Input extends FlattenedField {
   /** The notes on the properties inside it, with paths from here. */
-  inner: { note: Note; path: string[] }[];
+  inner: { note: ParameterTag; path: string[] }[];
   /** Its initializer is computed, so no `@default` holds. */
   computed: boolean;
   /** How the function takes it apart, where that gives some property an initializer. */
@@ -38,7 +38,7 @@ export interface Injected {
 export interface ArgumentSources {
   reader: ToolReader;
   types: TypeReader;
-  notes: Note[];
+  notes: ParameterTag[];
 }
 
 const NULLISH = ts.TypeFlags.Null | ts.TypeFlags.Undefined;
@@ -63,7 +63,7 @@ function signalBy(site: Site, reader: ToolReader): Injection | undefined {
 
 /** An initializer wins over any `@default`, and JavaScript applies it, so it is only shown. */
 function initialize(input: Input, initializer: ts.Expression, reader: ToolReader): void {
-  const value = constantOf(initializer, reader);
+  const value = constantJson(initializer, reader);
   input.optional = true;
   input.computed = value === undefined;
   input.docs = input.docs.map(({ default: _, ...docs }) => docs);
@@ -72,7 +72,7 @@ function initialize(input: Input, initializer: ts.Expression, reader: ToolReader
   input.docs.push({ constraints: [], lenient: false, default: shown });
 }
 
-function notesBelow(notes: readonly Note[], ...prefixes: (string | undefined)[][]): Input["inner"] {
+function notesBelow(notes: readonly ParameterTag[], ...prefixes: (string | undefined)[][]): Input["inner"] {
   return notes.flatMap((note) => {
     const prefix = prefixes.find(
       (one) => note.path.length > one.length && one.every((part, index) => part === note.path[index]),
@@ -87,38 +87,43 @@ const writesUndefined = (node: ts.TypeNode | undefined) =>
   node.types.some(({ kind }) => kind === ts.SyntaxKind.UndefinedKeyword);
 
 /** The comments on a parameter itself and the notes that name it. */
-export function docsOfSlot(slot: Slot, name: string | undefined, { reader, notes }: ArgumentSources): Docs[] {
-  const own = slot.declarations.flatMap((declaration) => docsOf(declaration, reader) ?? []);
-  const inherited = use(notes.filter((note) => isAt(note, slotKey(slot))));
+export function docsOfSlot(param: CallParameter, name: string | undefined, { reader, notes }: ArgumentSources): Docs[] {
+  const own = param.declarations.flatMap((declaration) => docsOf(declaration, reader) ?? []);
+  const inherited = use(notes.filter((note) => isAt(note, slotKey(param))));
   return [...inherited, ...own, ...use(notes.filter((note) => isAt(note, name)))];
 }
 
-export function siteOf(slot: Slot, path: string, docs: Docs[]): Site {
-  const type = slot.typeOf();
+export function siteOf(param: CallParameter, path: string, docs: Docs[]): Site {
+  const type = param.typeOf();
   const mayBeUndefined = unionMembers(type).some(isAbsent);
-  const { inheritedNodes: others = [] } = slot;
+  const { inheritedNodes: others = [] } = param;
   // A method of an object takes its parameters' types from the object's, but one of a class does not.
-  const node = slot.node ?? (has(type, ts.TypeFlags.Any) ? undefined : others[0]);
+  const node = param.node ?? (has(type, ts.TypeFlags.Any) ? undefined : others[0]);
   const alsoWritten = others.filter((one) => one !== node);
-  return { type, node, alsoWritten, at: slot.at, path, optional: slot.optional || mayBeUndefined, docs };
+  return { type, node, alsoWritten, at: param.at, path, optional: param.optional || mayBeUndefined, docs };
 }
 
 /** A whole parameter. The type of an injected one is never asked for. */
-export function parameterOf(slot: Slot, name: string, docs: Docs[], sources: ArgumentSources): Input | Injected {
+export function parameterOf(
+  param: CallParameter,
+  name: string,
+  docs: Docs[],
+  sources: ArgumentSources,
+): Input | Injected {
   const { reader, notes } = sources;
-  const marked = injectionBy(docs, name, slot.optional || writesUndefined(slot.node));
-  const mcp = marked && !namesMcpType(slot.node) ? undefined : mcpInjection(name, slot.typeOf(), slot, reader);
+  const marked = injectionBy(docs, name, param.optional || writesUndefined(param.node));
+  const mcp = marked && !namesMcpType(param.node) ? undefined : mcpInjection(name, param.typeOf(), param, reader);
   const supplied = mcp ?? (marked && { injection: marked });
-  if (supplied) return { name, ...supplied, at: slot.at, node: slot.node, typeOf: slot.typeOf };
-  const site = siteOf(slot, name, docs);
+  if (supplied) return { name, ...supplied, at: param.at, node: param.node, typeOf: param.typeOf };
+  const site = siteOf(param, name, docs);
   const signal = signalBy(site, reader);
-  if (signal) return { name, injection: signal, at: slot.at, node: slot.node, typeOf: slot.typeOf };
-  const input: Input = { ...site, name, inner: notesBelow(notes, [slotKey(slot)], [name]), computed: false };
-  if (slot.initializer) initialize(input, slot.initializer, reader);
+  if (signal) return { name, injection: signal, at: param.at, node: param.node, typeOf: param.typeOf };
+  const input: Input = { ...site, name, inner: notesBelow(notes, [slotKey(param)], [name]), computed: false };
+  if (param.initializer) initialize(input, param.initializer, reader);
   return input;
 }
 
-export function keyOf({ propertyName, name, dotDotDotToken }: ts.BindingElement): string | undefined {
+export function destructuredKey({ propertyName, name, dotDotDotToken }: ts.BindingElement): string | undefined {
   const key = propertyName ?? name;
   const written = ts.isComputedPropertyName(key) ? key.expression : key;
   const isPlain = ts.isLiteralExpression(written) || (ts.isIdentifier(written) && written === key);
@@ -126,13 +131,15 @@ export function keyOf({ propertyName, name, dotDotDotToken }: ts.BindingElement)
 }
 
 export const elementFor = (pattern: ts.BindingPattern | undefined, name: string): ts.BindingElement | undefined =>
-  pattern && ts.isObjectBindingPattern(pattern) ? pattern.elements.find((one) => keyOf(one) === name) : undefined;
+  pattern && ts.isObjectBindingPattern(pattern)
+    ? pattern.elements.find((one) => destructuredKey(one) === name)
+    : undefined;
 
 const hasInitializers = (name: ts.BindingName): name is ts.ObjectBindingPattern =>
   ts.isObjectBindingPattern(name) && name.elements.some((one) => one.initializer || hasInitializers(one.name));
 
 /** Adds what a destructuring says of a property: its initializer, and those of the properties inside it. */
-export function bind(input: Input, element: ts.BindingElement | undefined, reader: ToolReader): Input {
+export function addDestructuring(input: Input, element: ts.BindingElement | undefined, reader: ToolReader): Input {
   if (element?.initializer) initialize(input, element.initializer, reader);
   if (element && hasInitializers(element.name)) input.pattern = element.name;
   return input;
@@ -140,18 +147,19 @@ export function bind(input: Input, element: ts.BindingElement | undefined, reade
 
 /** The properties of a flattened parameter. A note may name one with or without the parameter's own name. */
 export function flattenedProperties(
-  slot: Slot,
+  param: CallParameter,
   name: string | undefined,
-  fields: Field[],
+  fields: FlattenedField[],
   sources: ArgumentSources,
 ): (Input | Injected)[] {
   const { reader, notes } = sources;
 
-  const whole = slot.initializer && constantOf(slot.initializer, reader);
+  const whole = param.initializer && constantJson(param.initializer, reader);
   return fields.map((field) => {
-    const element = elementFor(slot.pattern, field.name);
-    const names = (note: Note) => isAt(note, name, field.name) || (!note.used && isAt(note, ...field.name.split(".")));
-    const inherited = use(notes.filter((note) => isAt(note, slotKey(slot), field.name)));
+    const element = elementFor(param.pattern, field.name);
+    const names = (note: ParameterTag) =>
+      isAt(note, name, field.name) || (!note.used && isAt(note, ...field.name.split(".")));
+    const inherited = use(notes.filter((note) => isAt(note, slotKey(param), field.name)));
     const commented = element && docsOf(element, reader);
     const docs = [...field.docs, ...inherited, ...(commented ? [commented] : []), ...use(notes.filter(names))];
     const optional = field.optional || element?.initializer !== undefined;
@@ -159,11 +167,11 @@ export function flattenedProperties(
     const supplied = mcpInjection(field.name, field.type, field, reader) ?? (injection && { injection });
     if (supplied) return { name: field.name, ...supplied, at: field.at, node: field.node, typeOf: () => field.type };
 
-    const inner = notesBelow(notes, [slotKey(slot), field.name], [name, field.name], [field.name]);
-    const input = bind({ ...field, docs, inner, computed: false }, element, reader);
-    if (!element?.initializer && slot.initializer && isRecord(whole) && Object.hasOwn(whole, field.name)) {
+    const inner = notesBelow(notes, [slotKey(param), field.name], [name, field.name], [field.name]);
+    const input = addDestructuring({ ...field, docs, inner, computed: false }, element, reader);
+    if (!element?.initializer && param.initializer && isRecord(whole) && Object.hasOwn(whole, field.name)) {
       // The function always gets an object, so its own initializer never runs and the runtime must stand in for it.
-      const applied = { readings: [whole[field.name] ?? null], apply: true, place: reader.placeOf(slot.initializer) };
+      const applied = { readings: [whole[field.name] ?? null], apply: true, place: reader.placeOf(param.initializer) };
       input.docs.push({ constraints: [], lenient: false, default: applied });
       input.optional = true;
     }
@@ -175,11 +183,11 @@ const WHOLE =
   /^_|(?:arg|argument|body|config|context|ctx|data|deps|detail|field|filter|info|input|obj|object|opt|option|param|parameter|payload|prop|properties|query|req|request|root|setting)s?\d*$|^(?:criteria|[a-z])$/i;
 
 /** Whether a `@param` of this name speaks of the whole of a flattened parameter, and not of a property that is gone. */
-export function namesWhole(name: string, slot: Slot, notes: readonly Note[]): boolean {
-  const typeName = slot.node && ts.isTypeReferenceNode(slot.node) ? slot.node.typeName.getText() : "";
+export function namesWhole(name: string, param: CallParameter, notes: readonly ParameterTag[]): boolean {
+  const typeName = param.node && ts.isTypeReferenceNode(param.node) ? param.node.typeName.getText() : "";
   return (
     // There the `@param` gives the parameter its type.
-    isJavaScript(slot.at) ||
+    isJavaScript(param.at) ||
     WHOLE.test(name) ||
     typeName.toLowerCase().includes(name.toLowerCase()) ||
     notes.some(({ path, docs }) => path[0] === name && (path.length > 1 || docs.injected))
@@ -191,7 +199,7 @@ export function namesWhole(name: string, slot: Slot, notes: readonly Note[]): bo
  * unless it looks like a slip for something that does.
  */
 export function inventedName(
-  notes: readonly Note[],
+  notes: readonly ParameterTag[],
   taken: readonly string[],
   fits: (name: string) => boolean,
 ): string | undefined {
@@ -199,7 +207,7 @@ export function inventedName(
     const [first = ""] = note.path;
     return !note.used && !isInherited(note) && !taken.includes(first) && fits(first);
   });
-  const isInvented = ({ path, tag }: Note) =>
+  const isInvented = ({ path, tag }: ParameterTag) =>
     tag?.name === "param" && (path.length > 1 || nearest(path[0] ?? "", taken).length === 0);
   const roots = new Set(free.flatMap(({ path }) => (path.length > 1 ? path[0] : [])));
   return free.find((note) => roots.has(note.path[0]) || isInvented(note))?.path[0];

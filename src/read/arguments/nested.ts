@@ -2,7 +2,7 @@
 import type { ts } from "ts-morph";
 import { dereference, judgeOf, type Schema } from "../../model/schema.js";
 import type { Docs } from "../comments/docs.js";
-import { type ArgumentSources, bind, elementFor, type Input } from "./inputs.js";
+import { type ArgumentSources, addDestructuring, elementFor, type Input } from "./inputs.js";
 import { use } from "./notes.js";
 
 /**
@@ -27,7 +27,7 @@ function rebuild(node: Schema, defs: Schema["$defs"], input: Input, sources: Arg
     const notes = input.inner.filter(({ note, path }) => path[0] === field.name && !note.docs.injected);
     const docs = [...field.docs, ...use(notes.flatMap(({ note, path }) => (path.length === 1 ? note : [])))];
     const inner = notes.flatMap(({ note, path }) => (path.length > 1 ? { note, path: path.slice(1) } : []));
-    const bound = bind(
+    const bound = addDestructuring(
       { ...field, docs, inner, computed: false },
       elementFor(input.pattern, field.name),
       sources.reader,

@@ -2,10 +2,10 @@
 import { ts } from "ts-morph";
 import type { Reader } from "../reader.js";
 import type { Schemas } from "../schemas/index.js";
-import type { Slot } from "../tools/signature.js";
-import type { Field } from "../types/type-reader.js";
+import type { CallParameter } from "../tools/signature.js";
+import type { FlattenedField } from "../types/type-reader.js";
 import type { ArgumentSources, Input } from "./inputs.js";
-import { type Note, slotKey } from "./notes.js";
+import { type ParameterTag, slotKey } from "./notes.js";
 
 /** Whether loading can pass over this node of a signature. If that proves wrong, a name is unresolved and more is loaded. */
 export function needsNoType(schemas: Schemas, node: ts.Node): boolean {
@@ -16,24 +16,28 @@ export function needsNoType(schemas: Schemas, node: ts.Node): boolean {
 }
 
 /** An injected property, or an initializer that gives some properties values, has the object taken apart. */
-function isTakenApart(slot: Slot, slots: readonly Slot[], notes: readonly Note[]): boolean {
-  const { initializer } = slot;
+function isTakenApart(param: CallParameter, params: readonly CallParameter[], notes: readonly ParameterTag[]): boolean {
+  const { initializer } = param;
   if (initializer && !(ts.isObjectLiteralExpression(initializer) && initializer.properties.length === 0)) return true;
-  const isParameter = ({ path: [first, inner] }: Note) =>
-    slots.some((one) => (one.name === first || slotKey(one) === first) && (one !== slot || inner === undefined));
+  const isParameter = ({ path: [first, inner] }: ParameterTag) =>
+    params.some((one) => (one.name === first || slotKey(one) === first) && (one !== param || inner === undefined));
   return notes.some((note) => note.docs.injected && !isParameter(note));
 }
 
-/** The slots, where those that are wholly one schema have the type `unknown`, which the type reader takes as a sign. */
-export function withoutSchemaTypes(slots: readonly Slot[], notes: readonly Note[], reader: Reader): Slot[] {
-  return slots.map((slot) => {
+/** The params, where those that are wholly one schema have the type `unknown`, which the type reader takes as a sign. */
+export function withoutSchemaTypes(
+  params: readonly CallParameter[],
+  notes: readonly ParameterTag[],
+  reader: Reader,
+): CallParameter[] {
+  return params.map((param) => {
     const isUntyped =
-      reader.schemas.wholeAt(slot.node)?.hasComments === false &&
-      (slot.inheritedNodes ?? []).every((node) => node.getText() === slot.node?.getText()) &&
-      !slot.rest &&
-      (slot.name !== undefined || slots.length === 1) &&
-      !isTakenApart(slot, slots, notes);
-    return isUntyped ? { ...slot, typeOf: () => reader.checker.getUnknownType() } : slot;
+      reader.schemas.wholeAt(param.node)?.hasComments === false &&
+      (param.inheritedNodes ?? []).every((node) => node.getText() === param.node?.getText()) &&
+      !param.rest &&
+      (param.name !== undefined || params.length === 1) &&
+      !isTakenApart(param, params, notes);
+    return isUntyped ? { ...param, typeOf: () => reader.checker.getUnknownType() } : param;
   });
 }
 
@@ -43,11 +47,11 @@ export function withoutSchemaTypes(slots: readonly Slot[], notes: readonly Note[
  */
 export function asArguments(
   input: Input,
-  fields: Field[] | undefined,
-  [slot, slots]: [Slot, readonly Slot[]],
+  fields: FlattenedField[] | undefined,
+  [param, params]: [CallParameter, readonly CallParameter[]],
   { types, notes }: ArgumentSources,
 ): (Input & { keys: string[] }) | undefined {
-  if (isTakenApart(slot, slots, notes) || fields?.some(({ docs }) => docs.some(({ injected }) => injected)))
+  if (isTakenApart(param, params, notes) || fields?.some(({ docs }) => docs.some(({ injected }) => injected)))
     return undefined;
   const keys = types.schemaKeysOf(input);
   if (!keys) return undefined;

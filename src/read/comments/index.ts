@@ -4,10 +4,10 @@ import type { ToolReader } from "../reader.js";
 import { sourceFor } from "./built.js";
 import type { Docs } from "./docs.js";
 import {
-  describe,
+  descriptionFrom,
   docsFrom,
-  refuse,
   refuseOutsideDocComment,
+  refuseTag,
   sinkFor,
   soundTags,
   type TagSink,
@@ -53,7 +53,7 @@ function reportCutShort(declaration: ts.JSDocTag, own: Tag, tags: readonly Tag[]
   const next = later.find(({ subject, written }) => subject !== undefined || written === "callback");
   const ownerOf = ({ subject = "" }: Tag) => subject.slice(0, subject.lastIndexOf(".") + 1);
   if (!next || next.written !== own.written || ownerOf(next) !== ownerOf(own)) return;
-  refuse(sink, later[0] === next ? own : (later[0] ?? own), {
+  refuseTag(sink, later[0] === next ? own : (later[0] ?? own), {
     code: "malformed-tag",
     message: `TypeScript stops reading this type after "${own.subject}", at a bare @ word, so "${next.subject}" is no part of it.`,
     next: "Write the tag in braces, like {@minLength 1}, or put the word in backticks.",
@@ -120,14 +120,14 @@ function read(declaration: ts.Node, source: string, sink: TagSink): Docs | undef
     // The `@param` tags of a callback or a method speak of its own parameters.
     if (!isMisplaced)
       return tag.within?.name !== "param" || isSafetyTag(tag.name) || ts.isJSDocParameterTag(declaration);
-    refuse(sink, tag, {
+    refuseTag(sink, tag, {
       code: "misplaced-tag",
       message: `@${tag.written} has no effect on ${subject ? `"${subject}"` : "this declaration"}.`,
       next: `Write it ${tag.name === "injected" ? "on the parameter or the property, or " : ""}in the comment that holds @tool.`,
     });
     return false;
   });
-  return docsFrom(describe(comment), tags, subject, sink);
+  return docsFrom(descriptionFrom(comment), tags, subject, sink);
 }
 
 const remembered = new WeakMap<ts.Node, { docs: Docs | undefined; findings: Finding[] }>();

@@ -9,7 +9,7 @@ import { readPattern, type TagProblem } from "./pattern.js";
 import type { Comment, Tag } from "./scan.js";
 import { slipFor } from "./spelling.js";
 import type { TagName } from "./tags.js";
-import { isProblem, malformed, parseJson, readDefault, readFormat, readInjection, readNumber } from "./values.js";
+import { isProblem, jsonIn, malformed, readDefault, readFormat, readInjection, readNumber } from "./values.js";
 
 /** Where one file's tags stand, and where their mistakes go. */
 export interface TagSink {
@@ -33,12 +33,12 @@ export function sinkFor(file: ts.SourceFile, reader: Reader, report: TagSink["re
   };
 }
 
-export function refuse(sink: TagSink, tag: Tag, { code, ...facts }: TagProblem): void {
+export function refuseTag(sink: TagSink, tag: Tag, { code, ...facts }: TagProblem): void {
   sink.report(finding(code, { ...facts, ...sink.placeOf(tag) }));
 }
 
 export function refuseOutsideDocComment(sink: TagSink, tag: Tag): void {
-  refuse(sink, tag, {
+  refuseTag(sink, tag, {
     code: "misplaced-tag",
     message: `@${tag.written} has no effect here, as this is not the declaration's doc comment.`,
     next: "Write it in a /** … */ comment directly before the declaration.",
@@ -50,13 +50,13 @@ export function soundTags(tags: readonly Tag[], sink: TagSink): Tag[] {
   return tags.filter((tag) => {
     const meant = tag.name ? undefined : slipFor(tag.written);
     if (meant) {
-      refuse(sink, tag, {
+      refuseTag(sink, tag, {
         code: "misspelt-tag",
         message: `@${tag.written} is not a tag. Did you mean @${meant}?`,
         next: `Write @${meant}, or put the word in backticks if it is only prose.`,
       });
     } else if (tag.unclosed) {
-      refuse(sink, tag, {
+      refuseTag(sink, tag, {
         code: "malformed-tag",
         message: `{@${tag.written} is never closed.`,
         next: "End it with }.",
@@ -67,7 +67,7 @@ export function soundTags(tags: readonly Tag[], sink: TagSink): Tag[] {
 }
 
 /** The prose with its `@remarks` and its `@deprecated` note, as paragraphs. */
-export function describe({ prose, tags }: Comment): string {
+export function descriptionFrom({ prose, tags }: Comment): string {
   const valuesOf = (name: TagName) => tags.flatMap((tag) => (tag.name === name ? tag.value : []));
   const notes = valuesOf("deprecated").map((note) => (note ? `Deprecated: ${note}` : "Deprecated."));
   return [prose, ...valuesOf("remarks"), ...notes].filter(Boolean).join("\n\n");
@@ -98,7 +98,7 @@ export function isRepeated(tag: Tag, among: readonly Tag[], sink: TagSink): bool
   const first = among.find((other) => other.name === tag.name);
   if (!first || first === tag) return false;
   if (first.value !== tag.value) {
-    refuse(sink, tag, {
+    refuseTag(sink, tag, {
       code: "repeated-tag",
       message: `@${tag.name} is written twice, as "${first.value}" and as "${tag.value}".`,
       next: "Keep one of them.",
@@ -110,9 +110,9 @@ export function isRepeated(tag: Tag, among: readonly Tag[], sink: TagSink): bool
 function addInjection(docs: Docs, tag: Tag, subject: string | undefined, sink: TagSink): void {
   const injection = readInjection(tag);
   if (isProblem(injection)) {
-    refuse(sink, tag, injection);
+    refuseTag(sink, tag, injection);
   } else if (injection.name !== undefined && injection.name !== subject) {
-    refuse(sink, tag, {
+    refuseTag(sink, tag, {
       code: "invalid-injection",
       message: `@injected names "${injection.name}", but stands on ${subject ? `"${subject}"` : "a parameter with no name"}.`,
       next: `Leave the name out, or write \`@injected from ${injection.name}\` to say where the value comes from.`,
@@ -125,7 +125,7 @@ function addInjection(docs: Docs, tag: Tag, subject: string | undefined, sink: T
 /** The tags in a `@param` or `@property`, with its `[n=5]` as a `@default`. That may be any code, so only a literal counts. */
 export function withFallback(owner: Tag, within: Tag[]): Tag[] {
   const { fallback: value = "", offset } = owner;
-  const isLiteral = /^'[^'\\]*'$/.test(value) || (!/^(?:null|\{)/.test(value) && parseJson(value) !== undefined);
+  const isLiteral = /^'[^'\\]*'$/.test(value) || (!/^(?:null|\{)/.test(value) && jsonIn(value) !== undefined);
   if (!isLiteral || within.some(({ name }) => name === "default")) return within;
   return [...within, { name: "default", written: "default", value, offset, startsLine: false, within: owner }];
 }
@@ -146,7 +146,7 @@ export function docsFrom(description: string, tags: readonly Tag[], subject: str
     const value = tag.name === "default" ? readDefault(tag, (name) => sink.enumValue(name, tag)) : constraintValue(tag);
     if (value === undefined || isRepeated(tag, tags, sink)) continue;
     const place = sink.placeOf(tag);
-    if (isProblem(value)) refuse(sink, tag, value);
+    if (isProblem(value)) refuseTag(sink, tag, value);
     else if (!Array.isArray(value)) docs.constraints.push({ keyword: tag.name, value, place } as ConstraintTag);
     else if (value.length > 0) docs.default = { readings: value, apply: true, place };
   }

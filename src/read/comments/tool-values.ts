@@ -1,11 +1,11 @@
 // The values of a tool's tags, each read in the form that the table of tags gives it.
 import { isRecord } from "../../model/json.js";
 import type { Json } from "../../model/schema.js";
-import { isRepeated, readFlag, refuse, type TagSink } from "./interpret.js";
+import { isRepeated, readFlag, refuseTag, type TagSink } from "./interpret.js";
 import type { TagProblem } from "./pattern.js";
 import type { Tag } from "./scan.js";
 import { type FormOf, TAGS, type TagName, type ValueForm } from "./tags.js";
-import { isProblem, malformed, parseJson, readDuration, readNumber } from "./values.js";
+import { isProblem, jsonIn, malformed, readDuration, readNumber } from "./values.js";
 
 const READERS = {
   flag: (tag): true | TagProblem =>
@@ -25,7 +25,7 @@ const READERS = {
   /** A name may hold spaces, as TypeDoc's categories do. */
   names: (tag) => tag.value.split(",").flatMap((name) => name.trim() || []),
   object(tag): { json: Record<string, Json> } | TagProblem {
-    const json = parseJson(tag.value.replace(/^`+(?:json\b)?|`+$/g, ""));
+    const json = jsonIn(tag.value.replace(/^`+(?:json\b)?|`+$/g, ""));
     return isRecord(json)
       ? { json: json as Record<string, Json> }
       : malformed(tag, "a JSON object", '{ "key": "value" }');
@@ -46,7 +46,7 @@ export function tagValues<Name extends TagName>(
     if (tag.name !== name || (!repeats && isRepeated(tag, tags, sink))) return [];
     const value = READERS[form](tag);
     if (!isProblem(value)) return [{ value: value as ValueOf<Name>, tag }];
-    refuse(sink, tag, value);
+    refuseTag(sink, tag, value);
     return [];
   });
 }

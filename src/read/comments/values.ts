@@ -52,7 +52,7 @@ export function readFormat(tag: Tag): string | TagProblem {
 }
 
 /** Undefined for text that is not JSON, or that holds a number too large for JSON to carry. */
-export function parseJson(text: string): Json | undefined {
+export function jsonIn(text: string): Json | undefined {
   try {
     return JSON.parse(text, (_, value) => {
       if (typeof value === "number" && !Number.isFinite(value)) throw new RangeError("The number is too large.");
@@ -73,7 +73,7 @@ export function readDefault(tag: Tag, enumValue?: (name: string) => Json | undef
   const member = ENUM_MEMBER.exec(text)?.[1];
   const value = member === undefined ? undefined : enumValue?.(member);
   if (value !== undefined) return [value];
-  const json = parseJson(text);
+  const json = jsonIn(text);
   if (json !== undefined) return typeof json === "string" || /^[[{]/.test(text) ? [json] : [json, text];
   const quoted = /^'([^'\\]*)'$/.exec(text)?.[1];
   if (quoted !== undefined) return [quoted];

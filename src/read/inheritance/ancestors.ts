@@ -7,7 +7,7 @@ import type { ToolReader } from "../reader.js";
 import { hasModifier, unwrap } from "../syntax.js";
 import type { Candidate } from "../tools/candidates.js";
 import { typesWrittenFor } from "../tools/objects.js";
-import { publicTypeOf, type Slot } from "../tools/signature.js";
+import { type CallParameter, publicTypeOf } from "../tools/signature.js";
 import { allBasesOf, heirsIn, isHeir, membersNamed } from "./heritage.js";
 
 /**
@@ -41,7 +41,7 @@ export function describedAt(node: ts.Node): ts.Node {
   return holds || ts.isPropertyDeclaration(parent) || ts.isPropertySignature(parent) ? parent : node;
 }
 
-export function ancestorsOf(candidate: Candidate, slots: readonly Slot[], reader: ToolReader): Ancestors {
+export function ancestorsOf(candidate: Candidate, params: readonly CallParameter[], reader: ToolReader): Ancestors {
   const { checker } = reader;
   const { declaration: own, owner, localName, implementation, overloads } = candidate;
   const found: Ancestors = { declarations: new Map([[own, "same"]]), holders: new Set(), typeArguments: new Map() };
@@ -217,7 +217,7 @@ export function ancestorsOf(candidate: Candidate, slots: readonly Slot[], reader
   }
   follow(own, "same");
   // `...args: Parameters<typeof charge>`, or a function that another one made, has its parameters declared elsewhere.
-  for (const { declarations } of slots)
+  for (const { declarations } of params)
     add(
       declarations.filter(ts.isParameter).map(({ parent }) => parent),
       "wrapped",

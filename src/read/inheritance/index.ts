@@ -1,16 +1,23 @@
 // Tags follow the signature: a tool has those of the declarations that it rests on, and the nearest wins.
 import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
-import { type Note, restricts } from "../arguments/notes.js";
+import { type ParameterTag, restricts } from "../arguments/notes.js";
 import { sourceFor } from "../comments/built.js";
-import { describe, refuse, refuseOutsideDocComment, sinkFor, soundTags, type TagSink } from "../comments/interpret.js";
+import {
+  descriptionFrom,
+  refuseOutsideDocComment,
+  refuseTag,
+  sinkFor,
+  soundTags,
+  type TagSink,
+} from "../comments/interpret.js";
 import { commentsAbove, commentsBefore, meantName, scanAll, tagsMeantIn } from "../comments/locate.js";
 import type { Comment, Tag } from "../comments/scan.js";
 import { isGuardTag, isSafetyTag, TAGS, type TagName } from "../comments/tags.js";
 import type { ToolReader } from "../reader.js";
 import { unwrap } from "../syntax.js";
 import { type Candidate, inlineFunction } from "../tools/candidates.js";
-import type { Slot } from "../tools/signature.js";
+import type { CallParameter } from "../tools/signature.js";
 import { ancestorsOf, describedAt } from "./ancestors.js";
 import { borrowedBy, notesFrom, pair, type Unplaced } from "./parameters.js";
 
@@ -20,7 +27,7 @@ export interface Inheritance {
   /** The nearest comment that describes it, or else its own. */
   described: Comment;
   /** What others say of its parameters, weakest first. */
-  notes: Note[];
+  notes: ParameterTag[];
   /** A constraint or an injection came from another declaration. */
   isRestricted: boolean;
 }
@@ -73,8 +80,13 @@ function isPassedOn(name: TagName, isSure: boolean, isDependency: boolean): bool
   return isDependency ? isSafetyTag(name) || name === "returns" : isSure || isGuardTag(name);
 }
 
-export function inherit(candidate: Candidate, own: Tag[], slots: readonly Slot[], reader: ToolReader): Inheritance {
-  const ancestors = ancestorsOf(candidate, slots, reader);
+export function inherit(
+  candidate: Candidate,
+  own: Tag[],
+  params: readonly CallParameter[],
+  reader: ToolReader,
+): Inheritance {
+  const ancestors = ancestorsOf(candidate, params, reader);
   const result: Inheritance = { tags: [...own], described: candidate.comment, notes: [], isRestricted: false };
   const unplaced: Unplaced[] = [];
   /** Those of functions that a wrapper was passed, which matter unless another is known to be the wrapped one. */
@@ -85,8 +97,8 @@ export function inherit(candidate: Candidate, own: Tag[], slots: readonly Slot[]
     const isDependency = reader.isDependency(declaration.getSourceFile());
     const { comment, sink } = commentOn(declaration, reader, isDependency);
     const signature = signatureAt(declaration, reader);
-    const pairing = pair(signature, relation, slots, reader);
-    const isSure = relation !== "passed" || [...pairing].some(([one, slot]) => slot?.declarations.includes(one));
+    const pairing = pair(signature, relation, params, reader);
+    const isSure = relation !== "passed" || [...pairing].some(([one, param]) => param?.declarations.includes(one));
     // A container's `@inject` and another generator's `@examples` are no slips for ours.
     const meant = comment.tags.filter((tag) => tag.name || (isGuardTag(meantName(tag)) && tag.written !== "inject"));
     const tags = soundTags(meant, sink);
@@ -101,22 +113,22 @@ export function inherit(candidate: Candidate, own: Tag[], slots: readonly Slot[]
 
     // An overload's implementation takes wider types, so what is said there may not fit.
     const lenient = isDependency || declaration === candidate.implementation;
-    const said = notesFrom(tags, pairing, slots, ancestors, reader, sink);
+    const said = notesFrom(tags, pairing, params, ancestors, reader, sink);
     const notes = said.notes.map((note) => (lenient ? { ...note, docs: asLenient(note) } : note));
     result.notes.unshift(...notes.filter(({ docs }) => isSure || restricts(docs)));
     // A parameter that the tool lacks is beyond a model's reach, unless one of the tool's own might stand for it.
     const paired = new Set(pairing.values());
-    if (!lenient && !slots.every((slot) => paired.has(slot))) (isSure ? unplaced : doubtful).push(...said.unplaced);
+    if (!lenient && !params.every((param) => paired.has(param))) (isSure ? unplaced : doubtful).push(...said.unplaced);
     isChosen ||= isSure && relation === "passed";
   }
 
   // A tool that borrows one parameter's type has what is said of that parameter, and nothing else of its function.
-  for (const slot of slots) {
-    const borrowed = borrowedBy(slot, reader);
+  for (const param of params) {
+    const borrowed = borrowedBy(param, reader);
     const file = borrowed?.getSourceFile();
     if (!borrowed || !file || reader.isDependency(file)) continue;
     const { comment, sink } = commentOn(describedAt(borrowed.parent), reader, false);
-    const pairing = new Map(borrowed.parent.parameters.map((one) => [one, one === borrowed ? slot : undefined]));
+    const pairing = new Map(borrowed.parent.parameters.map((one) => [one, one === borrowed ? param : undefined]));
     const tags = comment.tags.filter(({ name }) => name);
     result.notes.unshift(...notesFrom(tags, pairing, [], ancestors, reader, sink).notes);
   }
@@ -129,11 +141,12 @@ export function inherit(candidate: Candidate, own: Tag[], slots: readonly Slot[]
     reader.report(finding("misplaced-tag", { message, next, ...place }));
   }
   for (const holder of ancestors.holders) reportGuardsOn(holder, reader);
-  result.isRestricted = result.notes.some(({ docs }) => restricts(docs)) || slots.some((slot) => slot.inheritedNodes);
+  result.isRestricted =
+    result.notes.some(({ docs }) => restricts(docs)) || params.some((param) => param.inheritedNodes);
   return result;
 }
 
-function asLenient({ docs }: Note): Note["docs"] {
+function asLenient({ docs }: ParameterTag): ParameterTag["docs"] {
   return { ...docs, lenient: true, ...(docs.default && { default: { ...docs.default, apply: false } }) };
 }
 
@@ -142,15 +155,15 @@ function reportGuardsOn(holder: ts.Node, reader: ToolReader): void {
   const { comment, sink } = commentOn(holder, reader, false);
   for (const tag of comment.tags.filter(({ name }) => isGuardTag(name) && name !== "expose")) {
     const message = `@${tag.written} has no effect on a whole class or type.`;
-    refuse(sink, tag, { code: "misplaced-tag", message, next: "Write it on each method that it is meant for." });
+    refuseTag(sink, tag, { code: "misplaced-tag", message, next: "Write it on each method that it is meant for." });
   }
 }
 
 /** The tool's description: the nearest prose, and its own `@deprecated` note. */
 export function descriptionOf({ comment }: Candidate, { described }: Inheritance): string {
-  if (described === comment) return describe(comment);
+  if (described === comment) return descriptionFrom(comment);
   const isNote = ({ name }: Tag) => name === "deprecated";
-  return describe({
+  return descriptionFrom({
     prose: described.prose,
     tags: [...described.tags.filter((tag) => !isNote(tag)), ...comment.tags.filter(isNote)],
   });

@@ -1,7 +1,7 @@
 // Safety tags that stand downstream of a tool, on an override or a re-export, where the tool cannot know of them.
 import { ts } from "ts-morph";
 import { injectedName } from "../arguments/notes.js";
-import { refuse, sinkFor, type TagSink } from "../comments/interpret.js";
+import { refuseTag, sinkFor, type TagSink } from "../comments/interpret.js";
 import { commentsAbove, scanAll } from "../comments/locate.js";
 import type { Tag } from "../comments/scan.js";
 import { isSafetyTag } from "../comments/tags.js";
@@ -34,7 +34,7 @@ function reportOverride(member: ts.ClassElement, { checker }: Reader, sink: TagS
       held.flatMap(guardsOn).some((one) => one.name === tag.name && injectedName(one) === injectedName(tag)) ||
       parameters.some((one) => one.name.getText() === injectedName(tag) && guardsOn(one).length > 0);
     for (const tag of guardsOn(member).filter((one) => !isHeld(one))) {
-      refuse(sink, tag, {
+      refuseTag(sink, tag, {
         code: "misplaced-tag",
         message: `"${name}" overrides a tool that lacks @${tag.name}, and a call of that tool would run it all the same.`,
         next: `Write the tag on the method that holds @tool too, or move @tool to this one.`,
@@ -49,7 +49,7 @@ export function reportLostGuards(file: ts.SourceFile, reader: Reader, report: Ta
   const reexports = file.statements.filter(ts.isExportDeclaration).filter(({ moduleSpecifier }) => moduleSpecifier);
   for (const tag of reexports.flatMap((one) => [one, ...specifiersOf(one)]).flatMap(guardsOn)) {
     const message = `@${tag.written} has no effect on a re-export.`;
-    refuse(sink, tag, {
+    refuseTag(sink, tag, {
       code: "misplaced-tag",
       message,
       next: "Write it in the comment of the function's own declaration.",

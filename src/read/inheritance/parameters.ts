@@ -1,25 +1,25 @@
 // What an ancestor says about its parameters, as notes on the tool's own.
 import { ts } from "ts-morph";
-import { keyOf } from "../arguments/inputs.js";
-import { type Note, notesOf, restricts, slotKey } from "../arguments/notes.js";
+import { destructuredKey } from "../arguments/inputs.js";
+import { notesOf, type ParameterTag, restricts, slotKey } from "../arguments/notes.js";
 import type { Docs } from "../comments/docs.js";
 import { docsOf } from "../comments/index.js";
-import { refuse, type TagSink } from "../comments/interpret.js";
+import { refuseTag, type TagSink } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";
 import { annotationOf, symbolAt } from "../compiler.js";
 import type { ToolReader } from "../reader.js";
-import { isThis, type Slot } from "../tools/signature.js";
+import { type CallParameter, isThis } from "../tools/signature.js";
 import type { Ancestors, Relation } from "./ancestors.js";
 
 /** Each parameter of an ancestor, with the tool's parameter that it receives, if any does. */
-export type Pairing = Map<ts.ParameterDeclaration, Slot | undefined>;
+export type Pairing = Map<ts.ParameterDeclaration, CallParameter | undefined>;
 
 const nameOf = ({ name }: ts.ParameterDeclaration) => (ts.isIdentifier(name) ? name.text : undefined);
 
 export function pair(
   signature: ts.SignatureDeclaration | undefined,
   relation: Relation,
-  slots: readonly Slot[],
+  params: readonly CallParameter[],
   { checker }: ToolReader,
 ): Pairing {
   const parameters = signature?.parameters.filter((one) => !isThis(one)) ?? [];
@@ -27,25 +27,27 @@ export function pair(
     checker.getNonNullableType(checker.getTypeAtLocation(parameter));
   const hasSameTypes = () =>
     relation === "wrapped" &&
-    parameters.length === slots.length &&
-    parameters.every((one, index) => typeOf(one) === checker.getNonNullableType((slots[index] as Slot).typeOf()));
-  const isDeclared = parameters.some((one) => slots.some(({ declarations }) => declarations.includes(one)));
+    parameters.length === params.length &&
+    parameters.every(
+      (one, index) => typeOf(one) === checker.getNonNullableType((params[index] as CallParameter).typeOf()),
+    );
+  const isDeclared = parameters.some((one) => params.some(({ declarations }) => declarations.includes(one)));
   const byName = parameters.map((one) =>
-    slots.find((slot) =>
-      isDeclared ? slot.declarations.includes(one) : slot.name !== undefined && slot.name === nameOf(one),
+    params.find((param) =>
+      isDeclared ? param.declarations.includes(one) : param.name !== undefined && param.name === nameOf(one),
     ),
   );
-  const isInOrder = !isDeclared && (relation === "same" || (byName.every((slot) => !slot) && hasSameTypes()));
+  const isInOrder = !isDeclared && (relation === "same" || (byName.every((param) => !param) && hasSameTypes()));
   return new Map(
     parameters.map((one, index) => {
-      const slot = isInOrder ? slots[index] : byName[index];
-      return [one, slot?.rest === (one.dotDotDotToken !== undefined) ? slot : undefined];
+      const param = isInOrder ? params[index] : byName[index];
+      return [one, param?.rest === (one.dotDotDotToken !== undefined) ? param : undefined];
     }),
   );
 }
 
 /** The parameter of another function that a type such as `Parameters<typeof charge>[0]` stands for. */
-export function borrowedBy({ node }: Slot, { checker }: ToolReader): ts.ParameterDeclaration | undefined {
+export function borrowedBy({ node }: CallParameter, { checker }: ToolReader): ts.ParameterDeclaration | undefined {
   if (!node || !ts.isIndexedAccessTypeNode(node)) return undefined;
   const list = checker.getTypeFromTypeNode(node.objectType);
   const index = checker.getTypeFromTypeNode(node.indexType);
@@ -64,31 +66,31 @@ export interface Unplaced {
 export function notesFrom(
   tags: readonly Tag[],
   pairing: Pairing,
-  slots: readonly Slot[],
+  params: readonly CallParameter[],
   { typeArguments }: Ancestors,
   reader: ToolReader,
   sink: TagSink,
-): { notes: Note[]; unplaced: Unplaced[] } {
+): { notes: ParameterTag[]; unplaced: Unplaced[] } {
   const { checker } = reader;
-  const notes: Note[] = [];
+  const notes: ParameterTag[] = [];
   const unplaced: Unplaced[] = [];
-  const place = (slot: Slot | undefined, name: string, path: string[], docs: Docs | undefined, tag?: Tag) => {
+  const place = (param: CallParameter | undefined, name: string, path: string[], docs: Docs | undefined, tag?: Tag) => {
     if (!docs) return;
     // The context's key is the name that the tag was written for.
     const injected = docs.injected && { injected: { ...docs.injected, key: path.at(-1) ?? name } };
-    if (slot) notes.push({ path: [slotKey(slot), ...path], docs: { ...docs, ...injected }, tag, used: false });
+    if (param) notes.push({ path: [slotKey(param), ...path], docs: { ...docs, ...injected }, tag, used: false });
     else if (restricts(docs)) unplaced.push({ name, docs });
   };
 
-  for (const [parameter, slot] of pairing) {
+  for (const [parameter, param] of pairing) {
     const written = annotationOf(parameter);
-    if (slot && written) addWrittenType(slot, writtenFor(written, typeArguments, checker), checker);
-    if (slot?.declarations.includes(parameter)) continue;
+    if (param && written) addWrittenType(param, writtenFor(written, typeArguments, checker), checker);
+    if (param?.declarations.includes(parameter)) continue;
     const name = nameOf(parameter) ?? "";
-    place(slot, name, [], docsOf(parameter, reader));
+    place(param, name, [], docsOf(parameter, reader));
     for (const element of ts.isObjectBindingPattern(parameter.name) ? parameter.name.elements : []) {
-      const key = keyOf(element);
-      if (key !== undefined) place(slot, key, [key], docsOf(element, reader));
+      const key = destructuredKey(element);
+      if (key !== undefined) place(param, key, [key], docsOf(element, reader));
     }
   }
 
@@ -97,33 +99,33 @@ export function notesFrom(
   for (const { path, docs, tag } of notesOf(tags, sink)) {
     const [first = "", ...rest] = path;
     const named = parameters.find((one) => nameOf(one) === first);
-    const namesake = named ? undefined : slots.find(({ name }) => name === first);
+    const namesake = named ? undefined : params.find(({ name }) => name === first);
     if (named || namesake) {
       place(named ? pairing.get(named) : namesake, first, rest, docs, tag);
       continue;
     }
     const holder = parameters.find((one) => holds(checker.getTypeAtLocation(one), first));
-    const slot = holder ? pairing.get(holder) : slots.find((one) => holds(one.typeOf(), first));
+    const param = holder ? pairing.get(holder) : params.find((one) => holds(one.typeOf(), first));
     const unnamed = parameters.find((one) => nameOf(one) === undefined);
-    if (holder || slot) place(slot, first, path, docs, tag);
+    if (holder || param) place(param, first, path, docs, tag);
     // A destructured parameter has no name, so the comment makes one up.
     else if (unnamed && (rest.length > 0 || !restricts(docs) || docs.injected?.from))
       place(pairing.get(unnamed), first, rest, docs, tag);
     else if (tag && restricts(docs)) {
       const message = `@${tag.written} names "${path.join(".")}", which is no parameter or property of this function.`;
-      refuse(sink, tag, { code: "unknown-parameter", message, next: "Correct the name, or remove the tag." });
+      refuseTag(sink, tag, { code: "unknown-parameter", message, next: "Correct the name, or remove the tag." });
     }
   }
   return { notes, unplaced };
 }
 
 /** Where an interface says `Cents` and its method `number`, the tags on `Cents` still hold. */
-function addWrittenType(slot: Slot, node: ts.TypeNode, checker: ts.TypeChecker): void {
+function addWrittenType(param: CallParameter, node: ts.TypeNode, checker: ts.TypeChecker): void {
   const isSame = (other: ts.TypeNode) =>
     other.getText() === node.getText() && checker.getTypeFromTypeNode(other) === checker.getTypeFromTypeNode(node);
-  const known = slot.inheritedNodes ?? [];
-  const addsNothing = slot.node && (ts.isToken(node) || isSame(slot.node));
-  if (!addsNothing && !known.some(isSame)) slot.inheritedNodes = [...known, node];
+  const known = param.inheritedNodes ?? [];
+  const addsNothing = param.node && (ts.isToken(node) || isSame(param.node));
+  if (!addsNothing && !known.some(isSame)) param.inheritedNodes = [...known, node];
 }
 
 /** The type that was written for a type parameter, or else the node itself. */

@@ -4,7 +4,7 @@ import { ts } from "ts-morph";
 import { remember } from "../../../templates/runtime/values.js";
 import { sourcesOf } from "../../config/built.js";
 import { ancestors } from "../../files/paths.js";
-import { type Host, optionsOf } from "./host.js";
+import { compilerOptionsOf, type Host } from "./host.js";
 
 /** A statement that a bundler rolled into a declaration file, and that several in the source could be. */
 const AMBIGUOUS = "ambiguous";
@@ -20,7 +20,7 @@ export function sourceNodeFinder({ files }: Host): (node: ts.Node) => ts.Node | 
     const folder = ancestors(dirname(fileName)).find((one) => files.fileExists(`${one}/package.json`));
     const tsconfigs = ["tsconfig.build.json", "tsconfig.json"].map((name) => `${folder}/${name}`);
     const settings = (folder ? tsconfigs.filter((one) => files.fileExists(one)) : []).map((one) =>
-      optionsOf(one, files),
+      compilerOptionsOf(one, files),
     );
     const folders = settings.flatMap(({ rootDir, outDir, declarationDir }) => {
       const built = declarationDir ?? outDir;

@@ -5,7 +5,7 @@ import { remember } from "../../../templates/runtime/values.js";
 import { absolutePath } from "../../files/paths.js";
 import { type Barrels, EVERYTHING, namesImportedBy } from "./barrels.js";
 import { outlineOf } from "./outline.js";
-import type { Loaded } from "./program.js";
+import type { LoadedProgram } from "./program.js";
 import { importedBy } from "./reach.js";
 import { routeStepsOf } from "./routes.js";
 
@@ -20,7 +20,7 @@ export interface Dependencies {
 type Export = [file: ts.SourceFile, name: string];
 
 /** A name that a file only passes on leads to the modules that give it. Any other makes all its loaded imports count. */
-export function dependencyFinder({ program, edges, reach }: Loaded, barrels: Barrels) {
+export function dependencyFinder({ program, edges, reach }: LoadedProgram, barrels: Barrels) {
   const links = new Map<ts.SourceFile, ReturnType<typeof findLinks>>();
 
   function findLinks({ fileName, referencedFiles }: ts.SourceFile) {

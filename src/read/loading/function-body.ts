@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { addTo } from "../../model/multimap.js";
 import { isAssignment, rootName } from "../syntax.js";
-import { namesIn } from "./outline.js";
+import { boundNames } from "./outline.js";
 
 export interface Body {
   /** What it returns or yields. */
@@ -39,8 +39,8 @@ function scan(owner: ts.SignatureDeclaration): Body {
       results.push(...(node.expression ? [node.expression] : []));
     else if (ts.isVariableDeclaration(node)) {
       const loop = node.parent.parent;
-      add(sources, namesIn(node.name), node);
-      if (ts.isForOfStatement(loop) || ts.isForInStatement(loop)) add(sources, namesIn(node.name), loop.expression);
+      add(sources, boundNames(node.name), node);
+      if (ts.isForOfStatement(loop) || ts.isForInStatement(loop)) add(sources, boundNames(node.name), loop.expression);
     } else if (isAssignment(node)) add(sources, assignedBy(node.left), node.right);
     else if (ts.isIfStatement(node) || ts.isWhileStatement(node) || ts.isDoStatement(node)) {
       tests.push([node.expression, [node.expression]]);
@@ -63,7 +63,7 @@ function scan(owner: ts.SignatureDeclaration): Body {
     ts.forEachChild(node, visit);
   }
 
-  for (const parameter of owner.parameters) add(sources, namesIn(parameter.name), parameter);
+  for (const parameter of owner.parameters) add(sources, boundNames(parameter.name), parameter);
   const { body } = owner as ts.FunctionLikeDeclaration;
   if (body && !ts.isBlock(body)) results.push(body);
   if (body) visit(body);

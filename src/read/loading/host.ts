@@ -43,7 +43,7 @@ export function createHost({ config, disk, built, owners }: Survey, tsconfig: st
   const outputIndex = absolutePath(config.root, `${config.out}/index.ts`);
   const outputText = `export * from ${JSON.stringify(withSlashes(`${TEMPLATES}/runtime/index.js`))};`;
   const files = observedFiles(disk, lookups, outputIndex);
-  const own = tsconfig ? optionsOf(tsconfig, files) : WITHOUT_TSCONFIG;
+  const own = tsconfig ? compilerOptionsOf(tsconfig, files) : WITHOUT_TSCONFIG;
   const options: ts.CompilerOptions = {
     ...own,
     strict: true,
@@ -67,7 +67,7 @@ export function createHost({ config, disk, built, owners }: Survey, tsconfig: st
     const owner = listing.includes(tsconfig) ? tsconfig : (listing[0] ?? tsconfig);
     let resolver = resolvers.get(owner);
     if (!resolver) {
-      const theirs = optionsOf(owner as string, files);
+      const theirs = compilerOptionsOf(owner as string, files);
       resolver = { options: theirs, cache: ts.createModuleResolutionCache(config.root, (name) => name, theirs) };
       resolvers.set(owner, resolver);
     }
@@ -139,7 +139,7 @@ function observedFiles(disk: Disk, lookups: Observations, outputIndex: string): 
 }
 
 /** Options that this compiler does not know are passed over: the user's may be newer or older. */
-export function optionsOf(tsconfig: string, files: Host["files"]): ts.CompilerOptions {
+export function compilerOptionsOf(tsconfig: string, files: Host["files"]): ts.CompilerOptions {
   const parsed = ts.getParsedCommandLineOfConfigFile(tsconfig, undefined, {
     ...files,
     useCaseSensitiveFileNames: true,

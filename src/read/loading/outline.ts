@@ -33,7 +33,7 @@ function addStatement({ locals, exports, stars }: Outline, statement: ts.Stateme
   } else {
     for (const node of declarationsIn(statement)) {
       const flags = ts.getCombinedModifierFlags(node);
-      const names = namesIn(ts.getNameOfDeclaration(node));
+      const names = boundNames(ts.getNameOfDeclaration(node));
       for (const name of names) addTo(locals, name, node);
       if (flags & ts.ModifierFlags.Default) addTo(exports, "default", node);
       else if (flags & ts.ModifierFlags.Export) for (const name of names) addTo(exports, name, node);
@@ -50,9 +50,9 @@ function declarationsIn(statement: ts.Statement): readonly ts.Declaration[] {
   return clause?.name ? [clause, ...named] : named;
 }
 
-export function namesIn(name: ts.Node | undefined): string[] {
+export function boundNames(name: ts.Node | undefined): string[] {
   if (name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name))) {
-    return name.elements.flatMap((element) => (ts.isBindingElement(element) ? namesIn(element.name) : []));
+    return name.elements.flatMap((element) => (ts.isBindingElement(element) ? boundNames(element.name) : []));
   }
   return name && ts.isIdentifier(name) ? [name.text] : [];
 }

@@ -17,7 +17,7 @@ import { findReach, type Reach, type Roots } from "./reach.js";
 export const DEPTHS = ["lean", "ambient", "whole"] as const;
 export type Depth = (typeof DEPTHS)[number];
 
-export interface Loaded {
+export interface LoadedProgram {
   program: ts.Program;
   /** Each file's loaded imports, with the files that they lead to. */
   edges: Map<string, { specifier: ts.StringLiteralLike; path: string }[]>;
@@ -32,10 +32,10 @@ export function loadProgram(
   project: SurveyedProject,
   starts: Map<ts.SourceFile, Roots>,
   depth: Depth,
-): Loaded {
+): LoadedProgram {
   const reach: Reach = depth === "whole" ? new Map() : findReach(host, barrels, starts);
   const ambient = new Set(project.ambientFiles);
-  const edges: Loaded["edges"] = new Map();
+  const edges: LoadedProgram["edges"] = new Map();
 
   function follows(specifier: ts.StringLiteralLike, file: ts.SourceFile): boolean {
     if (depth === "whole" || /\.[cm]?jsx?$/.test(file.fileName) || reach.get(file)?.specifiers.has(specifier.text))

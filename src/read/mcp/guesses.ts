@@ -1,5 +1,5 @@
 // Tags that an author of MCP servers might try on a function. Elsewhere these words are other tools' business.
-import { refuse, type TagSink } from "../comments/interpret.js";
+import { refuseTag, type TagSink } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";
 import { kindOfTags } from "./kind.js";
 
@@ -37,13 +37,17 @@ export function reportGuesses(tags: readonly Tag[], names: (string | undefined)[
     const advice = marker ? `@${marker}` : GUESSES.find(([, guesses]) => guesses.test(word))?.[0];
     if (UNLISTED.test(word) && kindOfTags(tags)) {
       const next = "Remove it, or give the value under @meta.";
-      refuse(sink, tag, { code: "misplaced-tag", message: `@${tag.written} would not reach the listing.`, next });
+      refuseTag(sink, tag, { code: "misplaced-tag", message: `@${tag.written} would not reach the listing.`, next });
     }
     if (advice)
-      refuse(sink, tag, { code: "misspelt-tag", message: `@${tag.written} is not a tag.`, next: `Write ${advice}.` });
+      refuseTag(sink, tag, {
+        code: "misspelt-tag",
+        message: `@${tag.written} is not a tag.`,
+        next: `Write ${advice}.`,
+      });
     if (word === "name" && /^[\w-]+$/.test(tag.value) && !names.includes(tag.value)) {
       const next = `Write \`@tool ${tag.value}\` or \`@prompt ${tag.value}\`, or remove the tag.`;
-      refuse(sink, tag, { code: "misplaced-tag", message: `@name does not rename ${names[0]}.`, next });
+      refuseTag(sink, tag, { code: "misplaced-tag", message: `@name does not rename ${names[0]}.`, next });
     }
   }
 }

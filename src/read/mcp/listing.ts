@@ -2,7 +2,7 @@
 import type { Icon } from "../../../templates/runtime/tools/spec.js";
 import type { Schema } from "../../model/schema.js";
 import type { Tool, Traits } from "../../model/tool.js";
-import { refuse, type TagSink } from "../comments/interpret.js";
+import { refuseTag, type TagSink } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";
 import type { TagName } from "../comments/tags.js";
 import { tagValues } from "../comments/tool-values.js";
@@ -29,7 +29,7 @@ function iconOf(text: string): Icon | undefined {
 function iconsOf(tags: readonly Tag[], sink: TagSink): Traits {
   const icons = tagValues("icon", tags, sink).flatMap(({ value, tag }) => {
     const icon = iconOf(value);
-    if (!icon) refuse(sink, tag, malformed(tag, "an https: or data: address", "https://example.com/icon.png 48x48"));
+    if (!icon) refuseTag(sink, tag, malformed(tag, "an https: or data: address", "https://example.com/icon.png 48x48"));
     return icon ?? [];
   });
   return icons.length > 0 ? { icons } : {};
@@ -40,7 +40,7 @@ function metaOf(tags: readonly Tag[], sink: TagSink): Traits {
   for (const { value, tag } of tagValues("meta", tags, sink)) {
     for (const [key, item] of Object.entries(value.json)) {
       const message = `@meta gives "${key}" twice.`;
-      if (entries.has(key)) refuse(sink, tag, { code: "repeated-tag", message, next: "Keep one of them." });
+      if (entries.has(key)) refuseTag(sink, tag, { code: "repeated-tag", message, next: "Keep one of them." });
       entries.set(key, item);
     }
   }
@@ -51,9 +51,9 @@ function addressOf(tags: readonly Tag[], input: Schema | undefined, sink: TagSin
   const [address] = tagValues("resource", tags, sink);
   const [media] = tagValues("mimeType", tags, sink);
   const problem = address && uriProblem(address.value, input);
-  if (problem) refuse(sink, address.tag, { code: "invalid-resource", ...problem });
+  if (problem) refuseTag(sink, address.tag, { code: "invalid-resource", ...problem });
   if (media && !MEDIA_TYPE.test(media.value))
-    refuse(sink, media.tag, malformed(media.tag, "a media type", "text/markdown"));
+    refuseTag(sink, media.tag, malformed(media.tag, "a media type", "text/markdown"));
   return { ...(address && { uri: address.value }), ...(media && { mimeType: media.value }) };
 }
 
@@ -61,14 +61,14 @@ function reportMisplaced(tags: readonly Tag[], sink: TagSink): void {
   const kind = kindOfTags(tags) ?? "tool";
   for (const tag of tags) {
     if (isKindTag(tag) && tag.name !== kind) {
-      refuse(sink, tag, {
+      refuseTag(sink, tag, {
         code: "misplaced-tag",
         message: `This function has @${kind}, so it cannot also have @${tag.name}.`,
         next: `Put @${tag.name} on a second function that calls this one.`,
       });
     } else if (tag.name === "mimeType" ? kind !== "resource" : kind !== "tool" && FOR_TOOLS_ONLY.has(tag.name)) {
       const next = tag.name === "mimeType" ? "Return a Blob of that type, or remove the tag." : "Remove the tag.";
-      refuse(sink, tag, { code: "misplaced-tag", message: `@${tag.name} means nothing on a ${kind}.`, next });
+      refuseTag(sink, tag, { code: "misplaced-tag", message: `@${tag.name} means nothing on a ${kind}.`, next });
     }
   }
 }
@@ -85,5 +85,5 @@ export function reportUncut({ kind, traits }: Tool, tags: readonly Tag[], sink: 
   const passed = traits.mcpResults?.find((name) => name !== "InputRequiredResult");
   if (!kind || !tag || !passed) return;
   const next = "Return the text or the data itself, or remove the tag.";
-  refuse(sink, tag, { code: "misplaced-tag", message: `@resultLimit cannot cut a ${passed}.`, next });
+  refuseTag(sink, tag, { code: "misplaced-tag", message: `@resultLimit cannot cut a ${passed}.`, next });
 }

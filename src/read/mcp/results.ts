@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import type { McpResultName } from "../../../templates/runtime/tools/spec.js";
 import { finding } from "../../diagnostics/finding.js";
-import type { Kind } from "../../model/tool.js";
+import type { DocumentKind } from "../../model/tool.js";
 import { isAbsent, unionMembers } from "../compiler.js";
 import { unionOf } from "../internals.js";
 import type { ToolReader } from "../reader.js";
@@ -50,7 +50,7 @@ function structureOf(results: ts.Type[], checker: ts.TypeChecker): ReturnSite | 
 }
 
 /** Takes the SDK's result types out of a function's return type. */
-export function splitResult(result: ReturnSite, kind: Kind | undefined, reader: ToolReader): SplitResult {
+export function splitResult(result: ReturnSite, kind: DocumentKind | undefined, reader: ToolReader): SplitResult {
   const { checker } = reader;
   const members = unionMembers(checker.getAwaitedType(result.type) ?? result.type);
   const is = (name: McpResultName) => (member: ts.Type) =>

@@ -4,7 +4,7 @@ import { isCredential, isRevealed } from "../../../templates/runtime/results/cre
 import { finding, type Place } from "../../diagnostics/finding.js";
 import { firstFew } from "../../diagnostics/list.js";
 import { dereference, isUntyped, type Schema } from "../../model/schema.js";
-import { refuse, type TagSink } from "../comments/interpret.js";
+import { refuseTag, type TagSink } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";
 import { tagValues } from "../comments/tool-values.js";
 import type { ToolReader } from "../reader.js";
@@ -87,7 +87,11 @@ export function createWithholding(tags: readonly Tag[], reader: ToolReader, sink
         ? "Name a field by its path, such as `owner.email`."
         : "Write a return type that has the field.";
     const message = `@${tag.name} names \`${path}\`, which is no field of the result's type.`;
-    refuse(sink, tag, { code: "unknown-result-field", message, next: hint ? `Did you mean \`${hint}\`?` : fallback });
+    refuseTag(sink, tag, {
+      code: "unknown-result-field",
+      message,
+      next: hint ? `Did you mean \`${hint}\`?` : fallback,
+    });
   }
 
   function finish(): void {

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import type { Evaluation, Job, Request, Unit } from "../../evaluate/job.js";
+import type { Evaluation, EvaluationJob, Request, Unit } from "../../evaluate/job.js";
 import { PACKAGE_ROOT } from "../../installation.js";
 import type { SourceUnit } from "./slice.js";
 import { withoutTypes } from "./snippet.js";
@@ -32,7 +32,7 @@ export function evaluateInChild(cwd: string, units: Map<string, SourceUnit>, req
       cwd,
       // Under Yarn's Plug'n'Play, these options are how Node finds packages.
       env: { TZ: "UTC", ...(process.versions["pnp"] && { NODE_OPTIONS: process.env["NODE_OPTIONS"] }) },
-      input: JSON.stringify({ units: runnable(units), requests } satisfies Job),
+      input: JSON.stringify({ units: runnable(units), requests } satisfies EvaluationJob),
       stdio: ["pipe", "ignore", "ignore", "pipe"],
       encoding: "utf8",
       timeout,

@@ -1,7 +1,7 @@
 import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import type { Evaluation, RawSchema } from "../../evaluate/job.js";
-import { refuse, sinkFor } from "../comments/interpret.js";
+import { refuseTag, sinkFor } from "../comments/interpret.js";
 import { commentsAbove, scanAll } from "../comments/locate.js";
 import type { Tag } from "../comments/scan.js";
 import { isSafetyTag, TAGS } from "../comments/tags.js";
@@ -45,7 +45,7 @@ function reportTagsOn(reader: ToolReader, declaration: ts.Node | undefined, json
     if (!isConstraint && !isSafetyTag(tag.name)) continue;
     // Generators of schemas keep the comment of the type beside the rule that they made of it.
     if (isConstraint && hasRule(json, tag)) continue;
-    refuse(sinkFor(file, reader, reader.report), tag, {
+    refuseTag(sinkFor(file, reader, reader.report), tag, {
       code: "misplaced-tag",
       message: `@${tag.written} has no effect on the variable that holds a schema.`,
       next: isConstraint

@@ -20,7 +20,7 @@ export type Evaluations = Record<string, Description>;
 /** The properties in the source of a schema whose comments must be read. */
 export type SchemaFields = ReturnType<typeof fieldsIn>;
 
-export type Resolution =
+export type SchemaLookup =
   /** Its package does not export it, so its type is all that it promises. */
   | { kind: "private" }
   /** It is still to be evaluated, or a finding says why it cannot be. */
@@ -42,7 +42,7 @@ export interface Schemas {
   /** The one schema that a written type stands for, if syntax alone shows that. */
   wholeAt(node: ts.TypeNode | undefined): (WholeSchema & { hasComments: boolean }) | undefined;
   /** `at` is the nearest declaration of the user's. */
-  resolve(reader: ToolReader, reference: SchemaReference, at: ts.Node): Resolution;
+  resolve(reader: ToolReader, reference: SchemaReference, at: ts.Node): SchemaLookup;
   tracking<Result>(work: () => Result): [Result, SchemaUsage];
   /** Makes pending each schema that `wholeAt` has found so far. */
   requestWholes(): void;
@@ -95,7 +95,7 @@ export function createSchemas(host: Host, barrels: Barrels, evaluated: Map<strin
     return { ...whole, hasComments: hasComments(sliceFor(declared)) };
   }
 
-  function resolve(reader: ToolReader, reference: SchemaReference, at: ts.Node): Resolution {
+  function resolve(reader: ToolReader, reference: SchemaReference, at: ts.Node): SchemaLookup {
     const { node, value, side, steps, obstacle } = reference;
     const isTheirs = isPackaged(reader, value?.root ?? node);
     const declared =

@@ -3,7 +3,7 @@ import { ts } from "ts-morph";
 import type { Link, Unit } from "../../evaluate/job.js";
 import { digest } from "../../files/digest.js";
 import { hasTypeSyntax } from "../internals.js";
-import { namesIn, outlineOf } from "../loading/outline.js";
+import { boundNames, outlineOf } from "../loading/outline.js";
 import type { Binding, Bindings } from "./bindings.js";
 import { requiredElement } from "./commonjs.js";
 import { snippetOf } from "./snippet.js";
@@ -123,7 +123,7 @@ export function createSlicer(bindings: Bindings): (binding: Binding) => Slice {
   function declarationUnit({ file, name, nodes }: Extract<Binding, { kind: "local" }>): string {
     const [first = file] = nodes;
     const element = requiredElement(first, name);
-    const names = ts.isVariableDeclaration(first) && !element ? namesIn(first.name) : [name];
+    const names = ts.isVariableDeclaration(first) && !element ? boundNames(first.name) : [name];
     return addUnit(`${file.fileName}#${names}`, first, (unit) => {
       if (ts.isSourceFile(first)) {
         const value = `(${first.text})${name === "default" ? "" : `[${JSON.stringify(name)}]`}`;

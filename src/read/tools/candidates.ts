@@ -7,7 +7,7 @@ import { annotationOf } from "../compiler.js";
 import { isKindTag } from "../mcp/kind.js";
 import { hasModifier, returnNodeOf, unwrap } from "../syntax.js";
 import { exportNameOf, laterExportsOf } from "./exports.js";
-import { isRetyped, memberHolding, objectsIn, returnsOf, statementsOf } from "./objects.js";
+import { bodyStatements, isRetyped, memberHolding, objectsIn, returnsOf } from "./objects.js";
 
 export type Callable = ts.FunctionDeclaration | ts.MethodDeclaration | ts.ArrowFunction | ts.FunctionExpression;
 
@@ -212,7 +212,7 @@ function find(file: ts.SourceFile, all: boolean): Candidate[] {
 
   /** The tagged functions in a factory's body, which are tools only if the object that it returns holds them. */
   function localsOf(factory: Callable): Candidate[] {
-    const [start, statements] = [found.length, statementsOf(factory)];
+    const [start, statements] = [found.length, bodyStatements(factory)];
     addFunctions(statements);
     for (const statement of statements.filter(ts.isVariableStatement)) {
       for (const [index, declaration] of statement.declarationList.declarations.entries()) {
@@ -241,7 +241,7 @@ function find(file: ts.SourceFile, all: boolean): Candidate[] {
       const locals = localsOf(factory);
       const isAnnotated =
         returns.length > 1 || annotationOf(declaration) !== undefined || returnNodeOf(factory) !== undefined;
-      for (const node of new Set(returns.flatMap((one) => objectsIn(one, statementsOf(factory))))) {
+      for (const node of new Set(returns.flatMap((one) => objectsIn(one, bodyStatements(factory))))) {
         addObject(
           { node, name, declaration, factory, isTyped: isAnnotated || isRetyped(node) },
           node,

@@ -2,9 +2,9 @@ import { isRecord } from "../../model/json.js";
 import type { Json, Schema } from "../../model/schema.js";
 import { issuesOf } from "../../validators/live.js";
 import { bracketEnd } from "../comments/extent.js";
-import { refuse, type TagSink } from "../comments/interpret.js";
+import { refuseTag, type TagSink } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";
-import { parseJson } from "../comments/values.js";
+import { jsonIn } from "../comments/values.js";
 
 const CAPTION = /^<caption>.*?<\/caption>\s*/s;
 /** A first line of words, which TSDoc takes as the example's title. */
@@ -25,10 +25,10 @@ export function examplesOf(tags: readonly Tag[], input: Schema | undefined, sink
   return tags.flatMap((tag) => {
     const text = tag.name === "example" ? objectIn(tag.value) : undefined;
     if (text === undefined) return [];
-    const example = parseJson(text);
+    const example = jsonIn(text);
     if (!isRecord(example)) {
       const next = "Fix the JSON, or put the example in a ```ts block if it is code.";
-      refuse(sink, tag, {
+      refuseTag(sink, tag, {
         code: "invalid-example",
         message: "This @example starts as JSON, but does not parse.",
         next,
@@ -39,7 +39,7 @@ export function examplesOf(tags: readonly Tag[], input: Schema | undefined, sink
     if (issues.length > 0) {
       const reasons = issues.map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
       const message = `The tool would refuse this @example. ${reasons.join("; ")}`;
-      refuse(sink, tag, { code: "invalid-example", message, next: "Write arguments that the tool accepts." });
+      refuseTag(sink, tag, { code: "invalid-example", message, next: "Write arguments that the tool accepts." });
     }
     return [example];
   });

@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
 import { EVERY_ERROR, type Tool } from "../../model/tool.js";
-import { refuse, type TagSink } from "../comments/interpret.js";
+import { refuseTag, type TagSink } from "../comments/interpret.js";
 import type { TagProblem } from "../comments/pattern.js";
 import type { Tag } from "../comments/scan.js";
 import { isProblem, malformed } from "../comments/values.js";
@@ -86,10 +86,10 @@ export function exposesOf(tags: readonly Tag[], file: ts.SourceFile, reader: Rea
   const found = new Map<string, Exposed>();
   for (const tag of tags.filter(({ name }) => name === "expose")) {
     const names = exposedNames(tag);
-    if (names.length === 0) refuse(sink, tag, malformed(tag, "the name of a class", "{NotFoundError}"));
+    if (names.length === 0) refuseTag(sink, tag, malformed(tag, "the name of a class", "{NotFoundError}"));
     for (const name of names) {
       const exposed = locate(name, tag.file ?? file, reader);
-      if (isProblem(exposed)) refuse(sink, tag, exposed);
+      if (isProblem(exposed)) refuseTag(sink, tag, exposed);
       else if (exposed) found.set(name, exposed);
     }
   }

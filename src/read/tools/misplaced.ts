@@ -1,6 +1,6 @@
 // Tags that stand where nothing would read them. A lost `@tool` or safety tag is worse than a refused one.
 import { ts } from "ts-morph";
-import { refuse, sinkFor, type TagSink } from "../comments/interpret.js";
+import { refuseTag, sinkFor, type TagSink } from "../comments/interpret.js";
 import { commentsAfter, commentsAt, commentsBefore, isDocComment, meantName, tagsMeantIn } from "../comments/locate.js";
 import type { TagProblem } from "../comments/pattern.js";
 import type { Tag } from "../comments/scan.js";
@@ -135,12 +135,12 @@ export function reportMisplacedTools(file: ts.SourceFile, reader: Reader, report
       if (isKindTag(tag) && !isTalk && (aboveFunction || tag.name === "tool")) {
         const { message, next, ...why } = whyNoTool(found, file);
         const named = (text: string) => text.replaceAll("@tool", `@${tag.name}`);
-        refuse(sink, tag, { code: "not-a-tool", ...why, message: named(message), next: named(next) });
+        refuseTag(sink, tag, { code: "not-a-tool", ...why, message: named(message), next: named(next) });
       } else if (!tag.name && aboveFunction && !isTalk) {
         const meant = meantName(tag) === "tool" ? "tool" : guessedMarker(tag);
         if (!meant) continue;
         const message = `@${tag.written} is not a tag. Did you mean @${meant}?`;
-        refuse(sink, tag, { code: "misspelt-tag", message, next: `Write @${meant}, or put the word in backticks.` });
+        refuseTag(sink, tag, { code: "misspelt-tag", message, next: `Write @${meant}, or put the word in backticks.` });
       }
     }
   }
@@ -210,7 +210,7 @@ export function reportMisplacedGuards(candidate: Candidate, sink: TagSink): void
       const name = meantName(tag);
       const isGuard = isSafetyTag(name) || (isGuardTag(name) && isDocComment(file.text, found.range));
       if (!isGuard || isOwn(tag) || isAboutOtherCode(tag, found, candidate)) continue;
-      refuse(sink, tag, {
+      refuseTag(sink, tag, {
         code: "misplaced-tag",
         message: `@${tag.written} has no effect here.`,
         next: `Write @${name} in the /** … */ comment that ${candidate.tagged ? "holds @tool" : "describes the function"}.`,

@@ -26,7 +26,7 @@ export function objectsIn(
   return objectsIn(variables.find(({ name }) => ts.isIdentifier(name) && name.text === inner.text)?.initializer);
 }
 
-export const statementsOf = ({ body }: ts.FunctionLikeDeclaration): readonly ts.Statement[] =>
+export const bodyStatements = ({ body }: ts.FunctionLikeDeclaration): readonly ts.Statement[] =>
   body && ts.isBlock(body) ? body.statements : [];
 
 /** What a function's own `return` statements give. */

@@ -19,7 +19,7 @@ const RESERVED_KEYS = [...SUPPLIED, ...CONTEXT_MEMBERS];
 const FACTORY_VERB = /^(?:create|make|build)(?:_(?=\p{L})|(?=\p{Lu}))/u;
 
 /** How the output reaches the function. Reports whatever would keep the output from calling it. */
-export function originOf(
+export function functionOrigin(
   candidate: Candidate,
   { written, inner, result }: Signature,
   toolName: string,

@@ -10,7 +10,7 @@ import { namesMcpType } from "../mcp/parameters.js";
 import { returnNodeOf } from "../syntax.js";
 import { type Callable, type Candidate, candidatesOf, initializerOf } from "./candidates.js";
 import { exposedNames } from "./exposes.js";
-import { statementsOf, typesWrittenFor } from "./objects.js";
+import { bodyStatements, typesWrittenFor } from "./objects.js";
 import { reexportsIn } from "./reexports.js";
 import { plainFunction } from "./signature.js";
 
@@ -43,7 +43,7 @@ function ownerNodes({ owner }: Candidate, isSelfContained: boolean): (ts.Node | 
   ];
   return isSelfContained
     ? types
-    : [...types, node, ...(factory ? [...factory.parameters, ...statementsOf(factory)] : [])];
+    : [...types, node, ...(factory ? [...factory.parameters, ...bodyStatements(factory)] : [])];
 }
 
 function nodesOf(candidate: Candidate): (ts.Node | undefined)[] {

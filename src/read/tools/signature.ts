@@ -8,7 +8,7 @@ import { isJavaScript, returnNodeOf, unwrap } from "../syntax.js";
 import { type Callable, type Candidate, initializerOf, inlineFunction, type Owner } from "./candidates.js";
 
 /** One parameter, as a caller sees it. */
-export interface Slot {
+export interface CallParameter {
   /** Undefined when it is destructured. */
   name: string | undefined;
   pattern: ts.BindingPattern | undefined;
@@ -26,7 +26,7 @@ export interface Slot {
 }
 
 export interface Signature {
-  slots: Slot[];
+  params: CallParameter[];
   /** The return type. It has no `node` when it is inferred. */
   result: { type: ts.Type; node: ts.TypeNode | undefined };
   /** The function whose `this` and `*` matter. */
@@ -61,7 +61,7 @@ function isMarkedOptional(parameter: ts.ParameterDeclaration): boolean {
   return tags.some((tag) => tag.isBracketed || (tag.typeExpression && ts.isJSDocOptionalType(tag.typeExpression.type)));
 }
 
-function slotOf(parameter: ts.ParameterDeclaration, typeOf: () => ts.Type): Slot {
+function slotOf(parameter: ts.ParameterDeclaration, typeOf: () => ts.Type): CallParameter {
   const { name } = parameter;
   return {
     name: ts.isIdentifier(name) ? name.text : undefined,
@@ -77,33 +77,41 @@ function slotOf(parameter: ts.ParameterDeclaration, typeOf: () => ts.Type): Slot
 }
 
 /** `...args: Parameters<typeof f>`, and a wrapper's `...args: A`, stand for the parameters of another function. */
-function spread(slot: Slot, checker: ts.TypeChecker, wrapped: readonly ts.ParameterDeclaration[] = []): Slot[] {
-  const type = slot.rest ? slot.typeOf() : undefined;
-  if (!type || !checker.isTupleType(type)) return [slot];
+function spread(
+  param: CallParameter,
+  checker: ts.TypeChecker,
+  wrapped: readonly ts.ParameterDeclaration[] = [],
+): CallParameter[] {
+  const type = param.rest ? param.typeOf() : undefined;
+  if (!type || !checker.isTupleType(type)) return [param];
   const tuple = type as ts.TupleTypeReference;
   const labels = tuple.target.labeledElementDeclarations ?? [];
   const types = checker.getTypeArguments(tuple);
-  const slots = types.flatMap((item, index) => {
+  const params = types.flatMap((item, index) => {
     // A destructured parameter leaves no label, so it is counted from the end of the wrapped function's own.
     const label = labels[index] ?? wrapped[wrapped.length - types.length + index];
     if (!label || !ts.isParameter(label)) return [];
     return slotOf(label, () => (label.dotDotDotToken ? checker.getTypeAtLocation(label) : item));
   });
-  return slots.length === types.length ? slots : [slot];
+  return params.length === types.length ? params : [param];
 }
 
 /** Adds what the function's own parameter knows and the type that it is given does not: its name and initializer. */
-function withOwn(slot: Slot, own: ts.ParameterDeclaration | undefined, checker: ts.TypeChecker): Slot {
-  if (!own || slot.declarations.includes(own) || slot.rest !== (own.dotDotDotToken !== undefined)) return slot;
-  const written = slotOf(own, slot.typeOf);
+function withOwn(
+  param: CallParameter,
+  own: ts.ParameterDeclaration | undefined,
+  checker: ts.TypeChecker,
+): CallParameter {
+  if (!own || param.declarations.includes(own) || param.rest !== (own.dotDotDotToken !== undefined)) return param;
+  const written = slotOf(own, param.typeOf);
   const bare = (type: ts.Type) => checker.getNonNullableType(type);
-  const isSameType = written.node && bare(checker.getTypeAtLocation(own)) === bare(slot.typeOf());
+  const isSameType = written.node && bare(checker.getTypeAtLocation(own)) === bare(param.typeOf());
   return {
     ...written,
-    name: written.pattern && ts.isArrayBindingPattern(written.pattern) ? slot.name : written.name,
-    node: isSameType ? written.node : slot.node,
-    declarations: [...slot.declarations, own],
-    optional: slot.optional || written.optional,
+    name: written.pattern && ts.isArrayBindingPattern(written.pattern) ? param.name : written.name,
+    node: isSameType ? written.node : param.node,
+    declarations: [...param.declarations, own],
+    optional: param.optional || written.optional,
   };
 }
 
@@ -164,7 +172,7 @@ function signatureOfValue(candidate: Candidate, reader: ToolReader): Signature |
 
   const inner = implementation ?? wrappedFunction(initializerOf(declaration), checker);
   const own = inner?.parameters.filter((parameter) => !isThis(parameter)) ?? [];
-  let slots = signature.parameters.flatMap((symbol): Slot[] => {
+  let params = signature.parameters.flatMap((symbol): CallParameter[] => {
     const parameter = symbol.valueDeclaration;
     const typeOf = () => checker.getTypeOfSymbol(symbol);
     if (parameter && ts.isParameter(parameter)) return spread(slotOf(parameter, typeOf), checker, own);
@@ -177,10 +185,10 @@ function signatureOfValue(candidate: Candidate, reader: ToolReader): Signature |
   });
 
   // A wrapper may pass its function other arguments than it takes itself.
-  const isPassedOn = (slot: Slot, parameter: ts.ParameterDeclaration | undefined) =>
+  const isPassedOn = (param: CallParameter, parameter: ts.ParameterDeclaration | undefined) =>
     implementation ||
-    (parameter && checker.getTypeAtLocation(parameter) === slot.typeOf() && own.length === slots.length);
-  slots = slots.map((slot, index) => (isPassedOn(slot, own[index]) ? withOwn(slot, own[index], checker) : slot));
+    (parameter && checker.getTypeAtLocation(parameter) === param.typeOf() && own.length === params.length);
+  params = params.map((param, index) => (isPassedOn(param, own[index]) ? withOwn(param, own[index], checker) : param));
 
   const declared = signature.declaration;
   const written = declared && !ts.isJSDocSignature(declared) ? declared : undefined;
@@ -196,7 +204,7 @@ function signatureOfValue(candidate: Candidate, reader: ToolReader): Signature |
   const awaited = (one: ts.Type) => checker.getAwaitedType(one);
   const isInnerType = innerNode && awaited(checker.getTypeFromTypeNode(innerNode)) === awaited(resultType);
   const node = isInnerType ? innerNode : isInferred ? undefined : outerNode;
-  return { slots, result: { type: resultType, node }, written: implementation ?? written, inner };
+  return { params, result: { type: resultType, node }, written: implementation ?? written, inner };
 }
 
 /** Undefined for what is no function, with a finding unless only `--all` brought it here. */
@@ -205,16 +213,16 @@ export function signatureOf(candidate: Candidate, reader: ToolReader): Signature
   const written = plainFunction(candidate);
   if (!written) return signatureOfValue(candidate, reader);
   const { implementation } = candidate;
-  const slots = written.parameters.flatMap((parameter, index) => {
+  const params = written.parameters.flatMap((parameter, index) => {
     if (isThis(parameter)) return [];
-    const slot = slotOf(parameter, () => checker.getTypeAtLocation(parameter));
+    const param = slotOf(parameter, () => checker.getTypeAtLocation(parameter));
     // An overload cannot hold an initializer, so it is taken from the same parameter of the implementation.
     const implemented = implementation?.parameters[index];
-    if (slot.optional && implemented && ts.isIdentifier(implemented.name) && implemented.name.text === slot.name)
-      slot.initializer = implemented.initializer;
-    return spread(slot, checker);
+    if (param.optional && implemented && ts.isIdentifier(implemented.name) && implemented.name.text === param.name)
+      param.initializer = implemented.initializer;
+    return spread(param, checker);
   });
   const node = returnNodeOf(written);
   const type = checker.getSignatureFromDeclaration(written)?.getReturnType() ?? checker.getAnyType();
-  return { slots, result: { type, node }, written };
+  return { params, result: { type, node }, written };
 }

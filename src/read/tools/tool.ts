@@ -18,7 +18,7 @@ import { examplesOf } from "./examples.js";
 import { exposesOf } from "./exposes.js";
 import { reportMisplacedGuards } from "./misplaced.js";
 import { checkName, toolNameOf } from "./names.js";
-import { originOf } from "./origin.js";
+import { functionOrigin } from "./origin.js";
 import { signatureOf } from "./signature.js";
 import { silencedBy, traitsOf } from "./traits.js";
 
@@ -28,19 +28,19 @@ function read(candidate: Candidate, name: string, reader: ToolReader, failed: ()
   const file = candidate.declaration.getSourceFile();
   const sink = sinkFor(file, reader, reader.report);
   const own = soundTags(candidate.comment.tags, sink);
-  const inheritance = inherit(candidate, own, signature.slots, reader);
+  const inheritance = inherit(candidate, own, signature.params, reader);
   const { tags } = inheritance;
   const place = reader.placeOf(candidate.at);
 
   checkName(candidate, tags, reader, sink);
-  const origin = originOf(candidate, signature, name, reader);
+  const origin = functionOrigin(candidate, signature, name, reader);
   reportMisplacedGuards(candidate, sink);
   if (!isDescribed(inheritance)) {
     const message = `"${name}" has no description, so a model cannot tell when to call it.`;
     const next = `Say what it does and when to use it in its doc comment${candidate.tagged ? "" : ", or mark it @internal"}.`;
     reader.report(finding("missing-description", { message, next, ...place }));
   }
-  const taken = readArguments(signature.slots, [...inheritance.notes, ...notesOf(own, sink)], reader, sink);
+  const taken = readArguments(signature.params, [...inheritance.notes, ...notesOf(own, sink)], reader, sink);
   const examples = examplesOf(tags, failed() ? undefined : taken.input, sink);
   if (candidate.tagged) reportGuesses(candidate.comment.tags, [name, candidate.localName], sink);
   const kind = kindOfTags(own);

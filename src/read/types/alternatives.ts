@@ -3,7 +3,7 @@ import { ts } from "ts-morph";
 import type { Docs } from "../comments/docs.js";
 import { docsOf } from "../comments/index.js";
 import { annotationOf, isAbsent } from "../compiler.js";
-import { type Kind, kindOf } from "./kinds.js";
+import { type TypeKind, typeKindOf } from "./kinds.js";
 import type { Session, Spot } from "./session.js";
 import { type Constraint, fits, reportMismatch } from "./tags/constraints.js";
 import { bareMembers } from "./trace/align.js";
@@ -12,7 +12,7 @@ import type { Member, Note, Traced } from "./trace/traced.js";
 
 export interface Alternative {
   member: Member;
-  kind: Kind;
+  kind: TypeKind;
   /** Those that fit its kind. */
   constraints: Constraint[];
   /** The comments that describe it, weakest first. */
@@ -30,8 +30,8 @@ export function presentMembers({ reader: { checker } }: Session, traced: Traced)
   return traced.members().filter(({ type }) => !isAbsent(type) && !isImpossible(type));
 }
 
-export function kindsOf({ reader, direction }: Session, type: ts.Type): Kind[] {
-  return bareMembers(reader, type).map((member) => kindOf(reader, member, direction));
+export function kindsOf({ reader, direction }: Session, type: ts.Type): TypeKind[] {
+  return bareMembers(reader, type).map((member) => typeKindOf(reader, member, direction));
 }
 
 export const hasPattern = ({ constraints }: Docs): boolean => constraints.some(({ keyword }) => keyword === "pattern");
@@ -47,7 +47,7 @@ export function alternativesOf(session: Session, traced: Traced, spot: Spot, doc
     docs.includes(one) || members.every(({ notes }) => notes.some((note) => docsAt(session, note.declaration) === one));
 
   const alternatives = members.map((member) => {
-    const kind = kindOf(reader, member, direction);
+    const kind = typeKindOf(reader, member, direction);
     const comments: Docs[] = [];
     const rules = new Set<Docs>();
     for (const note of [...ownNotes(session, member), ...member.notes]) {

@@ -2,7 +2,7 @@
 import { mapChildren } from "../../../templates/runtime/schema/walk.js";
 import { CONSTRAINT_KEYWORDS } from "../../model/constraints.js";
 import { DEFS_PREFIX, type Schema } from "../../model/schema.js";
-import { type Definition, definitionAt } from "./definitions.js";
+import { definitionAt, type NamedType } from "./definitions.js";
 import type { Session } from "./session.js";
 import { withoutHidden } from "./tags/hidden.js";
 
@@ -32,15 +32,15 @@ const LISTED = [...new Set([...BEFORE_CONSTRAINTS, ...CONSTRAINT_KEYWORDS, ...AF
 /** A key that is not listed would be dropped, so this compiles only when every key of a schema is. */
 const KEY_ORDER: keyof Schema extends (typeof LISTED)[number] ? typeof LISTED : never = LISTED;
 
-const bodyOf = (definition: Definition) => definition.outcome as Schema;
+const bodyOf = (definition: NamedType) => definition.outcome as Schema;
 
 /** `root` with each reference replaced or named, and with its `$defs`. The root itself is never a reference. */
-export function assemble(session: Session, root: Schema): Schema {
-  let shared: Set<Definition> | undefined;
-  const names = new Map<Definition, string>();
+export function assembleSchema(session: Session, root: Schema): Schema {
+  let shared: Set<NamedType> | undefined;
+  const names = new Map<NamedType, string>();
   const taken = new Set<string>();
 
-  const nameOf = (definition: Definition): string => {
+  const nameOf = (definition: NamedType): string => {
     const known = names.get(definition);
     if (known !== undefined) return known;
     const field = definition.spot.path.match(/[A-Za-z]\w*/g)?.at(-1) ?? "Value";
@@ -98,21 +98,21 @@ function reordered(schema: Schema): Schema {
   return copy;
 }
 
-function sharedDefinitions(session: Session, root: Schema): Set<Definition> {
-  const uses = new Map<Definition, number>();
+function sharedDefinitions(session: Session, root: Schema): Set<NamedType> {
+  const uses = new Map<NamedType, number>();
   const count = (schema: Schema): void => {
     for (const definition of referredTo(session, schema)) uses.set(definition, (uses.get(definition) ?? 0) + 1);
   };
   count(root);
   for (const definition of uses.keys()) count(bodyOf(definition));
 
-  const sizes = new Map<Definition, number>();
-  const isShared = (definition: Definition): boolean => {
+  const sizes = new Map<NamedType, number>();
+  const isShared = (definition: NamedType): boolean => {
     const copies = (uses.get(definition) ?? 1) - 1;
     if (definition.recursive || copies === 0) return definition.recursive ?? false;
     return sizeOf(definition) * copies > REPEATED;
   };
-  const sizeOf = (definition: Definition): number => {
+  const sizeOf = (definition: NamedType): number => {
     let size = sizes.get(definition);
     if (size !== undefined) return size;
     // The digits of a reference depend on what other tools have read.
@@ -124,7 +124,7 @@ function sharedDefinitions(session: Session, root: Schema): Set<Definition> {
   return new Set([...uses.keys()].filter(isShared));
 }
 
-function referredTo(session: Session, schema: Schema, found: Definition[] = []): Definition[] {
+function referredTo(session: Session, schema: Schema, found: NamedType[] = []): NamedType[] {
   if (schema.$ref !== undefined) found.push(definitionAt(session, schema.$ref));
   else mapChildren(schema, (child) => referredTo(session, child, found));
   return found;

@@ -17,11 +17,11 @@ import { objectSchema } from "./objects.js";
 import { isPlaceholder } from "./sent.js";
 import {
   about,
+  type Conversion,
   isEmpty,
   isUnsupported,
   leaveOut,
   named,
-  type Outcome,
   problemWith,
   refuse,
   reportUnknown,
@@ -32,7 +32,7 @@ import { withoutShadowed } from "./shadowed.js";
 import { isStringClassType, nativeForClass } from "./string-classes.js";
 import { type Constraint, constrain, fits, reportConflict } from "./tags/constraints.js";
 import { lossIn } from "./tags/losses.js";
-import { keyOf, numberOf } from "./trace/key.js";
+import { memberKey, numberOf } from "./trace/key.js";
 import type { Member, Traced } from "./trace/traced.js";
 
 export interface Use {
@@ -47,12 +47,12 @@ export interface Use {
 }
 
 /** Always a new object, which the caller may change. */
-export function convert(session: Session, traced: Traced, spot: Spot, use: Use = {}): Outcome {
+export function convert(session: Session, traced: Traced, spot: Spot, use: Use = {}): Conversion {
   const byType = (part: Traced, partUse: Use) => convertType(session, part, spot, partUse);
   return judgedSchema(session, traced, spot, use, byType) ?? byType(traced, use);
 }
 
-function convertType(session: Session, traced: Traced, spot: Spot, use: Use): Outcome {
+function convertType(session: Session, traced: Traced, spot: Spot, use: Use): Conversion {
   const { docs = [] } = use;
   const settled =
     unusableType(session, traced.type, spot) ??
@@ -104,7 +104,7 @@ function plainSchema(traced: Traced, docs: readonly Docs[]): Schema | undefined 
   return tags.length > 0 ? constrain(schema, tags) : schema;
 }
 
-function unusableType(session: Session, type: ts.Type, spot: Spot): Outcome | undefined {
+function unusableType(session: Session, type: ts.Type, spot: Spot): Conversion | undefined {
   const { reader } = session;
   if (isErrorType(type)) {
     reportUnknown(session, spot);
@@ -144,7 +144,7 @@ function sendable(session: Session, traced: Traced, alternatives: Alternative[],
 
 const holdsMore = ({ kind }: Alternative) => kind.kind === "object" || "member" in kind;
 
-function unionSchema(session: Session, alternatives: Alternative[], type: ts.Type, spot: Spot): Outcome {
+function unionSchema(session: Session, alternatives: Alternative[], type: ts.Type, spot: Spot): Conversion {
   const single = alternatives.length === 1 ? alternatives[0] : undefined;
   const whole = single && holdsMore(single) && memberSchema(session, single, spot);
   if (whole) return whole;
@@ -209,7 +209,7 @@ function withoutFields(session: Session, spot: Spot): Schema {
 }
 
 /** Undefined when its constraints leave no value. */
-function memberSchema(session: Session, alternative: Alternative, spot: Spot): Outcome | undefined {
+function memberSchema(session: Session, alternative: Alternative, spot: Spot): Conversion | undefined {
   const { member, kind, constraints } = alternative;
   switch (kind.kind) {
     case "literal":
@@ -244,7 +244,7 @@ function memberSchema(session: Session, alternative: Alternative, spot: Spot): O
   }
 }
 
-function instanceSchema(session: Session, { member, constraints }: Alternative, spot: Spot): Outcome | undefined {
+function instanceSchema(session: Session, { member, constraints }: Alternative, spot: Spot): Conversion | undefined {
   const instance = intersected(member.type).find((part) => isStringClassType(session.reader, part));
   const native = instance && nativeForClass(session, instance, spot.at);
   if (native) return constrain({ type: "string", native }, constraints);
@@ -256,7 +256,8 @@ function instanceSchema(session: Session, { member, constraints }: Alternative, 
 function identityOf(session: Session, { member, constraints }: Alternative): Identity {
   const { type, sources, notes } = member;
   const key =
-    keyOf(member, (note) => matters(session, note)) + constraints.map(({ place }) => `@${numberOf(place)}`).join("");
+    memberKey(member, (note) => matters(session, note)) +
+    constraints.map(({ place }) => `@${numberOf(place)}`).join("");
   const symbol = type.getSymbol();
   const isOwn = symbol !== undefined && !isBuiltInSymbol(session.reader, symbol);
   const declared = isOwn && symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class) ? symbol.name : undefined;

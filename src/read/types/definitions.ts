@@ -1,13 +1,13 @@
 // Each object, list and union is read once and referred to, which ends recursion and keeps sharing linear.
 import { DEFS_PREFIX, type Schema } from "../../model/schema.js";
 import { LIMITS } from "./limits.js";
-import { isUnsupported, type Outcome, type Problem, refuse, type Session, type Spot } from "./session.js";
+import { type Conversion, isUnsupported, refuse, type Session, type Spot, type TypeProblem } from "./session.js";
 
-export interface Definition extends Identity {
+export interface NamedType extends Identity {
   index: number;
   spot: Spot;
   /** Absent while it is being read. */
-  outcome?: Outcome;
+  outcome?: Conversion;
   recursive?: true;
   /** Not worth a reference, however often it is used. */
   small?: true;
@@ -25,10 +25,10 @@ export interface Identity {
 
 /** Unwinds to the definition where the trouble began, or to the caller of `define` if there is none. */
 export class PastLimit extends Error {
-  readonly problem: Problem;
-  readonly from: Definition | undefined;
+  readonly problem: TypeProblem;
+  readonly from: NamedType | undefined;
 
-  constructor(problem: Omit<Problem, "tooLarge">, from?: Definition) {
+  constructor(problem: Omit<TypeProblem, "tooLarge">, from?: NamedType) {
     super(problem.says);
     this.problem = { ...problem, tooLarge: true };
     this.from = from;
@@ -43,11 +43,11 @@ const SMALL = 400;
 /** The small, quiet parts that any tool of a program has read. */
 const knownByChecker = new WeakMap<object, Map<string, Schema>>();
 
-export const definitionAt = (session: Session, ref: string): Definition =>
-  session.definitions[Number(ref.slice(DEFS_PREFIX.length))] as Definition;
+export const definitionAt = (session: Session, ref: string): NamedType =>
+  session.definitions[Number(ref.slice(DEFS_PREFIX.length))] as NamedType;
 
 /** What `read` gives, or a reference to it. It runs only the first time that this identity is met. */
-export function define(session: Session, identity: Identity, spot: Spot, read: () => Outcome): Outcome {
+export function define(session: Session, identity: Identity, spot: Spot, read: () => Conversion): Conversion {
   const known = knownByChecker.get(session.reader.checker) ?? new Map<string, Schema>();
   knownByChecker.set(session.reader.checker, known);
   const key = `${session.direction} ${spot.annotated} ${identity.key}`;
@@ -70,10 +70,10 @@ export function define(session: Session, identity: Identity, spot: Spot, read: (
   return { problems: outcome.problems.slice(0, MAX_PROBLEMS).map((one) => ({ ...one, spot: moved(one.spot) })) };
 }
 
-function create(session: Session, identity: Identity, spot: Spot, read: () => Outcome): Definition {
+function create(session: Session, identity: Identity, spot: Spot, read: () => Conversion): NamedType {
   checkLimits(session, identity, spot);
   const { definitions, byKey, open, warnings, defaults, effects } = session;
-  const definition: Definition = { ...identity, index: definitions.length, spot };
+  const definition: NamedType = { ...identity, index: definitions.length, spot };
   const [warned, defaulted] = [warnings.length, defaults.length];
   // What was read inside may refer back to this one, and its warnings are about a part that is gone.
   const forgetInside = () => {

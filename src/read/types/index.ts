@@ -3,23 +3,30 @@ import type { Direction, Schema } from "../../model/schema.js";
 import { annotationOf, has, hasObjectFlag, isAbsent, unionMembers } from "../compiler.js";
 import type { ToolReader } from "../reader.js";
 import { presentMembers } from "./alternatives.js";
-import { assemble } from "./assemble.js";
+import { assembleSchema } from "./assemble.js";
 import { convert } from "./convert.js";
 import { PastLimit } from "./definitions.js";
-import { kindOf } from "./kinds.js";
+import { typeKindOf } from "./kinds.js";
 import type { InnerDocs } from "./libraries/foreign.js";
 import { reportUntraced, schemaKeysOf } from "./libraries/judged.js";
 import { settleJudges } from "./libraries/judges.js";
 import { LIMITS } from "./limits.js";
 import { isUnresolved, restsOnUnresolved } from "./objects.js";
 import { commentsOn, dataProperties, isOptional, obstacleIn, reportReserved, spotOf } from "./properties.js";
-import { isUnsupported, leaveOut, type Outcome, reportUnresolved, reportUnsupported, type Session } from "./session.js";
+import {
+  type Conversion,
+  isUnsupported,
+  leaveOut,
+  reportUnresolved,
+  reportUnsupported,
+  type Session,
+} from "./session.js";
 import { spotAt, traceSite } from "./sites.js";
 import { settleDefaults } from "./tags/defaults.js";
 import { visibilityOf } from "./tags/hidden.js";
 import { lossIn } from "./tags/losses.js";
 import { indexesOf } from "./trace/parts.js";
-import type { Field, Site, TypeReader } from "./type-reader.js";
+import type { FlattenedField, Site, TypeReader } from "./type-reader.js";
 
 export { isBuiltInType } from "../compiler.js";
 
@@ -45,9 +52,9 @@ export function createTypeReader(reader: ToolReader, direction: Direction): Type
   return {
     read: (site, inner) => read(session, site, inner),
     fieldsOf: (site, taken) => fieldsOf(session, site, taken),
-    finish: (root) => assemble(session, root),
+    finish: (root) => assembleSchema(session, root),
     schemaKeysOf: (site) => schemaKeysOf(session, traceSite(session, site), spotAt(site)),
-    finishArguments: (root) => settleJudges(session, assemble(session, root)),
+    finishArguments: (root) => settleJudges(session, assembleSchema(session, root)),
     hidden: session.hidden,
     classes: session.classes,
     hasErrorType: () => session.hasErrorType === true,
@@ -73,7 +80,7 @@ function read(session: Session, site: Site, inner: readonly InnerDocs[] = []): S
   const isImpossible = session.direction === "input" && !site.optional && has(traced.type, ts.TypeFlags.Never);
   if (holdsNothing(traced) && !isImpossible) return undefined;
   const spot = spotAt(site);
-  let outcome: Outcome;
+  let outcome: Conversion;
   try {
     outcome = convert(session, traced, spot, {
       docs: site.docs,
@@ -96,14 +103,14 @@ function read(session: Session, site: Site, inner: readonly InnerDocs[] = []): S
   return isUnsupported(outcome) ? undefined : outcome;
 }
 
-function fieldsOf(session: Session, site: Site, taken?: (string | undefined)[]): Field[] | undefined {
+function fieldsOf(session: Session, site: Site, taken?: (string | undefined)[]): FlattenedField[] | undefined {
   const { reader, direction } = session;
   const isReported = hasUnresolved(session, site);
   const traced = traceSite(session, site);
   const [member, another] = presentMembers(session, traced);
   if (!member || another || lossIn(session, member) || member.type.getProperties().length > LIMITS.properties)
     return undefined;
-  const { kind } = kindOf(reader, member, direction);
+  const { kind } = typeKindOf(reader, member, direction);
   if ((kind !== "object" && kind !== "non-null") || obstacleIn(session, member.type)) return undefined;
   const takesOnlyDeclared = taken?.length && taken.every((name) => name !== undefined && member.type.getProperty(name));
   if (!takesOnlyDeclared && !indexesOf(reader, member).every(({ value }) => holdsNothing(value))) return undefined;

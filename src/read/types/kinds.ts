@@ -25,7 +25,7 @@ export interface Obstacle {
   next: string;
 }
 
-export type Kind =
+export type TypeKind =
   | { kind: "literal"; value: JsonPrimitive }
   | { kind: "scalar"; schema: Schema }
   /** `member` is the part that holds the elements, with any brand or subtype taken off. */
@@ -38,8 +38,8 @@ export type Kind =
   | { kind: "anything" | "non-primitive" | "non-null" }
   | ({ kind: "obstacle" } & Obstacle);
 
-const scalar = (schema: Schema): Kind => ({ kind: "scalar", schema });
-const obstacle = (is: string, next: string): Kind => ({ kind: "obstacle", is, next });
+const scalar = (schema: Schema): TypeKind => ({ kind: "scalar", schema });
+const obstacle = (is: string, next: string): TypeKind => ({ kind: "obstacle", is, next });
 
 const ENCODINGS = {
   Date: { type: "string", format: "date-time", native: "Date" },
@@ -49,20 +49,20 @@ const ENCODINGS = {
   Blob: { type: "string", native: "Blob" },
 } satisfies Partial<Record<Native, Schema>>;
 
-export const GENERIC: Kind = obstacle(
+export const GENERIC: TypeKind = obstacle(
   "decided by a type parameter",
   "Give the parameter a constraint with `extends`, or write `unknown` to accept any JSON.",
 );
 
 export const INJECT = "If the caller supplies it, mark it @injected.";
 
-export function kindOf(reader: Reader, member: Member, direction: Direction): Kind {
+export function typeKindOf(reader: Reader, member: Member, direction: Direction): TypeKind {
   const { type } = member;
   if (type.isIntersection()) return intersectionKind(reader, member, direction);
   return has(type, ts.TypeFlags.Object) ? objectKind(reader, member, direction) : primitiveKind(reader, type);
 }
 
-function primitiveKind({ checker }: Reader, type: ts.Type): Kind {
+function primitiveKind({ checker }: Reader, type: ts.Type): TypeKind {
   if (has(type, ts.TypeFlags.String)) return scalar({ type: "string" });
   if (has(type, ts.TypeFlags.Number)) return scalar({ type: "number" });
   if (type.isStringLiteral() || (type.isNumberLiteral() && Number.isFinite(type.value))) {
@@ -98,7 +98,7 @@ function isUnconstrained(checker: ts.TypeChecker, type: ts.Type): boolean {
   return has(parameter, ts.TypeFlags.TypeParameter) && !checker.getBaseConstraintOfType(parameter);
 }
 
-function objectKind(reader: Reader, member: Member, direction: Direction): Kind {
+function objectKind(reader: Reader, member: Member, direction: Direction): TypeKind {
   const { checker } = reader;
   const { type } = member;
   if (checker.isArrayType(type)) return { kind: "array", member };
@@ -133,7 +133,7 @@ const BYTES = "Use `Uint8Array`, which travels as base64.";
 /** Their first type argument is the type of their items. */
 const SEQUENCES = /^(?:Iterable|(?:Iterable|Array|Set|Map)?Iterator|IteratorObject|Generator|ArrayLike|ConcatArray)$/;
 
-function builtInKind(reader: Reader, member: Member, direction: Direction): Kind | undefined {
+function builtInKind(reader: Reader, member: Member, direction: Direction): TypeKind | undefined {
   const symbol = member.type.getSymbol();
   if (!symbol || !(symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.Class))) return undefined;
   if (!isBuiltInSymbol(reader, symbol)) return undefined;
@@ -183,7 +183,7 @@ function builtInKind(reader: Reader, member: Member, direction: Direction): Kind
 }
 
 /** `Readonly<Date>` and `interface Tags extends Array<string> {}` are met by the native value itself. */
-function inheritedKind(reader: Reader, member: Member, direction: Direction): Kind | undefined {
+function inheritedKind(reader: Reader, member: Member, direction: Direction): TypeKind | undefined {
   const from = mappedFrom(reader.checker, member.type);
   const isInstance = hasObjectFlag(member.type, ts.ObjectFlags.ClassOrInterface | ts.ObjectFlags.Reference);
   const bases = isInstance ? member.sources.flatMap((source) => baseMembersOf(reader, source)) : [];
@@ -195,7 +195,7 @@ function inheritedKind(reader: Reader, member: Member, direction: Direction): Ki
       reader.checker.getBaseTypes((member.sources[0]?.declared ?? member.type) as ts.InterfaceType).length === 0
     )
       break;
-    const kind = kindOf(reader, base, direction);
+    const kind = typeKindOf(reader, base, direction);
     if (kind.kind !== "scalar" && !("member" in kind)) continue;
     // A subclass is built by its own constructor.
     if (isSequenceWithFields(reader, kind, member.type) || (kind.kind === "scalar" && isStringClass(kind.schema)))
@@ -212,7 +212,7 @@ function inheritedKind(reader: Reader, member: Member, direction: Direction): Ki
 }
 
 /** An object that declares fields of its own is those fields, though it can also be iterated. */
-function isSequenceWithFields(reader: Reader, kind: Kind, whole: ts.Type): boolean {
+function isSequenceWithFields(reader: Reader, kind: TypeKind, whole: ts.Type): boolean {
   if (kind.kind !== "array" || !SEQUENCES.test(kind.member.type.getSymbol()?.name ?? "")) return false;
   const isField = (one: ts.Symbol) => !isBrand(reader, one) && !isFunction(reader, reader.checker.getTypeOfSymbol(one));
   return whole.getProperties().some((one) => !kind.member.type.getProperty(one.name) && isField(one));
@@ -221,10 +221,10 @@ function isSequenceWithFields(reader: Reader, kind: Kind, whole: ts.Type): boole
 const isPicked = ({ checker }: Reader, mapped: ts.Type, from: ts.Type) =>
   checker.getPropertiesOfType(mapped).length < checker.getPropertiesOfType(from).length;
 
-function intersectionKind(reader: Reader, member: Member, direction: Direction): Kind {
+function intersectionKind(reader: Reader, member: Member, direction: Direction): TypeKind {
   const parts = intersected(member.type).map((type) => {
     const sources = member.sources.filter(({ declared }) => declared.getSymbol() === type.getSymbol());
-    return { type, kind: kindOf(reader, { type, sources, notes: [] }, direction) };
+    return { type, kind: typeKindOf(reader, { type, sources, notes: [] }, direction) };
   });
   if (parts.some(({ type }) => has(type, ts.TypeFlags.Instantiable) && isUnconstrained(reader.checker, type)))
     return GENERIC;
@@ -253,7 +253,7 @@ function intersectionKind(reader: Reader, member: Member, direction: Direction):
 }
 
 /** `T[] & { 0: T }` is a list that is not empty. Undefined when the `added` properties say anything else. */
-function withFirstItems({ checker }: Reader, list: Kind, added: ts.Symbol[]): Kind | undefined {
+function withFirstItems({ checker }: Reader, list: TypeKind, added: ts.Symbol[]): TypeKind | undefined {
   if (list.kind !== "array" || added.length === 0) return undefined;
   const [item] = typeArgumentsOf(checker, list.member.type);
   const isItem = (property: ts.Symbol) =>
@@ -264,7 +264,7 @@ function withFirstItems({ checker }: Reader, list: Kind, added: ts.Symbol[]): Ki
   return { ...list, minItems: Math.max(list.minItems ?? 0, ...added.map(({ name }) => Number(name) + 1)) };
 }
 
-function bothStrings(kinds: Kind[]): Kind | undefined {
+function bothStrings(kinds: TypeKind[]): TypeKind | undefined {
   let pattern: string | undefined;
   for (const kind of kinds) {
     if (kind.kind !== "scalar" || kind.schema.native || kind.schema.type !== "string") return undefined;

@@ -3,12 +3,12 @@ import { ts } from "ts-morph";
 import type { Schema } from "../../model/schema.js";
 import { has } from "../compiler.js";
 import { convert } from "./convert.js";
-import type { Kind } from "./kinds.js";
-import { isEmpty, isUnsupported, type Outcome, problemWith, type Session, type Spot, step } from "./session.js";
+import type { TypeKind } from "./kinds.js";
+import { type Conversion, isEmpty, isUnsupported, problemWith, type Session, type Spot, step } from "./session.js";
 import { elementsOf } from "./trace/parts.js";
 import type { Member, Traced } from "./trace/traced.js";
 
-export function listSchema(session: Session, kind: Extract<Kind, { member: Member }>, spot: Spot): Outcome {
+export function listSchema(session: Session, kind: Extract<TypeKind, { member: Member }>, spot: Spot): Conversion {
   const elements = elementsOf(session.reader, kind.member);
   if (kind.kind === "tuple") return tupleSchema(session, kind.member.type as ts.TupleTypeReference, elements, spot);
   const [first, second] = elements as [Traced, Traced];
@@ -24,15 +24,15 @@ export function listSchema(session: Session, kind: Extract<Kind, { member: Membe
 }
 
 /** `never[]` and `Record<string, never>` are fine, as long as they are empty. */
-export const orNothing = (outcome: Outcome): Outcome | false => (isEmpty(outcome) ? false : outcome);
+export const orNothing = (outcome: Conversion): Conversion | false => (isEmpty(outcome) ? false : outcome);
 
 /** The schema of an object's keys, or undefined when any string will do. */
-export function keySchema(session: Session, key: Traced, spot: Spot): Outcome | undefined {
+export function keySchema(session: Session, key: Traced, spot: Spot): Conversion | undefined {
   const outcome = convert(session, key, step(spot, "{}"));
   return "type" in outcome && Object.keys(outcome).length === 1 ? undefined : outcome;
 }
 
-function mapSchema(session: Session, key: Traced, value: Traced, byString: boolean, spot: Spot): Outcome {
+function mapSchema(session: Session, key: Traced, value: Traced, byString: boolean, spot: Spot): Conversion {
   const values = convert(session, value, step(spot, ".*"), { isItem: !byString });
   const keys = byString ? keySchema(session, key, spot) : convert(session, key, step(spot, "{}"), { isItem: true });
   if (isEmpty(values) || (keys && isEmpty(keys))) {
@@ -51,7 +51,7 @@ function mapSchema(session: Session, key: Traced, value: Traced, byString: boole
   };
 }
 
-function tupleSchema(session: Session, type: ts.TupleTypeReference, elements: Traced[], spot: Spot): Outcome {
+function tupleSchema(session: Session, type: ts.TupleTypeReference, elements: Traced[], spot: Spot): Conversion {
   const { elementFlags, fixedLength, labeledElementDeclarations } = type.target;
   const outcomes = elements.map((element, index) => {
     const outcome = convert(session, element, step(spot, index < fixedLength ? `[${index}]` : "[]"), { isItem: true });

@@ -30,11 +30,10 @@ import {
   withMaskedMessage,
 } from "./sent.js";
 import {
+  type Conversion,
   isEmpty,
   isUnsupported,
   leaveOut,
-  type Outcome,
-  type Problem,
   problemWith,
   refuse,
   reportUnknown,
@@ -42,6 +41,7 @@ import {
   type Session,
   type Spot,
   step,
+  type TypeProblem,
 } from "./session.js";
 import { visibilityOf } from "./tags/hidden.js";
 import { aligned } from "./trace/align.js";
@@ -49,7 +49,7 @@ import { sortBy } from "./trace/order.js";
 import { type Index, indexesOf, type Property } from "./trace/parts.js";
 import type { Member } from "./trace/traced.js";
 
-export function objectSchema(session: Session, member: Member, spot: Spot): Outcome {
+export function objectSchema(session: Session, member: Member, spot: Spot): Conversion {
   if (restsOnUnresolved(session, member.type, spot)) return {};
   const { reader, direction } = session;
   const item = direction === "output" ? arrayItemOf(member.type) : undefined;
@@ -91,7 +91,7 @@ export function objectSchema(session: Session, member: Member, spot: Spot): Outc
   const properties: Record<string, Schema> = {};
   const required: string[] = [];
   const withheld: string[] = [];
-  const problems: Problem[] = [];
+  const problems: TypeProblem[] = [];
   for (const property of sent) {
     const here = spotOf(session, property, spot);
     if (reportReserved(session, property, here)) continue;
@@ -154,7 +154,7 @@ export function restsOnUnresolved(session: Session, type: ts.Type, spot: Spot): 
 export const isUnresolved = (session: Session, { notes }: Property, spot: Spot): boolean =>
   notes.filter(({ declaration }) => reportUnresolved(session, declaration, spot)).length > 0;
 
-function propertySchema(session: Session, property: Property, spot: Spot, optional: boolean): Outcome {
+function propertySchema(session: Session, property: Property, spot: Spot, optional: boolean): Conversion {
   // The search would go through all the code behind an inferred property, most of which is not loaded.
   const isWritten = !session.isInferred || property.notes.some(({ declaration }) => annotationOf(declaration));
   if (isWritten && isUnresolved(session, property, spot)) return {};
@@ -176,7 +176,7 @@ function spreadSchema(session: Session, { type }: Member, spot: Spot): Schema {
 }
 
 /** The keywords for the keys that an object does not declare. */
-function restSchema(session: Session, member: Member, unordered: Index[], declared: string[], spot: Spot): Outcome {
+function restSchema(session: Session, member: Member, unordered: Index[], declared: string[], spot: Spot): Conversion {
   const { checker } = session.reader;
   const indexes = sortBy(unordered, ({ key }) => [checker.typeToString(key.type)]);
   const isUntyped = checker

@@ -8,7 +8,7 @@ import { bodyOf } from "../loading/function-body.js";
 import type { Reader } from "../reader.js";
 import { definitionAt } from "./definitions.js";
 import { isFunction } from "./kinds.js";
-import { about, isUnsupported, named, type Outcome, type Session, type Spot } from "./session.js";
+import { about, type Conversion, isUnsupported, named, type Session, type Spot } from "./session.js";
 import type { Property } from "./trace/parts.js";
 
 /**
@@ -150,7 +150,7 @@ export function arrayItemOf(type: ts.Type): ts.Type | undefined {
 }
 
 /** Marks the objects and lists that a schema stands for as what a value's `toJSON` gives. */
-export function throughToJson(session: Session, outcome: Outcome): Outcome {
+export function throughToJson(session: Session, outcome: Conversion): Conversion {
   if (isUnsupported(outcome)) return outcome;
   const { $ref, ...beside } = outcome;
   const body = $ref === undefined ? undefined : definitionAt(session, $ref).outcome;

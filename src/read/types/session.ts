@@ -5,7 +5,7 @@ import type { Direction, Schema } from "../../model/schema.js";
 import type { DefaultTag } from "../comments/docs.js";
 import { annotationOf, isReference, nameIn } from "../compiler.js";
 import type { ToolReader } from "../reader.js";
-import type { Definition } from "./definitions.js";
+import type { NamedType } from "./definitions.js";
 import type { JudgeEntry } from "./libraries/judges.js";
 import type { ClassImport } from "./string-classes.js";
 import { isDrizzleAdapter, unresolvedIn } from "./unresolved.js";
@@ -14,10 +14,10 @@ export interface Session {
   readonly reader: ToolReader;
   readonly direction: Direction;
   /** Every object, list and union met so far, in that order. Until `finish`, a `$ref` is an index here. */
-  readonly definitions: Definition[];
-  readonly byKey: Map<string, Definition>;
+  readonly definitions: NamedType[];
+  readonly byKey: Map<string, NamedType>;
   /** The definitions being read, outermost first. */
-  readonly open: Definition[];
+  readonly open: NamedType[];
   /** Held back, because the part that they are about may yet be left out as a whole. */
   readonly warnings: Finding[];
   /** Checked once the types that they belong to are complete. */
@@ -47,7 +47,7 @@ export interface Spot {
   annotated: boolean;
 }
 
-export interface Problem {
+export interface TypeProblem {
   spot: Spot;
   /** Completes a sentence that starts with the field's path. */
   says: string;
@@ -60,14 +60,14 @@ export interface Problem {
 
 /** A part that has no schema. The nearest optional property or union leaves it out; without one it is an error. */
 export interface Unsupported {
-  problems: Problem[];
+  problems: TypeProblem[];
 }
 
-export type Outcome = Schema | Unsupported;
+export type Conversion = Schema | Unsupported;
 
-export const isUnsupported = (outcome: Outcome): outcome is Unsupported => "problems" in outcome;
+export const isUnsupported = (outcome: Conversion): outcome is Unsupported => "problems" in outcome;
 
-export const isEmpty = (outcome: Outcome): boolean =>
+export const isEmpty = (outcome: Conversion): boolean =>
   isUnsupported(outcome) && outcome.problems.some(({ empty }) => empty);
 
 export const step = (spot: Spot, suffix: string): Spot => ({ ...spot, path: spot.path + suffix });
@@ -79,11 +79,11 @@ export function about({ reader }: Session, { path, at }: Spot): Pick<Finding, "p
 }
 
 /** A problem with `type`, where `is` completes "which is". */
-export function problemWith({ reader }: Session, spot: Spot, type: ts.Type, is: string, next: string): Problem {
+export function problemWith({ reader }: Session, spot: Spot, type: ts.Type, is: string, next: string): TypeProblem {
   return { spot, says: `has the type \`${reader.checker.typeToString(type)}\`, which is ${is}`, next };
 }
 
-export const refuse = (problem: Problem): Outcome => ({ problems: [problem] });
+export const refuse = (problem: TypeProblem): Conversion => ({ problems: [problem] });
 
 export function reportUnsupported(session: Session, { problems }: Unsupported): void {
   // Every member of a union may be refused, and the first reason is enough.

@@ -4,7 +4,7 @@ import { isStringClass } from "../../model/schema.js";
 import { typeArgumentsOf } from "../compiler.js";
 import type { Reader } from "../reader.js";
 import type { Alternative } from "./alternatives.js";
-import type { Kind } from "./kinds.js";
+import type { TypeKind } from "./kinds.js";
 import type { Session } from "./session.js";
 
 const nativeOf = ({ kind }: Alternative) => (kind.kind === "scalar" ? kind.schema.native : undefined);
@@ -41,7 +41,7 @@ export function withoutShadowed(session: Session, alternatives: Alternative[]): 
   });
 }
 
-const ambiguous = (form: string, other: string): Kind => ({
+const ambiguous = (form: string, other: string): TypeKind => ({
   kind: "obstacle",
   is: `${form}, and so cannot be told from ${other} beside it`,
   next: "Give each a property of its own.",

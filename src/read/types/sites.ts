@@ -9,7 +9,7 @@ import { aligned } from "./trace/align.js";
 import { unreadSchema } from "./trace/inferred.js";
 import { elementsOf } from "./trace/parts.js";
 import { awaitedMembers, trace } from "./trace/trace.js";
-import { bind, type Member, NO_SCOPE, type Scope, type Traced } from "./trace/traced.js";
+import { bindTypeParameter, type Member, NO_SCOPE, type Scope, type Traced } from "./trace/traced.js";
 import type { Site } from "./type-reader.js";
 
 export function traceSite({ reader, direction }: Session, site: Site): Traced {
@@ -68,7 +68,8 @@ function constraintsAround(reader: Reader, node: ts.Node): Scope {
   // A constraint may name a later parameter, so each round settles at least one more.
   for (const parameter of parameters.flatMap(() => parameters)) {
     const widest = ts.getEffectiveConstraintOfTypeParameter(parameter) ?? parameter.default;
-    if (widest) scope = bind(scope, parameterType(reader.checker, parameter), trace(reader, widest, scope));
+    if (widest)
+      scope = bindTypeParameter(scope, parameterType(reader.checker, parameter), trace(reader, widest, scope));
   }
   return scope;
 }

@@ -28,7 +28,7 @@ export interface Site {
 }
 
 /** A property of an object that is flattened into the root. `optional` also covers `T | undefined`. */
-export interface Field extends Site {
+export interface FlattenedField extends Site {
   name: string;
 }
 
@@ -40,7 +40,7 @@ export interface TypeReader {
    * The properties of a plain closed object, in written order, without reading their types. Otherwise undefined.
    * An index signature is no obstacle when a destructuring has `taken` only declared keys, as it cannot see the others.
    */
-  fieldsOf(site: Site, taken?: (string | undefined)[]): Field[] | undefined;
+  fieldsOf(site: Site, taken?: (string | undefined)[]): FlattenedField[] | undefined;
   /** Completes a root that holds what `read` gave: until then, its objects and lists are opaque references. */
   finish(root: Schema): Schema;
   /** The properties of the one object schema, of zod or the like, that a site stands for. Otherwise undefined. */

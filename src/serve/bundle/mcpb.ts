@@ -4,7 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { type Zippable, zipSync } from "fflate";
 import { globSync } from "tinyglobby";
 import { nearestPackage } from "../../config/package.js";
-import type { Sources } from "../compile.js";
+import type { ServedSources } from "../compile.js";
 import { contentsInWords } from "../contents.js";
 import { serverInfo } from "../info.js";
 import { isNative, withDependencies } from "./native.js";
@@ -14,7 +14,7 @@ import type { SingleFile } from "./single-file.js";
 const MODIFIED = new Date(2000, 0, 1);
 const UNIX = 3;
 
-function manifestOf(sources: Sources, entry: string, isPortable: boolean) {
+function manifestOf(sources: ServedSources, entry: string, isPortable: boolean) {
   const { config, tools } = sources;
   const { name, version, title } = serverInfo(config);
   const { description, author, license } = nearestPackage(config.root);
@@ -43,7 +43,7 @@ function manifestOf(sources: Sources, entry: string, isPortable: boolean) {
 }
 
 /** The bundle with its manifest and the packages that it leaves out, as the bytes of an `.mcpb` file. */
-export function mcpb(sources: Sources, { text, path, leftOut }: SingleFile): Uint8Array {
+export function mcpb(sources: ServedSources, { text, path, leftOut }: SingleFile): Uint8Array {
   const { root, server } = sources.config;
   const packages = withDependencies(leftOut);
   // Only this ending makes it an ES module whatever the package's "type" is.

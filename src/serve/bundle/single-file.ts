@@ -6,7 +6,7 @@ import { nearestPackage } from "../../config/package.js";
 import { absolutePath, isInside, relativePath, withSlashes } from "../../files/paths.js";
 import { manifestTool } from "../../model/manifest.js";
 import { definitionOf } from "../../targets/definition.js";
-import { compile, type Sources } from "../compile.js";
+import { compile, type ServedSources } from "../compile.js";
 import { serverInfo } from "../info.js";
 import { SERVER_FILE } from "../job.js";
 import { prelude } from "../location-plugin.js";
@@ -54,7 +54,7 @@ function contentsOf({ outputs }: Metafile, root: string) {
 
 /** The whole server as the text of one module, to be written at `outfile`. `external` names more packages to leave out. */
 export async function singleFile(
-  sources: Sources,
+  sources: ServedSources,
   outfile: string,
   external: string[],
 ): Promise<SingleFile | { problems: string[] }> {

@@ -10,7 +10,7 @@ import { allowedOriginsOf, headerGuard, publicUrl } from "./exposure.js";
 import type { Factory } from "./factory.js";
 import { gracePeriod } from "./grace.js";
 import { webRequest, withBody, writeResponse } from "./node-http.js";
-import { createSessions, type Exchange } from "./sessions.js";
+import { createSessions, type SessionRequestOptions } from "./sessions.js";
 import type { ServerSettings } from "./settings.js";
 
 export interface Address {
@@ -47,7 +47,7 @@ function router(factory: Factory, { sessions: limits = {} }: ServerSettings, one
   const handler = createMcpHandler(factory, { onerror, bus: factory.bus });
   if (limits.max === 0) return handler.fetch;
   const sessions = createSessions(factory, limits);
-  return async (request: Request, exchange: Exchange): Promise<Response> => {
+  return async (request: Request, exchange: SessionRequestOptions): Promise<Response> => {
     const id = request.headers.get("mcp-session-id");
     const body = exchange.parsedBody as { method?: unknown } | null | undefined;
     const starts = body?.method === "initialize" && isInitializeRequest(body);

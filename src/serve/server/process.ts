@@ -5,7 +5,7 @@ import { plainText } from "../../diagnostics/plain.js";
 
 export type Describe = (thrown: unknown) => string;
 
-export const say = (text: string): void => void process.stderr.write(`${plainText(text)}\n`);
+export const logLine = (text: string): void => void process.stderr.write(`${plainText(text)}\n`);
 
 /** Resolves once the text has left, or cannot. */
 export const writeTo = (stream: Pick<Writable, "write">, text: string): Promise<void> =>
@@ -18,17 +18,17 @@ export const writeTo = (stream: Pick<Writable, "write">, text: string): Promise<
 export async function runProcess(main: () => Promise<number>, describe: Describe): Promise<never> {
   // Unheard, a failure to write the log would be an uncaught error, whose logging would fail in turn for ever.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  process.on("uncaughtException", (error) => say(`Uncaught ${describe(error)}`));
+  process.on("uncaughtException", (error) => logLine(`Uncaught ${describe(error)}`));
   const stuck = new Promise<number>((resolve) => {
     process.once("beforeExit", () => {
-      say("Stopped, as the code awaits a promise that nothing is left to settle.");
+      logLine("Stopped, as the code awaits a promise that nothing is left to settle.");
       resolve(1);
     });
   });
   const code = await Promise.race([main(), stuck]).catch((error: unknown) => {
     // By name, as the server is built apart from the host and has its own copy of the class.
     const isOurs = error instanceof Error && error.name === "CannotRun";
-    say(isOurs ? (error as CannotRun).message : `Could not load the tools: ${describe(error)}`);
+    logLine(isOurs ? (error as CannotRun).message : `Could not load the tools: ${describe(error)}`);
     return isOurs ? 2 : 1;
   });
   await Promise.all([writeTo(process.stdout, ""), writeTo(process.stderr, "")]);

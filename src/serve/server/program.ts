@@ -5,10 +5,10 @@ import type { AnyTool } from "../../../templates/runtime/types/tool.js";
 import { read } from "../../../templates/runtime/values.js";
 import type { bindTools } from "../../../templates/targets/mcp.js";
 import { type ContextModule, readContextModule } from "./context-module.js";
-import { type Describe, say } from "./process.js";
+import { type Describe, logLine } from "./process.js";
 
 /** What the user's compiled code exports. See `compile.ts`. */
-export interface Program {
+export interface ServedProgram {
   registry: Registry & ResourcesAndPrompts;
   /** Only a program that is to be served has this. */
   bindTools: typeof bindTools;
@@ -19,12 +19,12 @@ export interface Program {
 
 /** Runs the context module, and gives the registry under its options. Hidden errors are logged unless those say otherwise. */
 export async function prepare(
-  program: Program,
+  program: ServedProgram,
   describe: Describe,
-): Promise<ContextModule & Pick<Program, "registry">> {
+): Promise<ContextModule & Pick<ServedProgram, "registry">> {
   const { values, settings } = await readContextModule(program.contextModule);
   const { options } = settings;
-  const log = (error: unknown, { name }: ToolCall) => say(`${name} failed: ${describe(error)}`);
+  const log = (error: unknown, { name }: ToolCall) => logLine(`${name} failed: ${describe(error)}`);
   return { values, settings, registry: program.registry.configure({ ...options, onError: options?.onError ?? log }) };
 }
 
@@ -32,7 +32,9 @@ export async function prepare(
 export function isSupplied(tool: AnyTool, values: object, consequence: string): boolean {
   const missing = tool.needs.filter((path) => path.split(".").reduce<unknown>(read, values) === undefined);
   if (missing.length > 0) {
-    say(`${tool.name} ${consequence}: the context has no ${missing.join(", ")}. Supply it with --context <module>.`);
+    logLine(
+      `${tool.name} ${consequence}: the context has no ${missing.join(", ")}. Supply it with --context <module>.`,
+    );
   }
   return missing.length === 0;
 }

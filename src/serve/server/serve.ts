@@ -9,8 +9,8 @@ import { callerOf } from "./caller.js";
 import { type ContextModule, refuseMisplacedAuth, refuseMisplacedFilter } from "./context-module.js";
 import type { Factory } from "./factory.js";
 import { type Address, serveHttp } from "./http.js";
-import { type Describe, say } from "./process.js";
-import { isSupplied, type Program, prepare } from "./program.js";
+import { type Describe, logLine } from "./process.js";
+import { isSupplied, prepare, type ServedProgram } from "./program.js";
 import type { ServerRequest, ServerSettings } from "./settings.js";
 import { type Channel, serveChannel } from "./stdio.js";
 import { narrowSubscriptions } from "./subscriptions.js";
@@ -36,7 +36,7 @@ function contextOf({ values, settings }: ContextModule): (request: ServerContext
 const allowedFor = (request: ServerRequest, registry: Registry, { filter }: ServerSettings): Registry =>
   registry.filter((tool) => filter?.(tool, request) === true);
 
-const needsOf = ({ tools, resources = [], prompts = [] }: Program["registry"]): string[] =>
+const needsOf = ({ tools, resources = [], prompts = [] }: ServedProgram["registry"]): string[] =>
   [...tools, ...resources, ...prompts].flatMap((tool) => tool.needs);
 
 /** Resolves when SIGTERM has come and the calls have ended. Where the user's code listens too, it gets time to clean up. */
@@ -55,7 +55,7 @@ async function terminated(drain: () => Promise<void>): Promise<void> {
 
 /** Serves the program over MCP until its input ends or it is told to stop, and resolves to the exit code. */
 export async function serve(
-  program: Program,
+  program: ServedProgram,
   info: ServerInfo,
   where: Address | Channel,
   describe: Describe,
@@ -77,7 +77,7 @@ export async function serve(
   const options = { ...info, stateKey, pageSize, context: contextOf(prepared), "~listings": program.listings };
   const forRequest = (context: ServerContext) => allowedFor(requestOf(context), registry, settings);
   const bound = program.bindTools(settings.filter ? forRequest : registry, options);
-  const onerror = (error: unknown) => say(describe(error));
+  const onerror = (error: unknown) => logLine(describe(error));
   function create(): McpServer {
     const mcp = bound();
     mcp.server.onerror = onerror;
@@ -94,8 +94,8 @@ export async function serve(
 
   const serving = `Serving ${contents}`;
   if ("input" in where) {
-    say(`${serving} on stdio.`);
-    await serveChannel(factory, where, (error) => say(error.message));
+    logLine(`${serving} on stdio.`);
+    await serveChannel(factory, where, (error) => logLine(error.message));
     return 0;
   }
   // Beside a default export, the named ones are not even injected.
@@ -105,7 +105,7 @@ export async function serve(
   }
   const { url, drain } = await serveHttp(factory, where, settings, onerror);
   const stopped = terminated(drain);
-  say(`${serving}${settings.auth ? ", to callers with a valid token," : ""} at ${url}`);
+  logLine(`${serving}${settings.auth ? ", to callers with a valid token," : ""} at ${url}`);
   await stopped;
   return 0;
 }

@@ -15,16 +15,16 @@ interface Session {
   idleTimer?: NodeJS.Timeout;
 }
 
-export interface Exchange extends McpHandlerRequestOptions {
+export interface SessionRequestOptions extends McpHandlerRequestOptions {
   /** Takes a function to call when the response has ended or the client has gone. */
   onEnd(listener: () => void): void;
 }
 
 export interface Sessions {
   /** Answers an `initialize` request with a new session. */
-  start(request: Request, exchange: Exchange): Promise<Response>;
+  start(request: Request, exchange: SessionRequestOptions): Promise<Response>;
   /** Answers a request that names a session. */
-  resume(id: string, request: Request, exchange: Exchange): Promise<Response>;
+  resume(id: string, request: Request, exchange: SessionRequestOptions): Promise<Response>;
 }
 
 const refusal = (status: number, code: number, message: string) =>
@@ -43,7 +43,7 @@ export function createSessions(factory: McpServerFactory, { max = 1000, idleMs =
   /** The least recently used comes first. */
   const sessions = new Map<string, Session>();
 
-  function forward(id: string, session: Session, request: Request, exchange: Exchange): Promise<Response> {
+  function forward(id: string, session: Session, request: Request, exchange: SessionRequestOptions): Promise<Response> {
     const calls = request.method === "POST" ? 1 : 0;
     sessions.delete(id);
     sessions.set(id, session);

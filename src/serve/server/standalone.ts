@@ -5,7 +5,7 @@ import { redirectChildren } from "./children.js";
 import { describeFailure } from "./failure.js";
 import type { Address } from "./http.js";
 import { runProcess, writeTo } from "./process.js";
-import type { Program } from "./program.js";
+import type { ServedProgram } from "./program.js";
 import { serve } from "./serve.js";
 import type { Channel } from "./stdio.js";
 
@@ -43,11 +43,11 @@ function takeStdio(startsChildren: boolean): Channel {
  * A bundle awaits this before any of the user's code, so that our arguments and stdout are taken first. It gives
  * the function to call with the program once that has loaded.
  */
-export function start(info: ServerInfo, startsChildren: boolean): Promise<(program: Program) => void> {
+export function start(info: ServerInfo, startsChildren: boolean): Promise<(program: ServedProgram) => void> {
   return new Promise((ready) => {
     void runProcess(async () => {
       const where = takeAddress() ?? takeStdio(startsChildren);
-      const program = await new Promise<Program | undefined>((loaded) => {
+      const program = await new Promise<ServedProgram | undefined>((loaded) => {
         // What the user's code throws as it loads arrives as an uncaught error.
         process.once("uncaughtException", () => loaded(undefined));
         ready(loaded);

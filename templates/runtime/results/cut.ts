@@ -3,7 +3,7 @@ import type { Encoding } from "../calls/runnable.js";
 import type { Cut } from "../types/call.js";
 import { textStart } from "./budget.js";
 import { ordinaryJson } from "./fast-paths.js";
-import { type Branch, entryAt, type LongText, labelAt, type Part, pathTo, SHORT_TEXT } from "./prune.js";
+import { type Branch, entryAt, type LongText, labelAt, pathTo, type ResultPart, SHORT_TEXT } from "./prune.js";
 import { quoteJson } from "./quote.js";
 
 /** An untyped object with more keys than this is taken for a record, whose last entries may be dropped. */
@@ -13,7 +13,7 @@ const MAX_FIELDS = 100;
 export type CountedCut = Cut & { unit: "character" | "item" };
 
 /** All of a part as JSON, or `undefined` if that is longer than `room`. */
-export function wholeJson(part: Part, room: number, state: Encoding): string | undefined {
+export function wholeJson(part: ResultPart, room: number, state: Encoding): string | undefined {
   if (typeof part !== "string") {
     if ("parts" in part) part.json ??= branchJson(part, room, state);
     else if (part.total <= room) part.json ??= quoteJson(part.text);
@@ -60,7 +60,7 @@ function hasFixedEntries({ plan, fields, total }: Branch): boolean {
 }
 
 /** The room that a part needs to keep its shape and small fields. Past `room`, it is only known to be more. */
-function leastRoom(part: Part, room: number, state: Encoding): number {
+function leastRoom(part: ResultPart, room: number, state: Encoding): number {
   if (typeof part === "string") return part.length;
   if ("text" in part) return SHORT_TEXT + 2;
   if (!hasFixedEntries(part)) return 2;
@@ -73,7 +73,7 @@ function leastRoom(part: Part, room: number, state: Encoding): number {
 }
 
 /** A part as JSON of at most `room` characters, or as short as it can be. What that leaves out is added to `cuts`. */
-export function fittedJson(part: Part, room: number, state: Encoding, cuts: CountedCut[]): string {
+export function fittedJson(part: ResultPart, room: number, state: Encoding, cuts: CountedCut[]): string {
   const whole = typeof part === "string" ? part : wholeJson(part, room, state);
   if (whole !== undefined || typeof part === "string") return whole as string;
   if ("text" in part) return cutText(part, room, cuts);
@@ -96,7 +96,7 @@ function cutText({ text, step, total, parent, key }: LongText, room: number, cut
 
 interface Entry {
   label: string;
-  part: Part;
+  part: ResultPart;
   /** The room that it is sure of. */
   room: number;
   json: string | undefined;

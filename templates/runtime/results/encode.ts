@@ -7,7 +7,7 @@ import { parsedOrNothing } from "./data.js";
 import { ordinaryJson } from "./fast-paths.js";
 import { reportMismatches, sendScalar, unsendable } from "./message.js";
 import { planOf } from "./plan.js";
-import { ANYTHING, type Part, partOrNull } from "./prune.js";
+import { ANYTHING, partOrNull, type ResultPart } from "./prune.js";
 
 /** Most callers read only `content`, and parsing would cost more than the writing did. */
 const LAZY_DATA: PropertyDescriptor & ThisType<ToolMessage> = {
@@ -65,7 +65,7 @@ export function refuseEmpty({ foundRequired, mismatches }: Encoding): void {
   if (foundRequired === false) unsendable([], `without any of its required fields, such as ${names.join(", ")}`);
 }
 
-function sendData(part: Part, message: ToolMessage, state: Encoding): void {
+function sendData(part: ResultPart, message: ToolMessage, state: Encoding): void {
   const { budget } = state;
   const whole = wholeJson(part, budget, state);
   if (whole !== undefined) {

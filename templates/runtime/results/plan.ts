@@ -3,7 +3,7 @@ import type { Shape } from "../schema/shape.js";
 import { quoteJson } from "./quote.js";
 
 /** What is worked out once for a result's shape, since a result may hold thousands of values of it. */
-export interface Plan {
+export interface ResultPlan {
   shape: Shape;
   /** Its alternatives besides null. */
   members: Shape[];
@@ -22,13 +22,13 @@ export interface FieldPlan {
   key: string;
   /** The key in quotes, and a colon. */
   label: string;
-  plan: Plan;
+  plan: ResultPlan;
   isRequired: boolean;
 }
 
-const plans = /* @__PURE__ */ new WeakMap<Shape, Plan>();
+const plans = /* @__PURE__ */ new WeakMap<Shape, ResultPlan>();
 
-export function planOf(shape: Shape): Plan {
+export function planOf(shape: Shape): ResultPlan {
   let plan = plans.get(shape);
   if (!plan) {
     const all = membersOf(shape);
@@ -47,7 +47,7 @@ export function planOf(shape: Shape): Plan {
   return plan;
 }
 
-export function fieldPlans(plan: Plan): FieldPlan[] {
+export function fieldPlans(plan: ResultPlan): FieldPlan[] {
   const { properties = {}, required = [] } = plan.shape;
   plan.fields ??= Object.entries(properties).map(([key, shape]) => ({
     key,

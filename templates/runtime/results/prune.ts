@@ -8,11 +8,11 @@ import { dayText, type Fields, kindOf, nativeText, read } from "../values.js";
 import { describe, MAX_ISSUES, show } from "../words.js";
 import { asDeclared } from "./match.js";
 import { admitsScalar, mismatchAt, unsendable } from "./message.js";
-import { type FieldPlan, fieldPlans, type Plan, planOf } from "./plan.js";
+import { type FieldPlan, fieldPlans, planOf, type ResultPlan } from "./plan.js";
 import { quoteJson } from "./quote.js";
 
 /** A string is finished JSON that is too small to cut. */
-export type Part = string | LongText | Branch;
+export type ResultPart = string | LongText | Branch;
 
 interface PartBase {
   parent: Branch | undefined;
@@ -42,14 +42,14 @@ export interface Branch extends PartBase {
   given: object;
   /** `given`, or the start of a collection as an array or an object. */
   value: Fields | unknown[];
-  plan: Plan;
+  plan: ResultPlan;
   /** Of an object: its declared fields, and then those that an index signature admits. */
   fields: FieldPlan[] | undefined;
   others: OtherFields | undefined;
   /** How many entries can be asked for. */
   count: number;
   /** The entries so far. One that is left out is `undefined`. */
-  parts: (Part | undefined)[];
+  parts: (ResultPart | undefined)[];
   /** Its JSON is known to be at least this long. */
   least: number;
 }
@@ -68,12 +68,12 @@ export function pathTo(parent: Branch | undefined, key: string | number): Path {
 
 /** What is sent for a value, or `undefined` for what JSON leaves out. Throws if it cannot be sent. */
 export function partOf(
-  plan: Plan,
+  plan: ResultPlan,
   value: unknown,
   parent: Branch | undefined,
   key: string | number,
   state: Encoding,
-): Part | undefined {
+): ResultPart | undefined {
   if (typeof value === "object" && value !== null) return objectPart(plan, value, parent, key, state, true);
   if (value === undefined || typeof value === "function" || typeof value === "symbol") return undefined;
   // Text where an object was declared may be that object in JSON, with all its fields.
@@ -85,18 +85,24 @@ export function partOf(
   return typeof json === "string" ? textPart(json, parent, key) : `${json}`;
 }
 
-function textPart(text: string, parent: Branch | undefined, key: string | number, total = text.length, step = 1): Part {
+function textPart(
+  text: string,
+  parent: Branch | undefined,
+  key: string | number,
+  total = text.length,
+  step = 1,
+): ResultPart {
   return total <= SHORT_TEXT ? quoteJson(text) : { parent, key, total, json: undefined, text, step };
 }
 
 function objectPart(
-  plan: Plan,
+  plan: ResultPlan,
   value: object,
   parent: Branch | undefined,
   key: string | number,
   state: Encoding,
   mayConvert: boolean,
-): Part | undefined {
+): ResultPart | undefined {
   const { members } = plan;
   const kind = kindOf(value);
   const converts = mayConvert && hasJsonForm(value, kind);
@@ -139,7 +145,13 @@ export function jsonFormOf(value: object): unknown {
   return toJSON.call(value);
 }
 
-function convertedPart(plan: Plan, value: object, parent: Branch | undefined, key: string | number, state: Encoding) {
+function convertedPart(
+  plan: ResultPlan,
+  value: object,
+  parent: Branch | undefined,
+  key: string | number,
+  state: Encoding,
+) {
   const json = jsonFormOf(value);
   if (typeof json !== "object" || json === null) return partOf(plan, json, parent, key, state);
   const part = objectPart(plan, json, parent, key, state, false);
@@ -200,7 +212,7 @@ function refuseCycle(branch: Branch): Branch {
 }
 
 /** One entry of a list or an object. They must first be asked for in order. */
-export function entryAt(branch: Branch, index: number, state: Encoding): Part | undefined {
+export function entryAt(branch: Branch, index: number, state: Encoding): ResultPart | undefined {
   const { parts, fields } = branch;
   if (index < parts.length) return parts[index];
   const field = fields?.[index];
@@ -218,7 +230,7 @@ export function labelAt({ fields, others }: Branch, index: number): string {
   return fields ? (fields[index]?.label ?? `${quoteJson(others?.keys[index - fields.length] as string)}:`) : "";
 }
 
-function itemPart(branch: Branch, index: number, state: Encoding): Part {
+function itemPart(branch: Branch, index: number, state: Encoding): ResultPart {
   const { prefixItems, items } = branch.plan.shape;
   const plan = planOf(prefixItems?.[index] ?? (items as Shape));
   const value = (branch.value as unknown[])[index];
@@ -228,16 +240,16 @@ function itemPart(branch: Branch, index: number, state: Encoding): Part {
 
 /** Where something must stand, as in a list, what JSON would leave out is `null`. */
 export function partOrNull(
-  plan: Plan,
+  plan: ResultPlan,
   value: unknown,
   parent: Branch | undefined,
   key: string | number,
   state: Encoding,
-): Part {
-  return partOf(plan, value, parent, key, state) ?? (partOf(plan, null, parent, key, state) as Part);
+): ResultPart {
+  return partOf(plan, value, parent, key, state) ?? (partOf(plan, null, parent, key, state) as ResultPart);
 }
 
-function fieldPart(branch: Branch, field: FieldPlan, state: Encoding): Part | undefined {
+function fieldPart(branch: Branch, field: FieldPlan, state: Encoding): ResultPart | undefined {
   const { key, plan, isRequired } = field;
   const { given } = branch;
   const value = read(branch.value, key);
@@ -257,10 +269,16 @@ function fieldPart(branch: Branch, field: FieldPlan, state: Encoding): Part | un
   return part;
 }
 
-function noteMismatch(plan: Plan, value: unknown, parent: Branch | undefined, key: string | number, state: Encoding) {
+function noteMismatch(
+  plan: ResultPlan,
+  value: unknown,
+  parent: Branch | undefined,
+  key: string | number,
+  state: Encoding,
+) {
   if (state.mismatches.length < MAX_ISSUES) state.mismatches.push(mismatchAt(pathTo(parent, key), plan.shape, value));
 }
 
-function misfit(plan: Plan, value: unknown, parent: Branch | undefined, key: string | number): never {
+function misfit(plan: ResultPlan, value: unknown, parent: Branch | undefined, key: string | number): never {
   unsendable(pathTo(parent, key), `of type ${kindOf(value)}, not ${describe(plan.shape)}`);
 }

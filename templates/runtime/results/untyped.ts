@@ -8,7 +8,7 @@ import { isCredential, isRevealed } from "./credentials.js";
 import { untypedJson } from "./fast-paths.js";
 import { admitsKey, isList } from "./match.js";
 import { unsendable } from "./message.js";
-import { fieldPlans, type Plan, planOf } from "./plan.js";
+import { fieldPlans, planOf, type ResultPlan } from "./plan.js";
 import {
   ANYTHING,
   type Branch,
@@ -16,9 +16,9 @@ import {
   hasJsonForm,
   jsonFormOf,
   type OtherFields,
-  type Part,
   partOf,
   pathTo,
+  type ResultPart,
   WITHHELD,
 } from "./prune.js";
 import { quoteJson } from "./quote.js";
@@ -42,7 +42,7 @@ function untypedPart(
   parent: Branch | undefined,
   key: string | number,
   state: Encoding,
-): Part | undefined {
+): ResultPart | undefined {
   const kind = kindOf(value);
   if ((kind === "Blob" || kind === "File") && (!member.type || member.type === "string")) {
     return quoteJson(addAttachment(state.attachments, value as Attachment));
@@ -57,7 +57,7 @@ function untypedPart(
 }
 
 /** The shapes of the lists and objects in untyped data. What is omitted there is omitted at every depth. */
-function containersOf(shape: Shape): NonNullable<Plan["containers"]> {
+function containersOf(shape: Shape): NonNullable<ResultPlan["containers"]> {
   const plan = planOf(shape);
   plan.containers ??= {
     list: { type: "array", items: shape },
@@ -86,7 +86,7 @@ function showOpaque(value: object, kind: string): string {
 }
 
 /** What an index signature admits beside the declared fields. The type does not name these, so `toJSON` decides. */
-function otherFields(plan: Plan, value: object): OtherFields | undefined {
+function otherFields(plan: ResultPlan, value: object): OtherFields | undefined {
   const { shape } = plan;
   const { properties, omitted, propertyNames } = shape;
   const kind = kindOf(value);
@@ -99,7 +99,7 @@ function otherFields(plan: Plan, value: object): OtherFields | undefined {
   return { holder, keys: properties || omitted || propertyNames ? keys.filter(isOther) : keys };
 }
 
-function otherEntry(branch: Branch, index: number, state: Encoding): Part | undefined {
+function otherEntry(branch: Branch, index: number, state: Encoding): ResultPart | undefined {
   const { holder, keys } = branch.others as OtherFields;
   const key = keys[index] as string;
   const value = holder[key];

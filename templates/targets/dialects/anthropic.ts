@@ -5,14 +5,16 @@ import type { Dialect, RequestCap } from "./dialect.js";
 import { withPlainRoot } from "./foreign.js";
 import { isDecodable } from "./patterns.js";
 import { type Definitions, leadsToIn, measure, sum } from "./references.js";
-import { copyOf, rewrite, type SchemaNode, type Site } from "./rewrite.js";
-import { type Obstacle, STRICT_FORMATS, type StrictForm, strictForm } from "./strict.js";
+import { copyOf, type NodePlace, rewrite, type SchemaNode } from "./rewrite.js";
+import { STRICT_FORMATS, type StrictForm, type StrictObstacle, strictForm } from "./strict.js";
 
 /** The names of a tool's parameters for which the API would refuse the whole request. */
 export const refusedNames = (schema: JsonSchema): string[] =>
   Object.keys(schema.properties ?? {}).filter((name) => !/^[\w.-]{1,64}$/.test(name));
 
-function anthropicObstacles(definitions: Definitions): (node: SchemaNode, site: Site) => Obstacle | undefined {
+function anthropicObstacles(
+  definitions: Definitions,
+): (node: SchemaNode, site: NodePlace) => StrictObstacle | undefined {
   const leadsTo = leadsToIn(definitions);
   return (node, { path, within }) =>
     node.$ref !== undefined && leadsTo(node, within)

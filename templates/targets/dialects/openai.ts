@@ -6,8 +6,8 @@ import type { Dialect } from "./dialect.js";
 import { withPlainRoot } from "./foreign.js";
 import { isDecodable, isJavaScriptOnly } from "./patterns.js";
 import { type Definitions, isolateReference, measure, reachable, sum } from "./references.js";
-import { copyOf, fieldPath, rewrite, type SchemaNode, type Site } from "./rewrite.js";
-import { type Obstacle, STRICT_FORMATS, type StrictForm, strictForm } from "./strict.js";
+import { copyOf, fieldPath, type NodePlace, rewrite, type SchemaNode } from "./rewrite.js";
+import { STRICT_FORMATS, type StrictForm, type StrictObstacle, strictForm } from "./strict.js";
 
 const MAX_DEPTH = 10;
 const MAX_PROPERTIES = 5000;
@@ -22,10 +22,10 @@ function allowsNull(schema: JsonSchema, definitions: Definitions): boolean {
   return [...members].some((member) => member.type === "null");
 }
 
-const openAiObstacles = (definitions: Definitions) => (node: SchemaNode, site: Site) =>
+const openAiObstacles = (definitions: Definitions) => (node: SchemaNode, site: NodePlace) =>
   obstacle(node, site, definitions);
 
-function obstacle(node: SchemaNode, { path }: Site, definitions: Definitions): Obstacle | undefined {
+function obstacle(node: SchemaNode, { path }: NodePlace, definitions: Definitions): StrictObstacle | undefined {
   const required = new Set(node.required);
   for (const [name, property] of Object.entries(node.properties ?? {})) {
     if (required.has(name) || !allowsNull(property, definitions)) continue;

@@ -9,7 +9,7 @@ export interface SchemaNode extends JsonSchema {
 }
 
 /** Where a node stands. */
-export interface Site {
+export interface NodePlace {
   /** The field, such as `items[].sku`. It is empty at the root, and starts with a definition's name within one. */
   path: string;
   /** The reference to the definition that holds the node, or `#`. */
@@ -30,7 +30,7 @@ export const copyOf = <Value extends object>(value: Value): Value => JSON.parse(
  */
 export function rewrite<Root extends JsonSchema>(
   root: Root,
-  change: (node: SchemaNode, site: Site) => SchemaNode,
+  change: (node: SchemaNode, site: NodePlace) => SchemaNode,
 ): Root {
   function walk(source: SchemaNode, path: string, within: string): SchemaNode {
     const { properties, anyOf, oneOf, allOf, $defs, ...others } = source;

@@ -3,22 +3,22 @@ import type { ObjectSchema } from "../../runtime/schema/json-schema.js";
 import { isDescribable } from "./describe.js";
 import { hasCompoundRoot, withoutNoise } from "./foreign.js";
 import { type Definitions, definitionsOf } from "./references.js";
-import { rewrite, type SchemaNode, type Site } from "./rewrite.js";
+import { type NodePlace, rewrite, type SchemaNode } from "./rewrite.js";
 
 /** Why strict mode cannot express a schema. */
-export interface Obstacle {
+export interface StrictObstacle {
   /** The field, or empty for the tool as a whole. */
   path: string;
   /** A clause, such as "strict mode has no tuples". */
   problem: string;
 }
 
-export type StrictForm = { ok: true; schema: ObjectSchema } | ({ ok: false } & Obstacle);
+export type StrictForm = { ok: true; schema: ObjectSchema } | ({ ok: false } & StrictObstacle);
 
 /** One provider's strict mode. Both members see nodes whose children are already rewritten. */
 export interface StrictRules {
   /** Gives a test for what this provider alone cannot express in the nodes of one schema. */
-  obstaclesIn(definitions: Definitions): (node: SchemaNode, site: Site) => Obstacle | undefined;
+  obstaclesIn(definitions: Definitions): (node: SchemaNode, site: NodePlace) => StrictObstacle | undefined;
   change(node: SchemaNode): SchemaNode;
 }
 
@@ -73,7 +73,7 @@ export function strictForm(schema: ObjectSchema, rules: StrictRules): StrictForm
   const source = withoutNoise(schema);
   const definitions = definitionsOf(source);
   const ownObstacle = rules.obstaclesIn(definitions);
-  let obstacle: Obstacle | undefined;
+  let obstacle: StrictObstacle | undefined;
   const rewritten = rewrite(source, (node, site) => {
     const problem = sharedProblem(node, definitions);
     // A record of anything is better explained as a record than by its values.

@@ -12,13 +12,13 @@ import { likeliestField } from "../../schemas/fields.js";
 import type { SchemaFields } from "../../schemas/index.js";
 import { descriptionIn, docsAt } from "../alternatives.js";
 import { define, definitionAt } from "../definitions.js";
-import type { Kind } from "../kinds.js";
+import type { TypeKind } from "../kinds.js";
 import { allBut } from "../objects.js";
 import { reportNestedInjection } from "../properties.js";
-import { isUnsupported, leaveOut, type Outcome, type Session, type Spot, step } from "../session.js";
+import { type Conversion, isUnsupported, leaveOut, type Session, type Spot, step } from "../session.js";
 import { constrain, fits, reportConflict, reportMismatch } from "../tags/constraints.js";
 import { visibilityOf } from "../tags/hidden.js";
-import { tagsOf } from "../trace/inferred.js";
+import { constantProperties } from "../trace/inferred.js";
 import { numberOf } from "../trace/key.js";
 import { alternativesIn, listAt, rawAt } from "./foreign-members.js";
 
@@ -29,7 +29,7 @@ export interface InnerDocs {
 }
 
 /** Where a part of a foreign schema stands. */
-export interface Surroundings {
+export interface ForeignPlace {
   session: Session;
   root: RawSchema;
   spot: Spot;
@@ -39,7 +39,7 @@ export interface Surroundings {
   inner: readonly InnerDocs[];
 }
 
-const unsupported = (spot: Spot, is: string, empty?: true): Outcome => ({
+const unsupported = (spot: Spot, is: string, empty?: true): Conversion => ({
   problems: [
     { spot, says: `has a schema for ${is}`, next: "Use a schema for JSON data there.", ...(empty && { empty }) },
   ],
@@ -70,7 +70,7 @@ function constraintsOf(raw: RawSchema, type: string): Schema {
   return Object.fromEntries(kept);
 }
 
-function listFrom(around: Surroundings, raw: RawSchema): Outcome {
+function listFrom(around: ForeignPlace, raw: RawSchema): Conversion {
   const type = around.type && around.session.reader.checker.getNonNullableType(around.type).getNumberIndexType();
   const item = (one: unknown) => fromForeign({ ...around, type, spot: step(around.spot, "[]") }, one as RawSchema);
   const prefix = listAt(raw, "prefixItems") ?? listAt(raw, "items");
@@ -85,18 +85,18 @@ function listFrom(around: Surroundings, raw: RawSchema): Outcome {
 }
 
 /** The member of the inferred type that this object stands for. */
-function typeFor({ session, root, type }: Surroundings, raw: RawSchema): ts.Type | undefined {
+function typeFor({ session, root, type }: ForeignPlace, raw: RawSchema): ts.Type | undefined {
   const objects = type
     ? unionMembers(type).filter((one) => has(one, ts.TypeFlags.Object | ts.TypeFlags.Intersection))
     : [];
   const names = Object.keys(rawAt(raw, "properties"));
   const isIt = (one: ts.Type) =>
-    names.every((name) => one.getProperty(name)) && hasTags(root, raw, tagsOf(session.reader, one));
+    names.every((name) => one.getProperty(name)) && hasTags(root, raw, constantProperties(session.reader, one));
   return objects.length > 1 ? objects.find(isIt) : objects[0];
 }
 
 function propertyFrom(
-  around: Surroundings,
+  around: ForeignPlace,
   [owner, keys]: [ts.Type | undefined, string[]],
   name: string,
   raw: RawSchema,
@@ -124,7 +124,7 @@ function propertyFrom(
   return visibility === "defaulted" ? Object.assign(outcome, { hidden: true }) : outcome;
 }
 
-function objectFrom(around: Surroundings, raw: RawSchema): Outcome {
+function objectFrom(around: ForeignPlace, raw: RawSchema): Conversion {
   const patterns = Object.entries(rawAt(raw, "patternProperties"));
   const isRecord = raw["properties"] === undefined;
   const others =
@@ -170,7 +170,7 @@ function objectFrom(around: Surroundings, raw: RawSchema): Outcome {
   };
 }
 
-function memberFrom(around: Surroundings, raw: RawSchema, isInline: boolean): Outcome {
+function memberFrom(around: ForeignPlace, raw: RawSchema, isInline: boolean): Conversion {
   const { description, native, exact, obstacle } = raw;
   const type = raw["type"] as Schema["type"];
   if (obstacle) return unsupported(around.spot, obstacle);
@@ -191,7 +191,7 @@ function memberFrom(around: Surroundings, raw: RawSchema, isInline: boolean): Ou
   return isUnsupported(outcome) ? outcome : { ...outcome, ...words };
 }
 
-const kindFor = (schema: Schema): Kind =>
+const kindFor = (schema: Schema): TypeKind =>
   schema.type === "array"
     ? ({ kind: "array", member: undefined } as never)
     : { kind: "scalar", schema: schema.type === "integer" ? { ...schema, type: "number" } : schema };
@@ -201,7 +201,7 @@ const tagsIn = (docs: readonly Docs[]) =>
 
 /** Reports each tag that fits none of these members. */
 export function reportUnfit(
-  { session, spot }: Pick<Surroundings, "session" | "spot">,
+  { session, spot }: Pick<ForeignPlace, "session" | "spot">,
   members: Schema[],
   docs: readonly Docs[],
 ): void {
@@ -214,7 +214,7 @@ export function reportUnfit(
 }
 
 /** Each member with the tags that fit it. */
-function withTags({ session, spot }: Surroundings, members: Schema[], docs: readonly Docs[]): Schema[] {
+function withTags({ session, spot }: ForeignPlace, members: Schema[], docs: readonly Docs[]): Schema[] {
   const tags = tagsIn(docs);
   if (tags.length > 0) reportUnfit({ session, spot }, members, docs);
   return members.map((member) => {
@@ -237,7 +237,7 @@ export interface ForeignUse {
 }
 
 /** Always a new object, as are its members. */
-export function fromForeign(around: Surroundings, raw: RawSchema | boolean, use: ForeignUse = {}): Outcome {
+export function fromForeign(around: ForeignPlace, raw: RawSchema | boolean, use: ForeignUse = {}): Conversion {
   const { weaker = [], docs = [], keeps = () => true } = use;
   const { members: all, notes } = alternativesIn(around.root, raw);
   const isInline = use.isInline || [...weaker, ...docs].some(({ constraints }) => constraints.length > 0);

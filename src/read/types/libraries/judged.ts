@@ -6,11 +6,11 @@ import { sameJson } from "../../../model/json.js";
 import type { Schema } from "../../../model/schema.js";
 import { has, intersected, isAbsent, unionMembers } from "../../compiler.js";
 import { isLibraryFile } from "../../schemas/bindings.js";
-import type { Resolution } from "../../schemas/index.js";
+import type { SchemaLookup } from "../../schemas/index.js";
 import { docsAt, presentMembers } from "../alternatives.js";
 import type { Use } from "../convert.js";
-import { isUnsupported, type Outcome, type Session, type Spot } from "../session.js";
-import { literalOf, type SchemaNote, schemaNotesOf, tagsOf } from "../trace/inferred.js";
+import { type Conversion, isUnsupported, type Session, type Spot } from "../session.js";
+import { constantProperties, literalOf, type SchemaNote, schemaNotesOf } from "../trace/inferred.js";
 import { noteKey } from "../trace/key.js";
 import type { Property } from "../trace/parts.js";
 import type { Member, Traced } from "../trace/traced.js";
@@ -24,7 +24,7 @@ interface Group {
   members: Member[];
 }
 
-type Described = Extract<Resolution, { kind: "described" }>;
+type Described = Extract<SchemaLookup, { kind: "described" }>;
 
 /** An object that was made from a schema's type, and is not that type itself. Its properties are judged one by one. */
 function isDerived({ reader: { checker } }: Session, { type }: Member, note: SchemaNote): boolean {
@@ -85,15 +85,21 @@ function narrowing({ reader }: Session, { note, members }: Group, root: RawSchem
     has(type, ts.TypeFlags.Null)
       ? raw["type"] === "null"
       : raw["type"] === "object" &&
-        Object.keys(tagsOf(reader, type)).length > 0 &&
-        hasTags(root, raw, tagsOf(reader, type));
+        Object.keys(constantProperties(reader, type)).length > 0 &&
+        hasTags(root, raw, constantProperties(reader, type));
   const all = alternativesIn(root, root).members;
   const keeps = (raw: RawSchema) => !gone.some(standsFor(raw));
   const isClear = gone.every((type) => all.some((raw) => standsFor(raw)(type)));
   return isClear && all.every((raw) => keeps(raw) || !kept.some(standsFor(raw))) && keeps;
 }
 
-function describedSchema(session: Session, group: Group, found: Described, spot: Spot, use: Use): Outcome | undefined {
+function describedSchema(
+  session: Session,
+  group: Group,
+  found: Described,
+  spot: Spot,
+  use: Use,
+): Conversion | undefined {
   const { note, members } = group;
   const { json, isOptional } = found.description;
   const keeps = narrowing(session, group, json);
@@ -130,8 +136,8 @@ function groupSchema(
   group: Group,
   spot: Spot,
   use: Use,
-  readPlain: (members: Member[]) => Outcome,
-): Outcome {
+  readPlain: (members: Member[]) => Conversion,
+): Conversion {
   const { reader } = session;
   const { note, members } = group;
   const resolution = reader.schemas.resolve(reader, note.schema, spot.at);
@@ -164,8 +170,8 @@ export function judgedSchema(
   traced: Traced,
   spot: Spot,
   use: Use,
-  convertPlain: (traced: Traced, use: Use) => Outcome,
-): Outcome | undefined {
+  convertPlain: (traced: Traced, use: Use) => Conversion,
+): Conversion | undefined {
   if (session.direction === "output" || !isInferred(traced)) return undefined;
   const { groups, plain } = groupsOf(session, traced, spot);
   if (groups.length === 0) return undefined;

@@ -4,7 +4,7 @@ import { finding } from "../../../diagnostics/finding.js";
 import { sameJson } from "../../../model/json.js";
 import { judgeOf, type Schema } from "../../../model/schema.js";
 import type { SchemaUse } from "../../../model/tool.js";
-import type { Resolution } from "../../schemas/index.js";
+import type { SchemaLookup } from "../../schemas/index.js";
 import { about, named, type Session, type Spot } from "../session.js";
 
 export interface JudgeEntry {
@@ -37,7 +37,7 @@ function addEntry({ judges }: Session, entry: JudgeEntry): string {
 }
 
 /** Gives the name by which the tool's schema refers to this judge. */
-export function addJudge(session: Session, found: Extract<Resolution, { kind: "described" }>, spot: Spot): string {
+export function addJudge(session: Session, found: Extract<SchemaLookup, { kind: "described" }>, spot: Spot): string {
   const { isOptional, siblings } = found.description;
   return addEntry(session, { name: found.name, use: found.use, spot, isOptional, siblings });
 }

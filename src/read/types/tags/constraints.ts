@@ -4,7 +4,7 @@ import { boundOf, CONSTRAINTS } from "../../../model/constraints.js";
 import { isStringClass, type JsonPrimitive, type Schema } from "../../../model/schema.js";
 import { issuesOf } from "../../../validators/live.js";
 import type { ConstraintTag } from "../../comments/docs.js";
-import type { Kind } from "../kinds.js";
+import type { TypeKind } from "../kinds.js";
 import { bothPatterns } from "../patterns.js";
 import { named, type Session, type Spot } from "../session.js";
 
@@ -16,7 +16,7 @@ export type Constraint = ConstraintTag & {
 
 const familyOf = ({ keyword }: ConstraintTag) => (keyword === "integer" ? "number" : CONSTRAINTS[keyword].on);
 
-export function fits(tag: ConstraintTag, kind: Kind): boolean {
+export function fits(tag: ConstraintTag, kind: TypeKind): boolean {
   const family = familyOf(tag);
   if (kind.kind === "literal") return typeof kind.value === family;
   if (kind.kind === "map") return family === "array" && !kind.byString;
@@ -32,7 +32,7 @@ export function reportMismatch(
   session: Session,
   tag: ConstraintTag,
   typeName: string,
-  kinds: Kind[],
+  kinds: TypeKind[],
   spot: Spot,
 ): void {
   const family = familyOf(tag);

@@ -1,14 +1,14 @@
 import { finding } from "../../../diagnostics/finding.js";
 import { type Json, reaches, type Schema } from "../../../model/schema.js";
 import { issuesOf } from "../../../validators/live.js";
-import { assemble } from "../assemble.js";
+import { assembleSchema } from "../assemble.js";
 import { named, type Session } from "../session.js";
 
 /** Gives each waiting schema its default: the first reading that is valid. Of several, the last one stays. */
 export function settleDefaults(session: Session): void {
   for (const { schema, tag, lenient, path } of session.defaults.splice(0)) {
     const { description, default: weaker, applyDefault, hidden, ...rules } = schema;
-    const whole = assemble(session, rules);
+    const whole = assembleSchema(session, rules);
     const value = tag.readings.find(
       (reading) => isPlainlyValid(whole, reading) || issuesOf(whole, reading).length === 0,
     );

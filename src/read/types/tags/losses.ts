@@ -3,11 +3,11 @@ import { ts } from "ts-morph";
 import { has, typeArgumentsOf } from "../../compiler.js";
 import { docsAt, hasPattern } from "../alternatives.js";
 import { LIMITS } from "../limits.js";
-import type { Problem, Session } from "../session.js";
+import type { Session, TypeProblem } from "../session.js";
 import { elementsOf, propertiesOf } from "../trace/parts.js";
 import type { Barrier, Member, Note, Traced } from "../trace/traced.js";
 
-type Loss = Omit<Problem, "spot">;
+type Loss = Omit<TypeProblem, "spot">;
 
 const LOSSES: Record<Barrier, Loss> = {
   recursion: {

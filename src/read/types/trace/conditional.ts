@@ -8,7 +8,7 @@ import { infer, restElements } from "./infer.js";
 import { distribute } from "./operators.js";
 import { branchMembers } from "./recursion.js";
 import { trace } from "./trace.js";
-import { type Member, noted, type Scope } from "./traced.js";
+import { type Member, type Scope, withNote } from "./traced.js";
 
 export function conditionalMembers(
   reader: Reader,
@@ -35,7 +35,7 @@ export function conditionalMembers(
       const members = bareMembers(reader, type);
       const unfollowed = { by: "rest", types } as const;
       return types.length > 0
-        ? noted(members, { declaration: node, type, constraintsOnly: true, unfollowed })
+        ? withNote(members, { declaration: node, type, constraintsOnly: true, unfollowed })
         : members;
     }
     return branchMembers(reader, node.trueType, matched, type);

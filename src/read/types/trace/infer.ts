@@ -14,14 +14,15 @@ import type { Reader } from "../../reader.js";
 import { aligned } from "./align.js";
 import { elementsOf, indexesOf, propertiesOf } from "./parts.js";
 import { trace } from "./trace.js";
-import { bind, type Member, type Scope, type Traced } from "./traced.js";
+import { bindTypeParameter, type Member, type Scope, type Traced } from "./traced.js";
 
 /** A part of a pattern, and what stands in its place. */
 type Pair = [pattern: ts.TypeNode | undefined, from: Traced | undefined];
 
 /** Binds the parameters in `pattern` to the parts of `from` that they match. */
 export function infer(reader: Reader, pattern: ts.TypeNode, from: Traced, scope: Scope): Scope {
-  if (ts.isInferTypeNode(pattern)) return bind(scope, parameterType(reader.checker, pattern.typeParameter), from);
+  if (ts.isInferTypeNode(pattern))
+    return bindTypeParameter(scope, parameterType(reader.checker, pattern.typeParameter), from);
   return pairsIn(reader, pattern, from).reduce(
     (bound, [part, inside]) => (part && inside ? infer(reader, part, inside, bound) : bound),
     scope,

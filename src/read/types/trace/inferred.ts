@@ -27,7 +27,7 @@ import {
   type WholeSchema,
 } from "../../schemas/references.js";
 import { trace } from "./trace.js";
-import { type Member, NO_SCOPE, type Note, noted, only, type Scope, type Traced } from "./traced.js";
+import { type Member, NO_SCOPE, type Note, only, type Scope, type Traced, withNote } from "./traced.js";
 
 export type SchemaNote = Note & { schema: SchemaReference };
 
@@ -39,7 +39,7 @@ export const withoutSchemas = (notes: readonly Note[]): Note[] => notes.filter((
 /** These members, as what one schema infers and no other. */
 export function inferredBy(members: readonly Member[], schema: SchemaReference, type: ts.Type): Member[] {
   const own = members.map((member) => ({ ...member, notes: withoutSchemas(member.notes) }));
-  return noted(own, { declaration: schema.node, type, constraintsOnly: true, schema });
+  return withNote(own, { declaration: schema.node, type, constraintsOnly: true, schema });
 }
 
 /** A type that is wholly one schema, and that the checker was never asked about. `type` stands in for it. */
@@ -186,7 +186,7 @@ export function literalOf({ checker }: Reader, type: ts.Type): JsonPrimitive | u
 }
 
 /** The properties of an object that can have only one value. */
-export function tagsOf(reader: Reader, type: ts.Type): Record<string, JsonPrimitive> {
+export function constantProperties(reader: Reader, type: ts.Type): Record<string, JsonPrimitive> {
   const literals = type
     .getProperties()
     .map((one) => [one.name, literalOf(reader, reader.checker.getTypeOfSymbol(one))]);
@@ -205,7 +205,11 @@ export function asPartOf(reader: Reader, owners: readonly Member[], step: string
       const object = objects.find(isOwner) ?? objects[0];
       const property = step === 0 ? undefined : object?.getProperty(step);
       if (!object || (step !== 0 && !property)) return [];
-      const steps: SchemaStep[] = [...schema.steps, ...(objects.length > 1 ? [tagsOf(reader, object)] : []), step];
+      const steps: SchemaStep[] = [
+        ...schema.steps,
+        ...(objects.length > 1 ? [constantProperties(reader, object)] : []),
+        step,
+      ];
       const type = property ? checker.getTypeOfSymbol(property) : value.type;
       return [{ declaration, type, constraintsOnly: true, schema: { ...schema, steps } }];
     }),

@@ -25,7 +25,7 @@ export function noteKey({ declaration, schema }: Note): string {
  * Equal for members that hold the same things. The checker's identity is not enough, as it takes
  * `Page<Email>` for `Page<string>`. `matters` says whether a note would change a schema.
  */
-export function keyOf(member: Member, matters: (note: Note) => boolean): string {
+export function memberKey(member: Member, matters: (note: Note) => boolean): string {
   const open: ts.Type[] = [];
   const structure = ({ type, sources }: Member): string => {
     if (sources.length === 0 || open.length >= MAX_DEPTH || open.includes(type)) return `${idOf(type)}`;

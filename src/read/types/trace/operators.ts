@@ -6,7 +6,16 @@ import { bareMembers } from "./align.js";
 import { withoutSchemas } from "./inferred.js";
 import { elementsOf, indexesOf, propertiesOf } from "./parts.js";
 import { trace } from "./trace.js";
-import { bind, type Member, type Note, noted, only, type Scope, type Traced, withoutProse } from "./traced.js";
+import {
+  bindTypeParameter,
+  type Member,
+  type Note,
+  only,
+  type Scope,
+  type Traced,
+  withNote,
+  withoutProse,
+} from "./traced.js";
 
 const literal = (type: ts.Type): Member => ({ type, sources: [], notes: [] });
 
@@ -16,7 +25,7 @@ export function distribute(reader: Reader, node: ts.TypeNode, scope: Scope): { s
   const parameter = name && name.flags & ts.SymbolFlags.TypeParameter && reader.checker.getDeclaredTypeOfSymbol(name);
   const bound = parameter && scope.get(parameter);
   if (!parameter || !bound) return [{ scope }];
-  return bound.members().map((over) => ({ scope: bind(scope, parameter, only(over)), over }));
+  return bound.members().map((over) => ({ scope: bindTypeParameter(scope, parameter, only(over)), over }));
 }
 
 export function mappedMembers(reader: Reader, node: ts.MappedTypeNode, outer: Scope): Member[] {
@@ -58,7 +67,7 @@ function valuesAt(reader: Reader, object: Member, key: ts.Type, constraintsOnly:
   const property = propertiesOf(reader, object).find((one) => one.name === name);
   if (!property) return indexesOf(reader, object).flatMap(({ value }) => value.members());
   return property.notes.reduce(
-    (members, note) => noted(members, { ...note, constraintsOnly }),
+    (members, note) => withNote(members, { ...note, constraintsOnly }),
     property.value.members(),
   );
 }

@@ -7,9 +7,18 @@ import { LIMITS } from "../limits.js";
 import { aligned, untraced } from "./align.js";
 import { asPartOf } from "./inferred.js";
 import { sortNodes, sortSymbols } from "./order.js";
-import { matters } from "./recursion.js";
+import { mayMatter } from "./recursion.js";
 import { trace } from "./trace.js";
-import { bind, type Member, type Note, only, type Scope, type Source, type Traced, withoutProse } from "./traced.js";
+import {
+  bindTypeParameter,
+  type Member,
+  type Note,
+  only,
+  type Scope,
+  type Source,
+  type Traced,
+  withoutProse,
+} from "./traced.js";
 
 export interface Property {
   name: string;
@@ -75,7 +84,7 @@ function propertyOf(reader: Reader, owner: Member, symbol: ts.Symbol, writings: 
   function written(): Traced[] {
     if (writings) {
       return writings.flatMap(({ node, scope, self }) => {
-        const bound = self && scope.size > 0 ? bind(scope, self, only({ ...owner, notes: [] })) : scope;
+        const bound = self && scope.size > 0 ? bindTypeParameter(scope, self, only({ ...owner, notes: [] })) : scope;
         return node ? trace(reader, node, bound) : [];
       });
     }
@@ -116,7 +125,7 @@ function recordValues(reader: Reader, owner: Member, name: string): Traced[] {
   return indexesOf(reader, owner).flatMap(({ key, value }) => {
     if (!keys.some((one) => checker.isTypeAssignableTo(one, key.type))) return [];
     const members = value.members().map((one) => ({ ...one, notes: withoutProse(one.notes) }));
-    return members.some(({ notes }) => notes.some(matters)) ? { type: value.type, members: () => members } : [];
+    return members.some(({ notes }) => notes.some(mayMatter)) ? { type: value.type, members: () => members } : [];
   });
 }
 
@@ -196,7 +205,7 @@ function mappedKeys(reader: Reader, node: ts.MappedTypeNode, outer: Scope): { na
   const { constraint } = node.typeParameter;
   const parameter = parameterType(reader.checker, node.typeParameter);
   return (constraint ? trace(reader, constraint, outer).members() : []).flatMap((key) => {
-    const scope = bind(outer, parameter, only(key));
+    const scope = bindTypeParameter(outer, parameter, only(key));
     const names = node.nameType ? trace(reader, node.nameType, scope).members() : [key];
     return names.map((name) => ({ name, scope }));
   });
@@ -266,7 +275,7 @@ export function elementsOf(reader: Reader, member: Member): Traced[] {
     const keys = types.map((_, index) =>
       isTuple ? checker.getStringLiteralType(`${index}`) : checker.getNumberType(),
     );
-    return [keys.map((key) => trace(reader, value, bind(scope, parameter, untraced(reader, key))))];
+    return [keys.map((key) => trace(reader, value, bindTypeParameter(scope, parameter, untraced(reader, key))))];
   });
   const fitting = written.filter(({ length }) => length === types.length);
   // The tuple that `Parameters` gives is written in the function's signature.

@@ -6,10 +6,10 @@ import { idOf } from "../../internals.js";
 import type { Reader } from "../../reader.js";
 import { LIMITS } from "../limits.js";
 import { align, bareMembers } from "./align.js";
-import { keyOf, noteKey, numberOf } from "./key.js";
+import { memberKey, noteKey, numberOf } from "./key.js";
 import { elementsOf } from "./parts.js";
 import { trace } from "./trace.js";
-import { type Member, type Note, noted, type Scope } from "./traced.js";
+import { type Member, type Note, type Scope, withNote } from "./traced.js";
 
 /** This many levels of recursion are followed whatever type they produce. */
 const ALWAYS_FOLLOWED = 4;
@@ -32,7 +32,7 @@ export function branchMembers(reader: Reader, branch: ts.TypeNode, scope: Scope,
     }
   };
   const giveUp = () =>
-    noted(bareMembers(reader, type), {
+    withNote(bareMembers(reader, type), {
       declaration: branch,
       type,
       constraintsOnly: true,
@@ -56,7 +56,7 @@ export function branchMembers(reader: Reader, branch: ts.TypeNode, scope: Scope,
 }
 
 /** Whether a note could change a schema. It errs towards yes. */
-export function matters({ declaration, constraintsOnly, unfollowed, schema }: Note): boolean {
+export function mayMatter({ declaration, constraintsOnly, unfollowed, schema }: Note): boolean {
   if (unfollowed || schema || declaration.flags & ts.NodeFlags.JSDoc) return true;
   const { text } = declaration.getSourceFile();
   const comments = [...commentsBefore(declaration, text), ...commentsAfter(declaration, text)];
@@ -64,8 +64,8 @@ export function matters({ declaration, constraintsOnly, unfollowed, schema }: No
 }
 
 function identityOf(member: Member): string {
-  const notes = new Set(member.notes.filter(matters).map(noteKey));
-  return `${keyOf(member, matters)}#${[...notes].sort()}`;
+  const notes = new Set(member.notes.filter(mayMatter).map(noteKey));
+  return `${memberKey(member, mayMatter)}#${[...notes].sort()}`;
 }
 
 /** A tuple that counts the levels is a new type at each one, so it is identified by its elements and not by its place. */

@@ -17,7 +17,7 @@ import { align, bareMembers, sourceOf, untraced } from "./align.js";
 import { conditionalMembers } from "./conditional.js";
 import { inferenceAt, inferredBy, throughAlias } from "./inferred.js";
 import { indexedMembers, keyMembers, mappedMembers, recasedMembers, templateMembers } from "./operators.js";
-import { lazily, type Member, NO_SCOPE, noted, type Scope, type Traced } from "./traced.js";
+import { lazily, type Member, NO_SCOPE, type Scope, type Traced, withNote } from "./traced.js";
 
 const closedByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, Traced>>();
 
@@ -119,14 +119,14 @@ function referenceMembers(reader: Reader, node: Reference, scope: Scope, type: t
   if (symbol.flags & ts.SymbolFlags.TypeParameter) return scope.get(checker.getDeclaredTypeOfSymbol(symbol))?.members();
   if (symbol.flags & ts.SymbolFlags.Enum) {
     const declaration = symbol.declarations?.find(ts.isEnumDeclaration);
-    return declaration && noted(bareMembers(reader, type), { declaration, type });
+    return declaration && withNote(bareMembers(reader, type), { declaration, type });
   }
   const bound = argumentsOf(reader, node, symbol, scope);
   const written = [...bound.values()];
   const alias = aliasDeclarationOf(symbol);
   if (!alias) return instance(reader, type, written);
   const made = () => throughAlias(reader, symbol.name, written, type, aliasMembers(reader, alias, bound, type));
-  if (!isBuiltInSymbol(reader, symbol)) return noted(made(), { declaration: alias, type });
+  if (!isBuiltInSymbol(reader, symbol)) return withNote(made(), { declaration: alias, type });
   const [argument] = written;
   if (argument && symbol.name === "Awaited") return align(reader, type, [awaitedMembers(reader, argument)]);
   if (argument && symbol.name === "NoInfer") return argument.members();
@@ -146,7 +146,9 @@ function valueMembers(reader: Reader, node: ts.TypeQueryNode, type: ts.Type): re
   const annotation = declaration && !ts.isFunctionLike(declaration) && annotationOf(declaration);
   if (!declaration || !annotation) return undefined;
   const members = align(reader, type, [trace(reader, annotation).members()]);
-  return ts.isVariableDeclaration(declaration) ? members : noted(members, { declaration, type, constraintsOnly: true });
+  return ts.isVariableDeclaration(declaration)
+    ? members
+    : withNote(members, { declaration, type, constraintsOnly: true });
 }
 
 /** What each member gives when awaited. */

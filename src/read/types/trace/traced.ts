@@ -52,7 +52,8 @@ export type Scope = ReadonlyMap<ts.Type, Traced>;
 
 export const NO_SCOPE: Scope = new Map();
 
-export const bind = (scope: Scope, parameter: ts.Type, to: Traced): Scope => new Map(scope).set(parameter, to);
+export const bindTypeParameter = (scope: Scope, parameter: ts.Type, to: Traced): Scope =>
+  new Map(scope).set(parameter, to);
 
 /** Past this, a type that computes itself is taken from the checker alone. */
 const MAX_NESTING = 400;
@@ -82,7 +83,7 @@ export function lazily(type: ts.Type, find: () => readonly Member[], fallback: (
 
 export const only = (member: Member): Traced => ({ type: member.type, members: () => [member] });
 
-export const noted = (members: readonly Member[], note: Note): Member[] =>
+export const withNote = (members: readonly Member[], note: Note): Member[] =>
   members.map((member) => ({ ...member, notes: [...member.notes, note] }));
 
 export const withoutProse = (notes: readonly Note[]): Note[] =>
