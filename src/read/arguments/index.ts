@@ -16,7 +16,7 @@ import type { FlattenedField } from "../types/type-reader.js";
 import {
   type ArgumentSources,
   destructuredKey,
-  docsOfSlot,
+  docsOfParam,
   flattenedProperties,
   type Injected,
   type Input,
@@ -104,14 +104,14 @@ function planDestructured(
   sources: ArgumentSources,
 ): ParameterUse {
   const { reader, types, notes } = sources;
-  const own = docsOfSlot(param, undefined, sources);
+  const own = docsOfParam(param, undefined, sources);
   const isMarked = own.some(({ injected }) => injected);
   const keys =
     param.pattern && ts.isObjectBindingPattern(param.pattern) ? param.pattern.elements.map(destructuredKey) : undefined;
   const schemaKeys = keys && !isMarked && isAlone ? types.schemaKeysOf(siteOf(param, "", [])) : undefined;
   if (schemaKeys) {
     const name = inventedName(notes, [...taken, ...schemaKeys], (one) => namesWhole(one, param, notes)) ?? "input";
-    const docs = docsOfSlot(param, schemaKeys.includes(name) ? undefined : name, sources);
+    const docs = docsOfParam(param, schemaKeys.includes(name) ? undefined : name, sources);
     return { param, kind: "whole", value: parameterOf(param, name, docs, sources) };
   }
   const fields = keys && !isMarked ? types.fieldsOf(siteOf(param, "", []), keys) : undefined;
@@ -119,7 +119,7 @@ function planDestructured(
   taken.push(...(fields ?? []).map((field) => field.name));
   const name = inventedName(notes, taken, (one) => !fields || namesWhole(one, param, notes));
   if (name !== undefined) taken.push(name);
-  const docs = docsOfSlot(param, name, sources);
+  const docs = docsOfParam(param, name, sources);
   if (fields && !docs.some(({ injected }) => injected)) return flatten(param, name, docs, fields, sources);
 
   const marking = own.findLast(({ injected }) => injected)?.injected;
@@ -155,7 +155,7 @@ function planAll(
   const named = params.map((param): ParameterUse | undefined => {
     const name = param.name ?? (isMcpContext(param) ? contextName(param, taken, sources) : undefined);
     if (name === undefined) return undefined;
-    return { param, kind: "whole", value: parameterOf(param, name, docsOfSlot(param, name, sources), sources) };
+    return { param, kind: "whole", value: parameterOf(param, name, docsOfParam(param, name, sources), sources) };
   });
   const isAlone = named.filter((plan) => plan?.kind !== "whole" || !isInjected(plan.value)).length === 1;
   const plans = params.map((param, index) => named[index] ?? planDestructured(param, taken, isAlone, sources));

@@ -13,7 +13,7 @@ import type { CallParameter } from "../tools/signature.js";
 import { isBuiltInType } from "../types/index.js";
 import type { FlattenedField, Site, TypeReader } from "../types/type-reader.js";
 import { constantJson } from "./constants.js";
-import { isAt, isInherited, type ParameterTag, slotKey, use } from "./notes.js";
+import { isAt, isInherited, type ParameterTag, paramKey, use } from "./notes.js";
 
 /** A value that the model sends. */
 export interface Input extends FlattenedField {
@@ -87,9 +87,13 @@ const writesUndefined = (node: ts.TypeNode | undefined) =>
   node.types.some(({ kind }) => kind === ts.SyntaxKind.UndefinedKeyword);
 
 /** The comments on a parameter itself and the notes that name it. */
-export function docsOfSlot(param: CallParameter, name: string | undefined, { reader, notes }: ArgumentSources): Docs[] {
+export function docsOfParam(
+  param: CallParameter,
+  name: string | undefined,
+  { reader, notes }: ArgumentSources,
+): Docs[] {
   const own = param.declarations.flatMap((declaration) => docsOf(declaration, reader) ?? []);
-  const inherited = use(notes.filter((note) => isAt(note, slotKey(param))));
+  const inherited = use(notes.filter((note) => isAt(note, paramKey(param))));
   return [...inherited, ...own, ...use(notes.filter((note) => isAt(note, name)))];
 }
 
@@ -118,7 +122,7 @@ export function parameterOf(
   const site = siteOf(param, name, docs);
   const signal = signalBy(site, reader);
   if (signal) return { name, injection: signal, at: param.at, node: param.node, typeOf: param.typeOf };
-  const input: Input = { ...site, name, inner: notesBelow(notes, [slotKey(param)], [name]), computed: false };
+  const input: Input = { ...site, name, inner: notesBelow(notes, [paramKey(param)], [name]), computed: false };
   if (param.initializer) initialize(input, param.initializer, reader);
   return input;
 }
@@ -159,7 +163,7 @@ export function flattenedProperties(
     const element = elementFor(param.pattern, field.name);
     const names = (note: ParameterTag) =>
       isAt(note, name, field.name) || (!note.used && isAt(note, ...field.name.split(".")));
-    const inherited = use(notes.filter((note) => isAt(note, slotKey(param), field.name)));
+    const inherited = use(notes.filter((note) => isAt(note, paramKey(param), field.name)));
     const commented = element && docsOf(element, reader);
     const docs = [...field.docs, ...inherited, ...(commented ? [commented] : []), ...use(notes.filter(names))];
     const optional = field.optional || element?.initializer !== undefined;
@@ -167,7 +171,7 @@ export function flattenedProperties(
     const supplied = mcpInjection(field.name, field.type, field, reader) ?? (injection && { injection });
     if (supplied) return { name: field.name, ...supplied, at: field.at, node: field.node, typeOf: () => field.type };
 
-    const inner = notesBelow(notes, [slotKey(param), field.name], [name, field.name], [field.name]);
+    const inner = notesBelow(notes, [paramKey(param), field.name], [name, field.name], [field.name]);
     const input = addDestructuring({ ...field, docs, inner, computed: false }, element, reader);
     if (!element?.initializer && param.initializer && isRecord(whole) && Object.hasOwn(whole, field.name)) {
       // The function always gets an object, so its own initializer never runs and the runtime must stand in for it.

@@ -19,7 +19,7 @@ export interface ParameterTag {
 }
 
 /** An inherited note names its parameter by this, as the names may differ and a destructured parameter has none. */
-export const slotKey = ({ at, name }: CallParameter): string => `#${at.pos} ${name}`;
+export const paramKey = ({ at, name }: CallParameter): string => `#${at.pos} ${name}`;
 
 /** Whether losing this would let a model send more than the author allowed. */
 export const restricts = ({ constraints, injected, hidden }: Docs): boolean =>

@@ -5,7 +5,7 @@ import type { Schemas } from "../schemas/index.js";
 import type { CallParameter } from "../tools/signature.js";
 import type { FlattenedField } from "../types/type-reader.js";
 import type { ArgumentSources, Input } from "./inputs.js";
-import { type ParameterTag, slotKey } from "./notes.js";
+import { type ParameterTag, paramKey } from "./notes.js";
 
 /** Whether loading can pass over this node of a signature. If that proves wrong, a name is unresolved and more is loaded. */
 export function needsNoType(schemas: Schemas, node: ts.Node): boolean {
@@ -20,11 +20,11 @@ function isTakenApart(param: CallParameter, params: readonly CallParameter[], no
   const { initializer } = param;
   if (initializer && !(ts.isObjectLiteralExpression(initializer) && initializer.properties.length === 0)) return true;
   const isParameter = ({ path: [first, inner] }: ParameterTag) =>
-    params.some((one) => (one.name === first || slotKey(one) === first) && (one !== param || inner === undefined));
+    params.some((one) => (one.name === first || paramKey(one) === first) && (one !== param || inner === undefined));
   return notes.some((note) => note.docs.injected && !isParameter(note));
 }
 
-/** The params, where those that are wholly one schema have the type `unknown`, which the type reader takes as a sign. */
+/** The parameters, where those that are wholly one schema have the type `unknown`, which the type reader takes as a sign. */
 export function withoutSchemaTypes(
   params: readonly CallParameter[],
   notes: readonly ParameterTag[],

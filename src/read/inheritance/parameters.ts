@@ -1,7 +1,7 @@
 // What an ancestor says about its parameters, as notes on the tool's own.
 import { ts } from "ts-morph";
 import { destructuredKey } from "../arguments/inputs.js";
-import { notesOf, type ParameterTag, restricts, slotKey } from "../arguments/notes.js";
+import { notesOf, type ParameterTag, paramKey, restricts } from "../arguments/notes.js";
 import type { Docs } from "../comments/docs.js";
 import { docsOf } from "../comments/index.js";
 import { refuseTag, type TagSink } from "../comments/interpret.js";
@@ -78,7 +78,7 @@ export function notesFrom(
     if (!docs) return;
     // The context's key is the name that the tag was written for.
     const injected = docs.injected && { injected: { ...docs.injected, key: path.at(-1) ?? name } };
-    if (param) notes.push({ path: [slotKey(param), ...path], docs: { ...docs, ...injected }, tag, used: false });
+    if (param) notes.push({ path: [paramKey(param), ...path], docs: { ...docs, ...injected }, tag, used: false });
     else if (restricts(docs)) unplaced.push({ name, docs });
   };
 

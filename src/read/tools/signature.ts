@@ -61,7 +61,7 @@ function isMarkedOptional(parameter: ts.ParameterDeclaration): boolean {
   return tags.some((tag) => tag.isBracketed || (tag.typeExpression && ts.isJSDocOptionalType(tag.typeExpression.type)));
 }
 
-function slotOf(parameter: ts.ParameterDeclaration, typeOf: () => ts.Type): CallParameter {
+function callParameterOf(parameter: ts.ParameterDeclaration, typeOf: () => ts.Type): CallParameter {
   const { name } = parameter;
   return {
     name: ts.isIdentifier(name) ? name.text : undefined,
@@ -91,7 +91,7 @@ function spread(
     // A destructured parameter leaves no label, so it is counted from the end of the wrapped function's own.
     const label = labels[index] ?? wrapped[wrapped.length - types.length + index];
     if (!label || !ts.isParameter(label)) return [];
-    return slotOf(label, () => (label.dotDotDotToken ? checker.getTypeAtLocation(label) : item));
+    return callParameterOf(label, () => (label.dotDotDotToken ? checker.getTypeAtLocation(label) : item));
   });
   return params.length === types.length ? params : [param];
 }
@@ -103,7 +103,7 @@ function withOwn(
   checker: ts.TypeChecker,
 ): CallParameter {
   if (!own || param.declarations.includes(own) || param.rest !== (own.dotDotDotToken !== undefined)) return param;
-  const written = slotOf(own, param.typeOf);
+  const written = callParameterOf(own, param.typeOf);
   const bare = (type: ts.Type) => checker.getNonNullableType(type);
   const isSameType = written.node && bare(checker.getTypeAtLocation(own)) === bare(param.typeOf());
   return {
@@ -175,7 +175,7 @@ function signatureOfValue(candidate: Candidate, reader: ToolReader): Signature |
   let params = signature.parameters.flatMap((symbol): CallParameter[] => {
     const parameter = symbol.valueDeclaration;
     const typeOf = () => checker.getTypeOfSymbol(symbol);
-    if (parameter && ts.isParameter(parameter)) return spread(slotOf(parameter, typeOf), checker, own);
+    if (parameter && ts.isParameter(parameter)) return spread(callParameterOf(parameter, typeOf), checker, own);
     // A `@callback` declares its parameters in tags.
     const tag = parameter && ts.isJSDocParameterTag(parameter) ? parameter : undefined;
     const known = { name: symbol.name, typeOf, node: tag?.typeExpression?.type, declarations: tag ? [tag] : [] };
@@ -215,7 +215,7 @@ export function signatureOf(candidate: Candidate, reader: ToolReader): Signature
   const { implementation } = candidate;
   const params = written.parameters.flatMap((parameter, index) => {
     if (isThis(parameter)) return [];
-    const param = slotOf(parameter, () => checker.getTypeAtLocation(parameter));
+    const param = callParameterOf(parameter, () => checker.getTypeAtLocation(parameter));
     // An overload cannot hold an initializer, so it is taken from the same parameter of the implementation.
     const implemented = implementation?.parameters[index];
     if (param.optional && implemented && ts.isIdentifier(implemented.name) && implemented.name.text === param.name)
