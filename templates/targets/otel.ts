@@ -75,7 +75,7 @@ export function tracing(tracer: Tracer, options: TracingOptions = {}): Middlewar
     };
     const spanOptions = { kind: SpanKind.INTERNAL, attributes };
     return tracer.startActiveSpan(`execute_tool ${name}`, spanOptions, parentContext(callContext), async (span) => {
-      const message = await next(call);
+      const message = await next(call, { editPartial: (data) => data });
       const outcome = outcomeAttributes(message, options);
       span.setAttributes(outcome);
       // An error's own words may quote the arguments, so the status has none.

@@ -1,4 +1,4 @@
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { createProject, OUT, tool } from "../support/project.js";
 
 const SOURCE = `
@@ -126,16 +126,56 @@ test("a bad yield or listener is logged, and a throw is hidden like any other", 
   expect([deaf.status, deaf.logged.length]).toEqual(["success", 1]);
 });
 
-test("a middleware decides what is shown of each partial result", async () => {
-  const parts = [];
-  const editPartial = ({ n }) => {
-    if (n === 3) throw new Error("no");
-    return n === 1 ? undefined : { n: "redacted" };
+describe("middleware", () => {
+  const same = { editPartial: (data) => data };
+  const redacting = async (call, next) => {
+    const message = await next(call);
+    return message.content.includes("secret") ? { ...message, content: "Redacted." } : message;
   };
-  const registry = out.registry.configure({
-    onError() {},
-    middleware: [(call, next) => next({ ...call, editPartial })],
+  const outcomes = [];
+  const timing = async (call, next) => {
+    const message = await next(call);
+    outcomes.push(message.error?.kind ?? message.status);
+    return message;
+  };
+
+  /** What was shown, and when the innermost middleware had the result. */
+  async function shownThrough(middleware, name = "last", args = { to: 2 }) {
+    const events = [];
+    const note = (call, next) => next(call, same).finally(() => events.push("end"));
+    const registry = out.registry.configure({ onError() {}, middleware: [...middleware, note] });
+    const onPartial = ({ data }) => events.push(data.n ?? data);
+    const { status } = await registry.execute({ name, args }, { onPartial });
+    expect(status).toBe(name === "last" ? "success" : "error");
+    return events;
+  }
+
+  test.each([
+    ["returns the promise of next", [(call, next) => next(call)], [1, 2, "end"]],
+    ["passes them", [async (call, next) => ({ ...(await next(call, same)) })], [1, 2, "end"]],
+    ["reads only the outcome", [timing], ["end", 1, 2]],
+    ["might redact, but finds nothing in the result", [redacting], ["end"]],
+    ["changes the message in place", [async (_, next) => Object.assign(await next(), { content: "No." })], ["end"]],
+    ["replaces the message unread", [(_, next) => next().then(() => ({ status: "success", content: "No." }))], ["end"]],
+    ["keeps a copy", [async (_, next) => structuredClone(await next())], ["end"]],
+    ["redacts outside one that passes them", [redacting, (call, next) => next({ ...call }, same)], ["end"]],
+    ["redacts outside one that reads the outcome", [redacting, timing], ["end"]],
+    ["redacts inside one that passes them", [(call, next) => next(call, same), redacting], ["end"]],
+  ])("that %s", async (_title, middleware, events) => {
+    expect(await shownThrough(middleware)).toEqual(events);
   });
-  await registry.execute({ name: "last", args: { to: 3 } }, { onPartial: ({ data }) => parts.push(data) });
-  expect(parts).toEqual([{ n: "redacted" }]);
+
+  test("that leaves an error unread shows nothing of the failed call", async () => {
+    expect(await shownThrough([timing], "failing", {})).toEqual(["end"]);
+  });
+
+  test("edits each one, the innermost first", async () => {
+    const editPartial = ({ n }) => {
+      if (n === 3) throw new Error("no");
+      return n === 1 ? undefined : { n: n * 10 };
+    };
+    const outer = (call, next) => next(call, { editPartial: ({ n }) => ({ n: n + 1 }) });
+    const inner = (call, next) => next(call, { editPartial });
+    expect(await shownThrough([outer, inner], "last", { to: 3 })).toEqual([21, "end"]);
+  });
 });

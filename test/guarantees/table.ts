@@ -213,6 +213,26 @@ export const GUARANTEES = {
     never: ["98765"],
     check: ({ updates }) => expect(JSON.stringify(updates)).toContain("Ada"),
   },
+  "a partial result does not get round a middleware that redacts": {
+    configured: true,
+    calls: [["search", {}]],
+    told: ["Searched."],
+    never: ["Ada"],
+  },
+  "a partial result passes a middleware that only logs, behind search too": {
+    registry(registry, { searchable }) {
+      const log = [];
+      const logging = async (call, next) => {
+        const message = await next(call);
+        log.push(message.status);
+        return message;
+      };
+      return searchable(registry.configure({ middleware: [logging] }));
+    },
+    calls: [["call_tool", { name: "search" }]],
+    told: ["Searched."],
+    check: ({ updates }) => expect(JSON.stringify(updates)).toContain("Ada"),
+  },
   "progress arrives": {
     calls: [["upload", {}]],
     told: ["Sent."],

@@ -20,10 +20,7 @@ async function sendPartial(spec: Runnable, run: Run, value: unknown): Promise<vo
     // A program's `invoke` gets its result whole, but partial results are for showing.
     const asModel = without(run, ["isProgram"]);
     const { error, data, content } = resultMessage(spec, asModel, value);
-    if (error) return;
-    const { editPartial = (same) => same } = run.call;
-    const shown = await editPartial(data === undefined ? content : data);
-    if (shown !== undefined) await context.onPartial({ toolCallId, name, data: shown });
+    if (!error) await context.onPartial({ toolCallId, name, data: data === undefined ? content : data });
   } catch (error) {
     report(run, error);
   }

@@ -1,18 +1,19 @@
 import { overlay } from "../calls/context.js";
 import { Refusal } from "../calls/errors.js";
-import { callbackContext, errorMessage, startRun, thrownMessage } from "../calls/messages.js";
+import { callbackContext, errorMessage, report, startRun, thrownMessage } from "../calls/messages.js";
 import type { Settings } from "../calls/runnable.js";
 import { editDistance, nearest } from "../nearest.js";
 import { afterMiddleware, beforeMiddleware } from "../results/data.js";
 import type { Executable } from "../tools/tool.js";
 import type { ToolCall, ToolMessage } from "../types/call.js";
 import type { CallContext } from "../types/context.js";
-import type { Registry, RegistryOptions, Review, ToolOverride } from "../types/registry.js";
+import type { Next, Registry, RegistryOptions, Review, ToolOverride } from "../types/registry.js";
 import type { AnyTool, NeedsOf } from "../types/tool.js";
 import { read } from "../values.js";
 import { didYouMean, either, show } from "../words.js";
 import { limitConcurrency } from "./concurrency.js";
 import { overrideTool } from "./override.js";
+import { filterPartials, type OnPartial, type PartialFilter } from "./partials.js";
 import { executeBehindGate, rememberAnswers, reviewSettings } from "./review.js";
 import { executeTurn, type LastStep } from "./turn.js";
 
@@ -87,18 +88,29 @@ function build(named: Tools, options: Settings, bound: object | undefined): unkn
     context: CallContext | undefined,
     last: LastStep,
     index = 0,
+    outer?: OnPartial,
   ): Promise<ToolMessage> {
     const layer = middleware[index];
-    if (!layer) return last(call);
+    if (!layer) return last(call, outer ? overlay({ onPartial: outer }, context) : context);
     const run = startRun(call, context, options);
     try {
+      const send = outer ?? (typeof context?.onPartial === "function" && context.onPartial.bind(context));
       let before: ToolMessage | undefined;
-      const next = async (made = call) => {
-        const inner = await through(made, context, last, index + 1);
-        before = beforeMiddleware(inner);
-        return inner;
+      let latest: Promise<ToolMessage> | undefined;
+      let partials: PartialFilter | undefined;
+      const next: Next = (made = call, given) => {
+        const filter = send ? filterPartials(send, given?.editPartial) : undefined;
+        partials = filter;
+        latest = through(made, context, last, index + 1, filter?.onPartial).then((inner) => {
+          before = beforeMiddleware(inner);
+          return filter?.watch(inner) ?? inner;
+        });
+        return latest;
       };
-      const message = await layer(call, next, callbackContext(run), named.get(run.name));
+      const answer = layer(call, next, callbackContext(run), named.get(run.name));
+      if (answer === latest) partials?.open();
+      const message = await answer;
+      if (partials) await partials.release(message).catch((error) => report(run, error));
       if (message?.content && typeof message.content === "string" && /^(success|error)$/.test(message.status)) {
         return afterMiddleware(message, before);
       }
@@ -111,7 +123,7 @@ function build(named: Tools, options: Settings, bound: object | undefined): unkn
   function execute(call: ToolCall, given: CallContext | undefined, settings: Settings): Promise<ToolMessage> {
     if (middleware.length === 0) return dispatch(call, within(given), settings);
     const context = within(given) ?? {};
-    return through(call, context, (made) => dispatch(made, context, settings));
+    return through(call, context, (made, inner) => dispatch(made, inner, settings));
   }
 
   /** Whether any of the calls could be put to a person. A middleware may turn a call into one of any tool. */

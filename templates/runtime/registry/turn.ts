@@ -8,7 +8,7 @@ import type { CallContext } from "../types/context.js";
 import { createPool, returnPlace, takePlace } from "./concurrency.js";
 import { type Dispatch, heldMessage, rememberAnswers, reviewSettings } from "./review.js";
 
-export type LastStep = (call: ToolCall) => Promise<ToolMessage>;
+export type LastStep = (call: ToolCall, context: CallContext | undefined) => Promise<ToolMessage>;
 
 /** The registry's two steps. `through` runs the middleware, which ends in `last`. */
 export interface Steps {
@@ -79,9 +79,9 @@ export async function executeTurn(
       },
     };
 
-    async function attempt(made: ToolCall, how: Settings): Promise<ToolMessage> {
+    async function attempt(made: ToolCall, inner: CallContext | undefined, how: Settings): Promise<ToolMessage> {
       inMiddleware.delete(index);
-      const message = await dispatch(made, context, how);
+      const message = await dispatch(made, inner, how);
       const pending = message.error?.pending;
       if (pending) {
         // The app would hand a pending turn back, and the calls that have started would run again.
@@ -94,8 +94,8 @@ export async function executeTurn(
       return message;
     }
 
-    inMiddleware.set(index, () => attempt(call, reviewSettings(settings, consult)));
-    return through(call, context, (made) => attempt(made, gated)).finally(() => decided(index));
+    inMiddleware.set(index, () => attempt(call, context, reviewSettings(settings, consult)));
+    return through(call, context, (made, inner) => attempt(made, inner, gated)).finally(() => decided(index));
   }
 
   const messages = await Promise.all(calls.map(start));

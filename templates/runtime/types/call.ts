@@ -14,8 +14,6 @@ export interface ToolCall {
   nullMeansAbsent?: boolean | undefined;
   /** A program reads the result and not a model, so it is pruned but not cut to the budget. */
   uncut?: boolean | undefined;
-  /** For a middleware that redacts: gives what to show of each partial result, or `undefined` for nothing. */
-  editPartial?: ((data: unknown) => unknown) | undefined;
 }
 
 export type Path = (string | number)[];

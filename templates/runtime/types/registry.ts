@@ -21,13 +21,19 @@ export interface Limits {
   maxResultChars?: number | undefined;
 }
 
+/** Gives what to show of a partial result, or `undefined` for nothing. */
+export type EditPartial = (data: unknown) => unknown;
+
 /**
- * Wraps each call. `next` validates and runs the call that it is given, never rejects, and may be used again.
- * `tool` is the one that the call names, if there is one.
+ * Validates and runs the call that it is given, never rejects, and may be used again. Without `editPartial`, partial
+ * results are held back for as long as the middleware might redact the result.
  */
+export type Next = (call?: ToolCall, options?: { editPartial?: EditPartial | undefined }) => Promise<ToolMessage>;
+
+/** Wraps each call. `tool` is the one that the call names, if there is one. */
 export type Middleware<Needs = unknown> = (
   call: ToolCall,
-  next: (call?: ToolCall) => Promise<ToolMessage>,
+  next: Next,
   context: CallbackContext<Needs>,
   tool?: AnyTool,
 ) => ToolMessage | Promise<ToolMessage>;
