@@ -1,6 +1,7 @@
 import {
   type Implementation,
   InMemoryServerEventBus,
+  type McpRequestContext,
   McpServer,
   type ServerEventBus,
 } from "@modelcontextprotocol/server";
@@ -8,8 +9,10 @@ import type { McpNotifier } from "../runtime/mcp/context-types.js";
 import type { AnyTool } from "../runtime/types/tool.js";
 import { followChanges, notifierOf } from "./mcp/changes.js";
 import { serveCompletion } from "./mcp/completion.js";
+import { type Listener, withinList } from "./mcp/listeners.js";
 import { servePrompts } from "./mcp/prompts.js";
 import { serveResources } from "./mcp/resources.js";
+import { interceptListens } from "./mcp/sdk-internals.js";
 import { type RegistrySource, type Service, type ServiceOptions, startService } from "./mcp/service.js";
 import { serveTools } from "./mcp/tools.js";
 
@@ -32,9 +35,9 @@ type OptionsArgument<Needs> =
 
 export interface McpBinding {
   /** A factory for the SDK's `serveStdio` and `createMcpHandler`. */
-  (): McpServer;
-  /** Adds the registry to a server of your own. What it already has stays. */
-  register(server: McpServer): McpServer;
+  (caller?: McpRequestContext): McpServer;
+  /** Adds the registry to a server of your own. What it already has stays. `caller` is the argument of the SDK's factory. */
+  register(server: McpServer, caller?: McpRequestContext): McpServer;
   readonly notify: McpNotifier;
   /** Give this to `createMcpHandler`, so that clients on revision 2026-07-28 get the notices over HTTP. */
   readonly bus: ServerEventBus;
@@ -50,6 +53,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
   const introduction = JSON.parse(JSON.stringify({ name, version, title, description, websiteUrl, icons }));
   const notify = notifierOf(bus);
   const service: Service = startService(registry as RegistrySource, options, notify);
+  const onListen = typeof registry === "function" ? interceptListens(bus) : undefined;
   const { hasResources, hasPrompts } = service;
   const capabilities = {
     tools: { listChanged: true },
@@ -59,14 +63,16 @@ export function bindTools<Tools extends AnyTool, Needs>(
     ...((hasResources || hasPrompts) && { completions: {} }),
   };
 
-  function register(mcp: McpServer): McpServer {
+  function register(mcp: McpServer, caller?: McpRequestContext): McpServer {
     const { server } = mcp;
     const subscribed = new Set<string>();
     // A connected server can declare nothing more, and the SDK throws if it has to.
     const lacks = (list: "tools" | "resources" | "prompts") => list in capabilities && !server.getCapabilities()[list];
     if (!server.transport || lacks("tools") || lacks("resources") || lacks("prompts"))
       server.registerCapabilities(capabilities);
-    followChanges(server, bus, subscribed);
+    const narrow = (listener: Listener) => (onListen ? withinList(listener, server, service, caller) : listener);
+    followChanges(server, bus, subscribed, narrow);
+    onListen?.(server, narrow);
     // `registerTool` would validate before any repair, and convert every schema again for each server.
     serveTools(server, service);
     if (hasResources) serveResources(server, service, subscribed);
@@ -75,6 +81,7 @@ export function bindTools<Tools extends AnyTool, Needs>(
     return mcp;
   }
 
-  const create = () => register(new McpServer(introduction, instructions === undefined ? {} : { instructions }));
+  const create = (caller?: McpRequestContext) =>
+    register(new McpServer(introduction, instructions === undefined ? {} : { instructions }), caller);
   return Object.assign(create, { register, notify, bus });
 }

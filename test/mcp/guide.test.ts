@@ -1,5 +1,5 @@
-import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
-import { describe, expect, test, vi } from "vitest";
+import { createMcpHandler, InMemoryServerEventBus, McpServer } from "@modelcontextprotocol/server";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createProject, OUT } from "../support/project.js";
 import { connectInMemory, connectThrough } from "./clients.js";
 
@@ -97,6 +97,50 @@ test.each([
   await call("edit-note", { id: 1 });
   await vi.waitFor(() => expect(heard.mock.calls).toEqual([["notes://1"]]));
   await client.close();
+});
+
+describe("with a list for each user, a 2026 client", () => {
+  const hidden = notes.registry.filter(({ name }) => name !== "note");
+  const listOf = ({ authInfo }) => (authInfo?.clientId === "owner" ? notes.registry : hidden);
+  const through = (handler, clientId) => connectThrough([handler], { authInfo: { token: "t", clientId, scopes: [] } });
+
+  /** What each client hears, up to a notice that all of them get. */
+  async function heardBy(factory, connections) {
+    const all = await Promise.all(
+      connections.map(async (connection) => {
+        const [{ client }, heard] = [await connection, []];
+        client.setNotificationHandler("notifications/resources/updated", ({ params }) => void heard.push(params.uri));
+        client.setNotificationHandler("notifications/tools/list_changed", () => void heard.push("end"));
+        await client.listen({ resourceSubscriptions: ["notes://1"], toolsListChanged: true });
+        onTestFinished(() => client.close());
+        return heard;
+      }),
+    );
+    factory.notify.resourceUpdated("notes://1");
+    await new Promise(setImmediate);
+    factory.notify.toolsChanged();
+    await vi.waitFor(() => expect(all.every((heard) => heard.includes("end"))).toBe(true));
+    return all.map((heard) => heard.slice(0, -1));
+  }
+
+  test.each([undefined, new InMemoryServerEventBus()])(
+    "hears only of its own resources, on the bus %#",
+    async (bus) => {
+      const factory = notes.bindTools(listOf, { bus });
+      const handler = createMcpHandler(factory, { bus: bus ?? factory.bus });
+      const clients = ["guest", "owner", "guest"].map((who) => through(handler, who));
+      const local = connectInMemory("v2 modern", factory);
+      expect(await heardBy(factory, [...clients, local])).toEqual([[], ["notes://1"], [], []]);
+    },
+  );
+
+  test("hears of none through a factory that does not say who calls", async () => {
+    const factory = notes.bindTools(listOf);
+    const own = () => new McpServer({ name: "own", version: "1" });
+    const makers = [(caller) => factory.register(own(), caller), () => factory.register(own())];
+    const clients = makers.map((make) => through(createMcpHandler(make, { bus: factory.bus }), "owner"));
+    expect(await heardBy(factory, clients)).toEqual([["notes://1"], []]);
+  });
 });
 
 test("list and inspect show resources and prompts", async () => {

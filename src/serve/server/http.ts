@@ -5,7 +5,6 @@ import { type AuthInfo, createMcpHandler, isInitializeRequest, isLegacyRequest }
 import { CannotRun } from "../../diagnostics/cannot-run.js";
 import { withoutBrackets } from "./addresses.js";
 import { authGate, tokenCheck } from "./auth.js";
-import { callerOf } from "./caller.js";
 import { allowedOriginsOf, headerGuard, publicUrl } from "./exposure.js";
 import type { Factory } from "./factory.js";
 import { gracePeriod } from "./grace.js";
@@ -86,7 +85,6 @@ export async function serveHttp(
     // Not `instanceof`, since some packages replace the global `Response`, and a refusal must never pass for a token.
     if (authInfo && !("token" in authInfo)) return authInfo;
     const { request, parsedBody } = await withBody(head, incoming);
-    factory.screen(parsedBody, { caller: callerOf(authInfo), headers: head.headers });
     const onEnd = (listener: () => void) => void (outgoing.destroyed ? listener() : outgoing.on("close", listener));
     return route(request, { parsedBody, onEnd, ...(authInfo && { authInfo }) });
   }

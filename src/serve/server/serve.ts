@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { McpServer, ServerContext } from "@modelcontextprotocol/server";
+import type { McpRequestContext, McpServer, ServerContext } from "@modelcontextprotocol/server";
 import { overlay } from "../../../templates/runtime/calls/context.js";
 import type { Registry } from "../../../templates/runtime/types/registry.js";
 import { CannotRun } from "../../diagnostics/cannot-run.js";
@@ -13,7 +13,6 @@ import { type Describe, logLine } from "./process.js";
 import { isSupplied, prepare, type ServedProgram } from "./program.js";
 import type { ServerRequest, ServerSettings } from "./settings.js";
 import { type Channel, serveChannel } from "./stdio.js";
-import { narrowSubscriptions } from "./subscriptions.js";
 
 const CLEAN_UP_MS = 5000;
 
@@ -78,19 +77,12 @@ export async function serve(
   const forRequest = (context: ServerContext) => allowedFor(requestOf(context), registry, settings);
   const bound = program.bindTools(settings.filter ? forRequest : registry, options);
   const onerror = (error: unknown) => logLine(describe(error));
-  function create(): McpServer {
-    const mcp = bound();
+  function create(caller: McpRequestContext): McpServer {
+    const mcp = bound(caller);
     mcp.server.onerror = onerror;
     return mcp;
   }
-  function screen(message: unknown, request: ServerRequest): void {
-    try {
-      if (settings.filter) narrowSubscriptions(message, () => allowedFor(request, registry, settings));
-    } catch (error) {
-      onerror(error);
-    }
-  }
-  const factory: Factory = Object.assign(create, { bus: bound.bus, screen });
+  const factory: Factory = Object.assign(create, { bus: bound.bus });
 
   const serving = `Serving ${contents}`;
   if ("input" in where) {

@@ -30,7 +30,6 @@ export async function serveChannel(
     else if ("method" in message && message.method === "notifications/cancelled") {
       unanswered.delete(message.params?.["requestId"]);
     }
-    factory.screen(message, { caller: undefined, headers: undefined });
     transport.onmessage?.(message);
   }
 

@@ -6,6 +6,7 @@ import {
   type ServerEventBus,
 } from "@modelcontextprotocol/server";
 import type { McpNotifier } from "../../runtime/mcp/context-types.js";
+import type { Listener } from "./listeners.js";
 import { whileConnected } from "./sdk-internals.js";
 
 export function notifierOf(bus: ServerEventBus): McpNotifier {
@@ -17,20 +18,30 @@ export function notifierOf(bus: ServerEventBus): McpNotifier {
   };
 }
 
-async function sendChange(server: Server, event: ServerEvent, subscribed: ReadonlySet<string>): Promise<void> {
-  const revision = server.getNegotiatedProtocolVersion();
-  if (revision === undefined) return;
+async function sendChange(server: Server, event: ServerEvent): Promise<void> {
   if (event.kind === "tools_list_changed") await server.sendToolListChanged();
   else if (event.kind === "prompts_list_changed") await server.sendPromptListChanged();
   else if (event.kind === "resources_list_changed") await server.sendResourceListChanged();
-  // From revision 2026-07-28 on, the SDK's stdio entry keeps the subscriptions and filters by them.
-  else if (revision >= "2026-07-28" || subscribed.has(event.uri)) await server.sendResourceUpdated({ uri: event.uri });
+  else await server.sendResourceUpdated({ uri: event.uri });
 }
 
 /** Passes the bus's events on while the server has a lasting connection. One that is never connected holds nothing. */
-export function followChanges(server: Server, bus: ServerEventBus, subscribed: ReadonlySet<string>): void {
+export function followChanges(
+  server: Server,
+  bus: ServerEventBus,
+  subscribed: ReadonlySet<string>,
+  narrow: (listener: Listener) => Listener,
+): void {
   // A server without the capability, or a client that has gone away, has nothing to be told.
-  const send = (event: ServerEvent) => void sendChange(server, event, subscribed).catch(() => {});
+  const tell: Listener = (event) => void sendChange(server, event).catch(() => {});
+  const tellIfListed = narrow(tell);
+  const send: Listener = (event) => {
+    const revision = server.getNegotiatedProtocolVersion();
+    if (revision === undefined) return;
+    // From revision 2026-07-28 on, the SDK's stdio entry keeps the subscriptions and filters by them.
+    if (revision >= "2026-07-28") tellIfListed(event);
+    else if (event.kind !== "resource_updated" || subscribed.has(event.uri)) tell(event);
+  };
   whileConnected(server, (transport) =>
     // For a single request, the handler itself reads the bus.
     transport instanceof PerRequestHTTPServerTransport ? undefined : bus.subscribe(send),

@@ -21,9 +21,6 @@ export interface FoundCall {
 /** A template's variables are matched by a regular expression, whose time grows quickly with the length. */
 const LONGEST_URI = 2048;
 
-/** How many addresses one client may follow. */
-export const MAX_SUBSCRIPTIONS = 1024;
-
 /** Addresses and prompts carry only text, which is read as JSON where the parameter takes no such string. */
 function fromText(shape: InputShape | false | undefined, text: unknown): unknown {
   const list = shape ? membersOf(shape).find(({ type }) => type === "array") : undefined;

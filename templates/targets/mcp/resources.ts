@@ -7,9 +7,12 @@ import { attach, type Media } from "../providers/media.js";
 import { resourceContents } from "./content.js";
 import { foundNothing, runDocument, tooLarge } from "./documents.js";
 import { listableOf, resourceListing, specOfTool } from "./listing.js";
-import { findResource, MAX_SUBSCRIPTIONS, uriOf } from "./lookup.js";
+import { findResource, uriOf } from "./lookup.js";
 import { invalidParams, route, routeList, textParam } from "./routes.js";
 import type { ServedRegistry, Service } from "./service.js";
+
+/** How many addresses one client may follow. */
+const MAX_SUBSCRIPTIONS = 1024;
 
 async function readResult(message: ToolMessage, tool: AnyTool, uri: string, most: number): Promise<ReadResourceResult> {
   const { value, content, attachments = [] } = message;

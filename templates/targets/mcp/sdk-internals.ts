@@ -1,5 +1,13 @@
-// The two places where the SDK has no public hook. Each throws if the SDK no longer works as it assumes.
-import type { JSONRPCRequest, Result, Server, ServerContext, Transport } from "@modelcontextprotocol/server";
+// The places where the SDK has no public hook.
+import type {
+  JSONRPCRequest,
+  Result,
+  Server,
+  ServerContext,
+  ServerEventBus,
+  Transport,
+} from "@modelcontextprotocol/server";
+import type { Listener } from "./listeners.js";
 
 type RequestHandler = (request: JSONRPCRequest, context: ServerContext) => Promise<Result>;
 
@@ -41,4 +49,27 @@ export function whileConnected(server: Server, start: (transport: Transport) => 
     return next(request, context);
   });
   if (known) follow(known);
+}
+
+type WrapListener = (listener: Listener) => Listener;
+
+/**
+ * Gives a way to wrap the listener that `createMcpHandler` puts on the bus for a server's request. The handler answers
+ * `subscriptions/listen` before any middleware: it closes the server unconnected, and subscribes in the same tick.
+ */
+export function interceptListens(bus: ServerEventBus): (server: Server, wrap: WrapListener) => void {
+  let pending: WrapListener | undefined;
+  const subscribe = bus.subscribe.bind(bus);
+  bus.subscribe = (listener) => subscribe(pending ? pending(listener) : listener);
+  return (server, wrap) => {
+    const close = server.close.bind(server);
+    server.close = () => {
+      if (server.transport) return close();
+      pending = wrap;
+      void Promise.resolve().then(() => {
+        pending = undefined;
+      });
+      return close();
+    };
+  };
 }
