@@ -3,7 +3,7 @@ import { CannotRun } from "../diagnostics/cannot-run.js";
 import type { Tool } from "../model/tool.js";
 
 /** The tools in any of the groups that `--group` names, or all of them without the flag. */
-export function inGroups(tools: Tool[], wanted: string[] = []): Tool[] {
+export function inGroups<Entry extends Pick<Tool, "traits">>(tools: Entry[], wanted: string[] = []): Entry[] {
   if (wanted.length === 0) return tools;
   const known = tools.flatMap(({ traits }) => traits.groups ?? []);
   const unknown = wanted.find((group) => !known.includes(group));

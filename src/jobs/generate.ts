@@ -6,7 +6,7 @@ import { asInVersion } from "../drift/version-1.js";
 import { type Observations, textsIn } from "../files/disk.js";
 import { sameJson } from "../model/json.js";
 import { MANIFEST_FILE, manifestTool } from "../model/manifest.js";
-import type { Tool } from "../model/tool.js";
+import { type PackedTool, unpack } from "../model/packed.js";
 import type { Comparison } from "../output/compare.js";
 import { rememberRun, unchangedRun } from "./last-run.js";
 
@@ -35,11 +35,11 @@ export async function generate(config: Config, store: Store, inPlace = false): P
   if (last)
     return { ...NOTHING, findings: last.findings, toolCount: last.toolCount, inputs: inputsOf(last.observations) };
 
-  const [{ build }, { writeOutput }] = await Promise.all([
+  const [{ buildPacked }, { writeOutput }] = await Promise.all([
     import("../pipeline/index.js"),
     import("../output/write.js"),
   ]);
-  const built = await build(config, store, found);
+  const built = await buildPacked(found, store);
   const outcome = hasError(built.findings) ? undefined : writeOutput(config, built.files, found.disk, inPlace);
   const findings = [...built.findings, ...(outcome?.findings ?? [])];
   const succeeded = outcome !== undefined && !hasError(findings);
@@ -53,19 +53,20 @@ export async function generate(config: Config, store: Store, inPlace = false): P
   };
 }
 
-function changesOf({ differing, leftover, earlier }: Comparison, tools: Tool[]) {
+function changesOf({ differing, leftover, earlier }: Comparison, tools: PackedTool[]) {
   const written = differing.map(({ path }) => path);
   const manifest = differing.find(({ path }) => path === MANIFEST_FILE);
   if (!manifest) return { ...NOTHING, written, deleted: leftover };
-  const before = new Map(earlier?.tools.map((tool) => [tool.name, tool]));
+  const before = new Map(earlier?.tools.map((tool, index) => [tool.name, index]));
   const after = new Set(tools.map(({ name }) => name));
   if (!earlier) return { ...NOTHING, written, deleted: leftover, added: [...after] };
   // Most entries are the same to the letter, which is much quicker to see.
   const entriesOf = (text = "") => text.split("\n    {\n").slice(1);
-  const [old, entries] = [new Set(entriesOf(manifest.found)), entriesOf(manifest.wanted)];
-  const differs = (tool: Tool, index: number) => {
-    const was = old.has(entries[index] ?? "") ? undefined : before.get(tool.name);
-    return was !== undefined && !sameJson(was, asInVersion(earlier, manifestTool(tool)));
+  const [old, entries] = [entriesOf(manifest.found), entriesOf(manifest.wanted)];
+  const differs = (tool: PackedTool, index: number) => {
+    const was = before.get(tool.name);
+    if (was === undefined || old[was] === entries[index]) return false;
+    return !sameJson(earlier.tools[was], asInVersion(earlier, manifestTool(unpack(tool))));
   };
   return {
     written,

@@ -23,7 +23,7 @@ function surveyDigest({ config, projects, importExtension, built }: Survey): str
   return digest(JSON.stringify([config, projects, importExtension, built]));
 }
 
-export function rememberRun(survey: Survey, built: Build, { files, copies }: Comparison, store: Store): void {
+export function rememberRun(survey: Survey, built: Build<unknown>, { files, copies }: Comparison, store: Store): void {
   const { observations, tools, findings } = built;
   const { root, out } = survey.config;
   const written = [...files].map(([path, text]) => [`text:${absolutePath(root, `${out}/${path}`)}`, digest(text)]);

@@ -6,6 +6,8 @@ import { readText } from "../files/text.js";
 import { isRecord } from "../model/json.js";
 import { FORMAT_VERSION, MANIFEST_FILE, type Manifest, type Selection } from "../model/manifest.js";
 
+const TOOLS_OPEN = '\n  "tools": [';
+
 const isTextList = (value: unknown) => Array.isArray(value) && value.every((item) => typeof item === "string");
 const isTool = (tool: unknown) =>
   isRecord(tool) && typeof tool.name === "string" && typeof tool.description === "string" && isRecord(tool.inputSchema);
@@ -37,6 +39,8 @@ function isSelection(value: unknown): value is Selection {
 /** The choices that made the output in this folder, if its manifest can say. A merge conflict among its tools does not hide them. */
 export function recordedSelection(folder: string): Selection | undefined {
   const text = readText(join(folder, MANIFEST_FILE)) ?? "";
-  const { selection } = parseManifest(text, MANIFEST_FILE) ?? parse(text) ?? {};
+  // The selection is written before the tools, which may be megabytes.
+  const opening = parseManifest(`${text.slice(0, text.indexOf(TOOLS_OPEN))}${TOOLS_OPEN}]}`, MANIFEST_FILE);
+  const selection = opening?.selection ?? (parseManifest(text, MANIFEST_FILE) ?? parse(text))?.selection;
   return isSelection(selection) ? selection : undefined;
 }

@@ -3,6 +3,7 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   renameSync,
   rmdirSync,
   rmSync,
@@ -38,7 +39,7 @@ export function writeOutput(
 
 /**
  * Every file is written aside first and then renamed, so a kill tears no file. What is replaced or deleted is kept
- * aside too, so that a step that fails, as in a read-only folder, can be followed by undoing those before it.
+ * in memory, so that a step that fails, as in a read-only folder, can be followed by undoing those before it.
  */
 function apply(folder: string, { differing, leftover }: Comparison, put: (staged: string, file: string) => void): void {
   mkdirSync(folder, { recursive: true });
@@ -47,20 +48,16 @@ function apply(folder: string, { differing, leftover }: Comparison, put: (staged
   if (differing.length + leftover.length === 0) return;
 
   const staging = join(folder, `.toolcast-${process.pid}.tmp`);
-  const changes = [...differing, ...leftover.map((path) => ({ path, wanted: undefined }))].map((change, index) => ({
-    wanted: change.wanted,
-    file: join(folder, change.path),
-    staged: join(staging, `${index}.new`),
-    backup: join(staging, `${index}.old`),
-  }));
+  const changes = [...differing, ...leftover.map((path) => ({ path, wanted: undefined }))].map((change, index) => {
+    const file = join(folder, change.path);
+    const before = existsSync(file) ? readFileSync(file) : undefined;
+    return { file, before, wanted: change.wanted, staged: join(staging, `${index}`) };
+  });
   const folders = new Set(changes.map(({ file }) => dirname(file)));
   let done = 0;
   try {
     mkdirSync(staging);
-    for (const { wanted, file, staged, backup } of changes) {
-      if (wanted !== undefined) writeFileSync(staged, wanted);
-      if (existsSync(file)) copyFileSync(file, backup);
-    }
+    for (const { wanted, staged } of changes) if (wanted !== undefined) writeFileSync(staged, wanted);
     for (const inner of folders) mkdirSync(inner, { recursive: true });
     for (const { wanted, file, staged } of changes) {
       if (wanted === undefined) rmSync(file, { force: true });
@@ -68,9 +65,12 @@ function apply(folder: string, { differing, leftover }: Comparison, put: (staged
       done++;
     }
   } catch (error) {
-    for (const { file, backup } of changes.slice(0, done).reverse()) {
-      if (existsSync(backup)) renameSync(backup, file);
-      else rmSync(file, { force: true });
+    for (const { file, before, staged } of changes.slice(0, done).reverse()) {
+      if (!before) rmSync(file, { force: true });
+      else {
+        writeFileSync(staged, before);
+        put(staged, file);
+      }
     }
     throw error;
   } finally {

@@ -5,6 +5,7 @@ import { type Finding, hasError } from "../diagnostics/finding.js";
 import { assembleOutput } from "../emit/assemble.js";
 import type { Observations } from "../files/disk.js";
 import { byName, inOrder } from "../model/order.js";
+import { type PackedTool, unpack } from "../model/packed.js";
 import { type ByKind, byKind, ofEveryKind, type Tool } from "../model/tool.js";
 import { currentParts } from "./parts.js";
 import { currentReadings } from "./readings.js";
@@ -12,7 +13,7 @@ import type { Emitting } from "./shards.js";
 import { toolSetFindings } from "./tool-set.js";
 
 /** Each list is sorted by name. A function with an error is left out. */
-export interface Reading extends ByKind<Tool> {
+export interface Reading<Entry = Tool> extends ByKind<Entry> {
   findings: Finding[];
   /** The tsconfig in use, as an absolute path. */
   tsconfig: string | undefined;
@@ -20,18 +21,49 @@ export interface Reading extends ByKind<Tool> {
   observations: Observations;
 }
 
-export interface Build extends Reading {
+export interface Build<Entry = Tool> extends Reading<Entry> {
   /** Contents by path within the output folder. Empty when there is an error. */
   files: Map<string, string>;
 }
 
+/** Gives the tools that the output is to hold. */
+type Choose = (tools: PackedTool[]) => PackedTool[];
+
+const unpacked = (reading: ByKind<PackedTool>) => byKind(ofEveryKind(reading).map(unpack));
+
 /** Source into the model. `store` holds earlier work, and is given this run's. */
-export async function read(
+export async function read(config: Config, store: Store = NO_STORE): Promise<Reading> {
+  const reading = await readPacked(survey(config), store);
+  return { ...reading, ...unpacked(reading) };
+}
+
+/** Source into the model and the output's contents. Nothing is written. */
+export async function build(
   config: Config,
   store: Store = NO_STORE,
   found: Survey = survey(config),
-  emitting?: Emitting,
-): Promise<Reading> {
+  choose?: Choose,
+): Promise<Build> {
+  const built = await buildPacked(found, store, choose);
+  return { ...built, ...unpacked(built) };
+}
+
+/** The same, for a caller that looks into few of the tools. */
+export async function buildPacked(
+  found: Survey,
+  store: Store,
+  choose: Choose = (tools) => tools,
+): Promise<Build<PackedTool>> {
+  const { config, importExtension } = found;
+  const emitting = { destination: { root: config.root, out: config.out, importExtension }, parts: {} };
+  const reading = await readPacked(found, store, emitting);
+  if (hasError(reading.findings)) return { ...reading, files: new Map() };
+  const chosen = choose(ofEveryKind(reading));
+  const parts = await currentParts(chosen, emitting.destination, store, emitting.parts);
+  return { ...reading, ...byKind(chosen), files: assembleOutput(parts, config, importExtension) };
+}
+
+async function readPacked(found: Survey, store: Store, emitting?: Emitting): Promise<Reading<PackedTool>> {
   const { files, observations } = await currentReadings(found, store, emitting);
   // With `all`, a file that re-exports a tool gives it a second time.
   const distinct = new Map(
@@ -39,22 +71,6 @@ export async function read(
   );
   const read = byKind([...distinct.values()].sort(byName));
   const findings = files.flatMap((file) => file.findings);
-  findings.push(...toolSetFindings(ofEveryKind(read), config, hasError(findings)));
+  findings.push(...toolSetFindings(ofEveryKind(read), found.config, hasError(findings)));
   return { ...read, findings: inOrder(findings), tsconfig: found.tsconfig, observations };
-}
-
-/** Source into the output's contents. Nothing is written. `choose` gives the tools that the output is to hold. */
-export async function build(
-  config: Config,
-  store: Store = NO_STORE,
-  found: Survey = survey(config),
-  choose = (tools: Tool[]) => tools,
-): Promise<Build> {
-  const { importExtension } = found;
-  const emitting = { destination: { root: config.root, out: config.out, importExtension }, parts: {} };
-  const reading = await read(config, store, found, emitting);
-  if (hasError(reading.findings)) return { ...reading, files: new Map() };
-  const chosen = choose(ofEveryKind(reading));
-  const parts = await currentParts(chosen, emitting.destination, store, emitting.parts);
-  return { ...reading, ...byKind(chosen), files: assembleOutput(parts, config, importExtension) };
 }

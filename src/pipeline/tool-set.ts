@@ -1,10 +1,10 @@
 import type { Config } from "../config/config.js";
 import { type Finding, finding } from "../diagnostics/finding.js";
-import type { Tool } from "../model/tool.js";
+import type { PackedTool } from "../model/packed.js";
 import { consumerOf } from "../targets/names.js";
 
 /** What is wrong with the tools together, though each is fine alone. They come sorted by kind and name. */
-export function toolSetFindings(tools: Tool[], config: Config, someFailed: boolean): Finding[] {
+export function toolSetFindings(tools: PackedTool[], config: Config, someFailed: boolean): Finding[] {
   if (tools.length === 0 && !someFailed) return [noTools(config)];
   const apart = tools.flatMap((tool, index) => {
     const previous = tools[index - 1];
@@ -21,8 +21,8 @@ function noTools({ include }: Config): Finding {
   });
 }
 
-function duplicate(first: Tool, second: Tool): Finding {
-  const at = ({ place }: Tool) => `${place.file}:${place.line}`;
+function duplicate(first: PackedTool, second: PackedTool): Finding {
+  const at = ({ place }: PackedTool) => `${place.file}:${place.line}`;
   return finding("duplicate-name", {
     message: `Two ${second.kind ?? "tool"}s are named ${second.name}: at ${at(first)} and at ${at(second)}.`,
     next:
@@ -35,7 +35,7 @@ function duplicate(first: Tool, second: Tool): Finding {
 }
 
 /** Node reads an import as a URL and the compiler reads it as a path, so these characters have no spelling for both. */
-function unimportable({ name, origin, place }: Tool): Finding[] {
+function unimportable({ name, origin, place }: PackedTool): Finding[] {
   const [character] = /[#?%\\\n\t]/.exec(origin.file) ?? [];
   if (character === undefined) return [];
   const message = `The path ${origin.file} holds ${JSON.stringify(character)}, so the output cannot import it.`;
@@ -43,7 +43,7 @@ function unimportable({ name, origin, place }: Tool): Finding[] {
 }
 
 /** MCP takes a dot in a name, and most providers refuse the whole request over one. */
-function refusedDot({ kind, name, place }: Tool, { targets }: Config): Finding[] {
+function refusedDot({ kind, name, place }: PackedTool, { targets }: Config): Finding[] {
   if (kind || !name.includes(".")) return [];
   const refusing = targets.filter((target) => consumerOf(target) && !consumerOf(target)?.takesDots);
   if (refusing.length === 0 && (targets.includes("mcp") || targets.includes("mcp-v1"))) return [];
@@ -55,8 +55,8 @@ function refusedDot({ kind, name, place }: Tool, { targets }: Config): Finding[]
 }
 
 /** Templates that differ only in the names of their variables match the same addresses. */
-function sharedAddresses(tools: Tool[]): Finding[] {
-  const seen = new Map<string, Tool>();
+function sharedAddresses(tools: PackedTool[]): Finding[] {
+  const seen = new Map<string, PackedTool>();
   return tools.flatMap((tool) => {
     const pattern = tool.traits.uri?.replace(/\{\?.*/, "").replace(/\w+\*?\}/g, "}");
     if (pattern === undefined) return [];

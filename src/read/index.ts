@@ -4,7 +4,7 @@ import type { Finding } from "../diagnostics/finding.js";
 import type { Evaluation } from "../evaluate/job.js";
 import { type Observations, observe } from "../files/disk.js";
 import { isInside } from "../files/paths.js";
-import type { Tool } from "../model/tool.js";
+import { type PackedTool, pack } from "../model/packed.js";
 import { announce } from "../progress.js";
 import { needsNoType } from "./arguments/whole-schema.js";
 import { createBarrels, EVERYTHING } from "./loading/barrels.js";
@@ -23,7 +23,7 @@ import { createSchemas, type Evaluations } from "./schemas/index.js";
 import { readTools, rootsOf } from "./tools/index.js";
 
 export interface FileReading {
-  tools: Tool[];
+  tools: PackedTool[];
   findings: Finding[];
   /** The texts that this file's signatures can reach. */
   observations: Observations;
@@ -172,7 +172,7 @@ function readAtDepth(
     into.files.set(file.fileName, {
       barrelNames,
       routes,
-      tools,
+      tools: tools.map(pack),
       findings,
       observations,
       evaluations: used.evaluations,
