@@ -41,3 +41,6 @@ export interface Config {
   lint: Record<string, Severity | "off">;
   server: ServerConfig;
 }
+
+/** Lint rules that no longer exist. A stored config or a comment may still name one, to no effect. */
+export const RETIRED_RULES = ["inferred-type"];

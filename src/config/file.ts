@@ -1,9 +1,10 @@
 import { nearest } from "../../templates/runtime/nearest.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
-import { LINT_CODES, RETIRED_RULES } from "../diagnostics/codes/lint.js";
+import { LINT_CODES } from "../diagnostics/codes/lint.js";
 import { isRecord } from "../model/json.js";
 import { TARGETS } from "../targets/names.js";
 import type { Config } from "./config.js";
+import { RETIRED_RULES } from "./config.js";
 import { parseJsonc } from "./jsonc.js";
 
 /** What a config file may hold. Its paths are relative to its own folder. */

@@ -3,12 +3,8 @@ import { CATALOGUE, type Code } from "./catalogue.js";
 
 export type Severity = "error" | "warning" | "info";
 
-/** What the catalogue says of one code. */
-export interface CodeEntry {
-  severity: Severity;
-  /** One sentence for the list in the docs. */
-  meaning: string;
-}
+/** Declares codes, each with its usual severity and with its meaning for the list in the docs. */
+export type Codes = Record<string, { severity: Severity; meaning: string }>;
 
 export interface Place {
   /** Relative to the project root, with `/`. */

@@ -1,4 +1,4 @@
-import { type Finding, finding } from "../diagnostics/finding.js";
+import { type Codes, type Finding, finding } from "../diagnostics/finding.js";
 import { sameJson } from "../model/json.js";
 import type { ManifestTool, SCHEMA_KEYS } from "../model/manifest.js";
 import { nodesByPointer } from "../model/pointers.js";
@@ -9,6 +9,19 @@ import { findRenames } from "./renames.js";
 import { argumentChanges, describeSchema, resultChanges } from "./schemas/index.js";
 import { settingChanges } from "./settings.js";
 import { toolDamage } from "./validity.js";
+
+export const RULES = {
+  "tool-removed": { severity: "error", meaning: "A tool is gone." },
+  "tool-renamed": { severity: "error", meaning: "A tool has another name." },
+  "result-schema-removed": { severity: "error", meaning: "A result no longer has a schema." },
+  "compatibility-unknown": { severity: "warning", meaning: "A change, such as to a pattern, cannot be judged." },
+  "result-form-changed": {
+    severity: "warning",
+    meaning:
+      "A result changes between nothing, untyped data, typed data, a `toolResult` and a stream, or in how a part is sent, as through `toJSON`.",
+  },
+  "tool-added": { severity: "info", meaning: "A tool is new." },
+} satisfies Codes;
 
 /** One of a tool's schemas, with the native types and rules that the manifest keeps beside it put back on their nodes. */
 function schemaOf(tool: ManifestTool, key: (typeof SCHEMA_KEYS)[number]): JsonSchema | undefined {

@@ -1,10 +1,20 @@
 // The differences in what a tool takes from the context.
+import type { Codes } from "../diagnostics/finding.js";
 import type { ManifestTool } from "../model/manifest.js";
 import { type JsonSchema, nodesBelow } from "../model/schema.js";
 import { SUPPLIED } from "../model/tool.js";
 import { type Change, valueChange } from "./change.js";
 import { spelling } from "./renames.js";
 import { listSome } from "./schemas/describe.js";
+
+export const RULES = {
+  "injection-exposed": { severity: "error", meaning: "A value that came from the context is now the model's to set." },
+  "context-needed": {
+    severity: "warning",
+    meaning: "The context must hold a new value, a required one, or one of another type.",
+  },
+  "injection-changed": { severity: "info", meaning: "Injection has changed, and needs nothing new of the context." },
+} satisfies Codes;
 
 export function injectionChanges(before: ManifestTool, after: ManifestTool): Change[] {
   const [was, now] = [new Map(Object.entries(before.injected ?? {})), new Map(Object.entries(after.injected ?? {}))];

@@ -1,27 +1,54 @@
 // The differences in a tool's other keys: how it is listed and run, as opposed to what it takes and gives.
+import type { Codes } from "../diagnostics/finding.js";
 import { canonical } from "../model/json.js";
 import type { ManifestTool } from "../model/manifest.js";
 import { type Change, valueChange } from "./change.js";
 import { listSome } from "./schemas/describe.js";
 
+export const RULES = {
+  "approval-removed": { severity: "error", meaning: "A tool no longer requires approval." },
+  "credential-revealed": { severity: "error", meaning: "A result now sends a field that is named like a credential." },
+  "address-changed": { severity: "error", meaning: "A resource has another address." },
+  "listing-changed": { severity: "warning", meaning: "The icons, `@meta` or `@mimeType` have changed." },
+  "form-changed": { severity: "warning", meaning: "A form that the user is asked to fill in has changed." },
+  "description-changed": {
+    severity: "warning",
+    meaning: "A title, or the description of a tool or a field, has changed.",
+  },
+  "examples-changed": { severity: "warning", meaning: "The examples that the model sees have changed." },
+  "hint-changed": { severity: "warning", meaning: "A hint such as `@readOnly` is new, different or gone." },
+  "return-direct-changed": { severity: "warning", meaning: "`@returnDirect` is new or gone." },
+  "exposure-changed": { severity: "warning", meaning: "The errors whose messages the model reads have changed." },
+  "timeout-changed": { severity: "warning", meaning: "A timeout is new, different or gone." },
+  "approval-added": { severity: "warning", meaning: "A tool now requires approval." },
+  "refinement-changed": {
+    severity: "warning",
+    meaning: "A schema's refinement or transform is new, different or gone.",
+  },
+  "result-limit-changed": { severity: "warning", meaning: "`@resultLimit` is new, different or gone." },
+  "group-removed": { severity: "warning", meaning: "A tool has left a group, so a filter may lose it." },
+  "group-added": { severity: "warning", meaning: "A tool has joined a group, so a filter may offer it." },
+  "withholding-changed": { severity: "info", meaning: "The credentials that a result withholds have changed." },
+} satisfies Codes;
+
 type Key = keyof ManifestTool;
-type Rule = (before: ManifestTool, after: ManifestTool, key: Key) => Change[];
+type Comparison = (before: ManifestTool, after: ManifestTool, key: Key) => Change[];
 
 const changed =
-  (code: Change["code"], what?: string): Rule =>
+  (code: Change["code"], what?: string): Comparison =>
   (before, after, key) => [valueChange(code, what ?? `@${key}`, before[key], after[key])];
 
 const STATES: Record<string, string> = { true: "on", false: "false", undefined: "off" };
 
 const switched =
-  (code: Change["code"]): Rule =>
+  (code: Change["code"]): Comparison =>
   (before, after, key) => [
     { code, text: `@${key} was ${STATES[`${before[key]}`]}, and is now ${STATES[`${after[key]}`]}.` },
   ];
 
 /** For a list of names. Each side has its code, and the words that come before the names. */
 const listed =
-  (gained: [Change["code"], string], lost: [Change["code"], string]): Rule =>
+  (gained: [Change["code"], string], lost: [Change["code"], string]): Comparison =>
   (before, after, key) => {
     const [was, now] = [new Set(before[key] as string[]), new Set(after[key] as string[])];
     const side = ([code, words]: typeof gained, from: Set<string>, without: Set<string>) => {
@@ -40,7 +67,7 @@ function approvalChanges(before: ManifestTool): Change[] {
   return [{ code: "approval-added", text: "it ran without approval, and now requires it.", next }];
 }
 
-const exampleChanges: Rule = (before, after, key) => {
+const exampleChanges: Comparison = (before, after, key) => {
   const sorted = (tool: ManifestTool) => (tool.examples ?? []).map(canonical).sort().join("\n");
   return sorted(before) === sorted(after)
     ? []
@@ -62,10 +89,10 @@ function refinementChanges({ schemas: was = {} }: ManifestTool, { schemas: now =
 }
 
 /** Says nothing, as the key is compared elsewhere or is nothing to a caller. */
-const NONE: Rule = () => [];
+const NONE: Comparison = () => [];
 
 /** What is reported when a key's value differs. The compiler sees to it that no key is forgotten. */
-const RULES: Record<Key, Rule> = {
+const COMPARISONS: Record<Key, Comparison> = {
   name: NONE,
   file: NONE,
   inputSchema: NONE,
@@ -107,7 +134,7 @@ const RULES: Record<Key, Rule> = {
 };
 
 export function settingChanges(before: ManifestTool, after: ManifestTool): Change[] {
-  return (Object.entries(RULES) as [Key, Rule][]).flatMap(([key, rule]) =>
-    rule === NONE || canonical(before[key]) === canonical(after[key]) ? [] : rule(before, after, key),
+  return (Object.entries(COMPARISONS) as [Key, Comparison][]).flatMap(([key, compare]) =>
+    compare === NONE || canonical(before[key]) === canonical(after[key]) ? [] : compare(before, after, key),
   );
 }

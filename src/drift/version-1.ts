@@ -1,8 +1,15 @@
 // A manifest of format version 1 says less about the same source. What only the newer reading shows is no change to it.
-import { type Finding, finding } from "../diagnostics/finding.js";
+import { type Codes, type Finding, finding } from "../diagnostics/finding.js";
 import type { Manifest, ManifestTool } from "../model/manifest.js";
 import type { Tool } from "../model/tool.js";
 import { RESULT } from "./change.js";
+
+export const RULES = {
+  "older-baseline": {
+    severity: "info",
+    meaning: "A baseline of format version 1 differs in a way that upgrading explains.",
+  },
+} satisfies Codes;
 
 const VERSION_1_KEYS =
   `name description file inputSchema outputSchema examples injected exposes returnDirect requiresApproval

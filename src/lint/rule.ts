@@ -15,7 +15,7 @@ export interface Remark {
   detail: string;
 }
 
-/** Looks at all the tools, for one rule or a few that share their work. */
+/** Looks at all the tools. Each file in `rules/` exports one as `check`, beside the `RULES` that it reports. */
 export type Linter = (tools: Tool[], targets: Target[]) => Remark[];
 
 export const suggestedComment = (...lines: string[]): string =>

@@ -3,32 +3,30 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TSDocConfiguration } from "@microsoft/tsdoc";
 import { expect, test } from "vitest";
+import { contentsOf, DERIVED, formatted } from "../../scripts/tables/index.js";
+import { rulesIn } from "../../scripts/tables/rules.js";
 import { COMMENT_CODES } from "../../src/diagnostics/codes/comments.js";
-import { DRIFT_CODES } from "../../src/diagnostics/codes/drift.js";
-import { LINT_CODES } from "../../src/diagnostics/codes/lint.js";
 import { MIGRATE_CODES } from "../../src/diagnostics/codes/migrate.js";
 import { PROJECT_CODES } from "../../src/diagnostics/codes/project.js";
 import { TYPE_CODES } from "../../src/diagnostics/codes/types.js";
 import { TAGS } from "../../src/read/comments/tags.js";
 import { TARGETS } from "../../src/targets/names.js";
-import { REPO, run } from "../support/project.js";
+import { REPO } from "../support/project.js";
 
 const text = (file) => readFileSync(join(REPO, file), "utf8");
 const expectFile = (file, contents) =>
   expect(contents, `${file} is out of date. Run: npm run tables`).toMatchFileSnapshot(join(REPO, file));
 
-async function expectJson(file, input) {
-  const formatted = await run(join(REPO, "node_modules/.bin/biome"), ["format", `--stdin-file-path=${file}`], {
-    input,
-  });
-  expect(formatted.code, formatted.text).toBe(0);
-  await expectFile(file, formatted.stdout);
-}
+const expectJson = (file, text) => expectFile(file, formatted(file, text));
+
+const [LINT_RULES, DRIFT_RULES] = ["src/lint/rules", "src/drift"].map(rulesIn);
+
+test.each(DERIVED)("$file lists what $from declares", (derived) => expectFile(derived.file, contentsOf(derived)));
 
 test("config.schema.json has every target and lint rule", async () => {
   const schema = JSON.parse(text("config.schema.json"));
   schema.properties.targets.items.enum = TARGETS;
-  schema.properties.lint.propertyNames.enum = Object.keys(LINT_CODES);
+  schema.properties.lint.propertyNames.enum = Object.keys(LINT_RULES);
   await expectJson("config.schema.json", JSON.stringify(schema, null, 2));
 });
 
@@ -52,9 +50,12 @@ test("tsdoc.json has every tag that TSDoc does not know already", async () => {
 
 test.each([
   ["docs/diagnostics.md", [COMMENT_CODES, TYPE_CODES, PROJECT_CODES, MIGRATE_CODES]],
-  ["docs/changes.md", [DRIFT_CODES]],
+  ["docs/changes.md", [DRIFT_RULES]],
+  ["docs/lint.md", [LINT_RULES]],
 ])("%s has every code with its meaning", async (page, tables) => {
-  const parts = text(page).split(/(?<=^\| Code \| Severity \| Meaning \|\n\| --- \| --- \| --- \|\n)(?:\|.*\n)+/m);
+  const parts = text(page).split(
+    /(?<=^\| (?:Code \| Severity|Id \| Default) .*\n\| --- \| --- \| --- \|\n)(?:\|.*\n)+/m,
+  );
   expect(parts).toHaveLength(tables.length + 1);
   const rows = (codes = {}) =>
     Object.entries(codes).map(([code, { severity, meaning }]) => `| \`${code}\` | ${severity} | ${meaning} |\n`);

@@ -4,7 +4,7 @@ import { count } from "../../../templates/runtime/words.js";
 import { hasError } from "../../diagnostics/finding.js";
 import { markdownTable } from "../../diagnostics/markdown.js";
 import { plainText } from "../../diagnostics/plain.js";
-import { isLongList, LONG_LIST_ADVICE } from "../../lint/size.js";
+import { isLongList, LONG_LIST_ADVICE } from "../../lint/rules/size.js";
 import { manifestTool } from "../../model/manifest.js";
 import { estimateTokens } from "../../model/tokens.js";
 import { type ByKind, byKind, ofEveryKind, type Tool } from "../../model/tool.js";

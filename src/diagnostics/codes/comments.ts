@@ -1,7 +1,7 @@
-import type { CodeEntry } from "../finding.js";
+import type { Codes } from "../finding.js";
 
-const error = (meaning: string): CodeEntry => ({ severity: "error", meaning });
-const warning = (meaning: string): CodeEntry => ({ severity: "warning", meaning });
+const error = (meaning: string): Codes[string] => ({ severity: "error", meaning });
+const warning = (meaning: string): Codes[string] => ({ severity: "warning", meaning });
 
 export const COMMENT_CODES = {
   "misspelt-tag": error("A tag looks like a slip for one of toolcast's, which would otherwise be lost."),
@@ -34,4 +34,4 @@ export const COMMENT_CODES = {
     "A function catches the rejection that pauses a question and goes on, so it would act twice.",
   ),
   "invalid-example": error("A JSON `@example` is not a call that the tool would accept."),
-} satisfies Record<string, CodeEntry>;
+} satisfies Codes;

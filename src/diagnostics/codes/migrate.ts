@@ -1,4 +1,4 @@
-import type { CodeEntry } from "../finding.js";
+import type { Codes } from "../finding.js";
 
 export const MIGRATE_CODES = {
   "not-migrated": {
@@ -7,4 +7,4 @@ export const MIGRATE_CODES = {
   },
   "migrated-credential": { severity: "warning", meaning: "A migrated tool sends a credential, as it did before." },
   "migrated-in-place": { severity: "info", meaning: "Migrated functions stay in a file that does work as it loads." },
-} satisfies Record<string, CodeEntry>;
+} satisfies Codes;

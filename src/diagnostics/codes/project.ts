@@ -1,4 +1,4 @@
-import type { CodeEntry } from "../finding.js";
+import type { Codes } from "../finding.js";
 
 export const PROJECT_CODES = {
   "no-tools": { severity: "error", meaning: "No function in the source files is a tool." },
@@ -13,4 +13,4 @@ export const PROJECT_CODES = {
   "reformatted-output": { severity: "error", meaning: "A generated file differs only in its formatting." },
   "outdated-runtime": { severity: "error", meaning: "The copied runtime is not this version's." },
   "leftover-output": { severity: "error", meaning: "A generated file is no longer needed." },
-} satisfies Record<string, CodeEntry>;
+} satisfies Codes;

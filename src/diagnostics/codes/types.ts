@@ -1,4 +1,4 @@
-import type { CodeEntry } from "../finding.js";
+import type { Codes } from "../finding.js";
 
 export const TYPE_CODES = {
   "unresolved-type": {
@@ -46,4 +46,4 @@ export const TYPE_CODES = {
     severity: "error",
     meaning: "`@injected` stands on a property that is neither a parameter nor flattened into the arguments.",
   },
-} satisfies Record<string, CodeEntry>;
+} satisfies Codes;

@@ -1,4 +1,5 @@
 // The differences between two versions of a tool's arguments or result.
+import type { Codes } from "../../diagnostics/finding.js";
 import { addTo } from "../../model/multimap.js";
 import { extendPath } from "../../model/path.js";
 import { type JsonSchema, nodesBelow } from "../../model/schema.js";
@@ -11,6 +12,21 @@ import { type Match, matchesOf } from "./matches.js";
 import { noteChanges } from "./notes.js";
 import type { Content } from "./slots.js";
 import { FAILS, UNSURE } from "./verdict.js";
+
+export const RULES = {
+  "argument-removed": { severity: "error", meaning: "An argument, or a property inside one, is gone." },
+  "argument-renamed": { severity: "error", meaning: "A property is gone, and one of the same type is new beside it." },
+  "argument-required": { severity: "error", meaning: "A property that calls could leave out is now required." },
+  "argument-narrowed": { severity: "error", meaning: "A type, an enum or a constraint refuses a value that it took." },
+  "result-widened": { severity: "error", meaning: "A result can hold a value, or lack a field, that it could not." },
+  "result-field-removed": { severity: "error", meaning: "A result has lost a field." },
+  "result-pruned": { severity: "warning", meaning: "What was sent whole is now pruned to a type." },
+  "argument-added": { severity: "info", meaning: "An optional property is new." },
+  "argument-optional": { severity: "info", meaning: "A required property is now optional." },
+  "argument-widened": { severity: "info", meaning: "A type, an enum or a constraint takes more than it did." },
+  "result-narrowed": { severity: "info", meaning: "A result promises more than it did." },
+  "result-field-added": { severity: "info", meaning: "A result has a new field." },
+} satisfies Codes;
 
 /** A gap as a reader thinks of it. `less` is true when the later version allows less. */
 type Difference = { path: string; when?: string | undefined; less: boolean; before: string; after: string } & (

@@ -1,7 +1,16 @@
+import type { Codes } from "../../diagnostics/finding.js";
 import { canonical } from "../../model/json.js";
 import { type Change, subject, valueChange } from "../change.js";
 import { membersOf, type Node, perNode } from "./graph.js";
 import type { Match } from "./matches.js";
+
+export const RULES = {
+  "default-changed": { severity: "warning", meaning: "A default is new, different or gone." },
+  "native-changed": {
+    severity: "warning",
+    meaning: "The same JSON now stands for another value, such as a `Blob` for a string.",
+  },
+} satisfies Codes;
 
 /**
  * The descriptions of `node`, where each member of an enum has a line such as `"eco": The cheapest.`. Those lines have

@@ -1,6 +1,19 @@
-import type { Tool } from "../model/tool.js";
-import { type Linter, type Remark, suggestedComment } from "./rule.js";
-import { contentOf, firstSentence, isEnglish, isGeneric, wordsOf } from "./words.js";
+import type { Codes } from "../../diagnostics/finding.js";
+import type { Tool } from "../../model/tool.js";
+import { type Linter, type Remark, suggestedComment } from "../rule.js";
+import { contentOf, firstSentence, isEnglish, isGeneric, wordsOf } from "../words.js";
+
+export const RULES = {
+  "vague-description": {
+    severity: "warning",
+    meaning: 'A placeholder, or a description with hardly a specific word: "Handles the data."',
+  },
+  "description-repeats-name": { severity: "warning", meaning: '"Gets the weather." on `getWeather`.' },
+  "missing-when-to-use": {
+    severity: "warning",
+    meaning: 'An English description with no phrase such as "Use when", "Useful for" or "Call it before".',
+  },
+} satisfies Codes;
 
 const PLACEHOLDER = /^\W*(TODO\b|[Tt]odo(:|\W*$)|FIXME|TBD|WIP\b|XXX|[Ll]orem ipsum)/;
 const SAYS_WHEN = new RegExp(
@@ -55,4 +68,4 @@ function remarkOn(tool: Tool): Remark[] {
 }
 
 /** At most one remark for each description: the most basic. */
-export const lintDescriptions: Linter = (tools) => tools.flatMap(remarkOn);
+export const check: Linter = (tools) => tools.flatMap(remarkOn);

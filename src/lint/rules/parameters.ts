@@ -1,8 +1,30 @@
-import type { Schema } from "../model/schema.js";
-import type { Tool } from "../model/tool.js";
-import { type ArgumentField, fieldsOf, holdsAnything, membersOf } from "./fields.js";
-import { type Linter, type Remark, suggestedComment } from "./rule.js";
-import { looksLikeCaller, looksSecret } from "./sensitive.js";
+import type { Codes } from "../../diagnostics/finding.js";
+import type { Schema } from "../../model/schema.js";
+import type { Tool } from "../../model/tool.js";
+import { type ArgumentField, fieldsOf, holdsAnything, membersOf } from "../fields.js";
+import { type Linter, type Remark, suggestedComment } from "../rule.js";
+import { looksLikeCaller, looksSecret } from "../sensitive.js";
+
+export const RULES = {
+  "undescribed-parameter": {
+    severity: "warning",
+    meaning:
+      "A parameter with no description on itself, its type or all of its parts, and not named in backticks in the tool's.",
+  },
+  "any-parameter": {
+    severity: "warning",
+    meaning: "`any` or `unknown` as a parameter, a property or a list's items. `Record<string, unknown>` passes.",
+  },
+  "secret-parameter": {
+    severity: "warning",
+    meaning: "A parameter or property such as `apiKey`, `password` or `accessToken` that is not injected.",
+  },
+  "identity-parameter": {
+    severity: "warning",
+    meaning:
+      "One such as `userId` or `tenantId` that is not injected. It passes where it is what the tool acts on, as in `getUser`.",
+  },
+} satisfies Codes;
 
 /** Whether a type speaks for itself: a constant, or a list or an object whose parts are all described. */
 function explainsItself(member: Schema, tool: Tool, depth: number): boolean {
@@ -60,7 +82,7 @@ function remarksOn(field: ArgumentField, tool: Tool, injected: Set<string>): Rem
   return remarks.map((remark) => ({ ...remark, tool, path }));
 }
 
-export const lintParameters: Linter = (tools) => {
+export const check: Linter = (tools) => {
   const injected = new Set(tools.flatMap((tool) => Object.keys(tool.injected)));
   return tools.flatMap((tool) => fieldsOf(tool).flatMap((field) => remarksOn(field, tool, injected)));
 };

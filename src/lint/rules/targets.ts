@@ -1,8 +1,26 @@
-import { manifestTool } from "../model/manifest.js";
-import type { Tool } from "../model/tool.js";
-import { type TargetProblem, targetProblems } from "../targets/definition.js";
-import type { Target } from "../targets/names.js";
-import type { Linter, Remark } from "./rule.js";
+import type { Codes } from "../../diagnostics/finding.js";
+import { manifestTool } from "../../model/manifest.js";
+import type { Tool } from "../../model/tool.js";
+import { type TargetProblem, targetProblems } from "../../targets/definition.js";
+import type { Target } from "../../targets/names.js";
+import type { Linter, Remark } from "../rule.js";
+
+export const RULES = {
+  "target-unsupported": {
+    severity: "warning",
+    meaning:
+      "What a configured target's API refuses: a parameter's name, the length of a description, or the number of tools.",
+  },
+  "target-not-strict": {
+    severity: "warning",
+    meaning:
+      "A type for which a tool is sent non-strict under `{ strict: true }`. Turn it off if you do not use strict mode.",
+  },
+  "target-strict-limit": {
+    severity: "info",
+    meaning: "A tool that is sent non-strict because the others have used up a cap on the request.",
+  },
+} satisfies Codes;
 
 const FEWER = {
   next: "Give each request only the tools that it needs.",
@@ -51,7 +69,7 @@ function remarkOn(found: TargetProblem, tool: Tool | undefined, targets: Target[
 }
 
 /** A problem that several targets share is told once. */
-export const lintTargets: Linter = (tools, targets) => {
+export const check: Linter = (tools, targets) => {
   const byName = new Map<string | undefined, Tool>(tools.map((tool) => [tool.name, tool]));
   const published = targets.length > 0 ? tools.map(manifestTool) : [];
   const shared = new Map<string, { found: TargetProblem; by: Target[] }>();

@@ -1,6 +1,15 @@
-import type { Tool } from "../model/tool.js";
-import { holdsAnything, membersOf } from "./fields.js";
-import type { Linter, Remark } from "./rule.js";
+import type { Codes } from "../../diagnostics/finding.js";
+import type { Tool } from "../../model/tool.js";
+import { holdsAnything, membersOf } from "../fields.js";
+import type { Linter, Remark } from "../rule.js";
+
+export const RULES = {
+  "unwritten-result": {
+    severity: "warning",
+    meaning:
+      "The return type, written or inferred, is `any` or `unknown` or a list of them, so the result cannot be pruned.",
+  },
+} satisfies Codes;
 
 function unwrittenResult(tool: Tool): Remark[] {
   const { output, resultKind, name, origin } = tool;
@@ -16,4 +25,4 @@ function unwrittenResult(tool: Tool): Remark[] {
   ];
 }
 
-export const lintTypes: Linter = (tools) => tools.flatMap(unwrittenResult);
+export const check: Linter = (tools) => tools.flatMap(unwrittenResult);

@@ -1,9 +1,18 @@
-import { firstFew } from "../diagnostics/list.js";
-import { addTo } from "../model/multimap.js";
-import type { Tool } from "../model/tool.js";
+import type { Codes } from "../../diagnostics/finding.js";
+import { firstFew } from "../../diagnostics/list.js";
+import { addTo } from "../../model/multimap.js";
+import type { Tool } from "../../model/tool.js";
+import { type Linter, type Remark, suggestedComment } from "../rule.js";
+import { contentOf, firstSentence, isGeneric, stemsOf } from "../words.js";
 import { WHEN } from "./descriptions.js";
-import { type Linter, type Remark, suggestedComment } from "./rule.js";
-import { contentOf, firstSentence, isGeneric, stemsOf } from "./words.js";
+
+export const RULES = {
+  "overlapping-tools": {
+    severity: "warning",
+    meaning:
+      "Tools whose descriptions share most of their words, or open with the same sentence, unless they back up a difference in the names or point to each other. One finding for each group.",
+  },
+} satisfies Codes;
 
 /** The share of their terms that two descriptions must have in common. */
 const ALIKE = 0.7;
@@ -85,7 +94,7 @@ function groupsOf(profiles: Profile[]): Tool[][] {
 }
 
 /** One remark for each group of tools that read alike. */
-export const lintOverlap: Linter = (tools) =>
+export const check: Linter = (tools) =>
   groupsOf(tools.filter((tool) => !tool.silenced.includes("overlapping-tools")).map(profileOf)).flatMap(
     ([tool, ...others]): Remark[] => {
       if (!tool) return [];

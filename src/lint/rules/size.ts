@@ -1,7 +1,16 @@
-import { manifestTool } from "../model/manifest.js";
-import { estimateTokens } from "../model/tokens.js";
-import type { Tool } from "../model/tool.js";
-import type { Linter, Remark } from "./rule.js";
+import type { Codes } from "../../diagnostics/finding.js";
+import { manifestTool } from "../../model/manifest.js";
+import { estimateTokens } from "../../model/tokens.js";
+import type { Tool } from "../../model/tool.js";
+import type { Linter, Remark } from "../rule.js";
+
+export const RULES = {
+  "oversized-schema": {
+    severity: "warning",
+    meaning: "One tool of more than about 2,000 tokens. `toolcast list` shows the estimates.",
+  },
+  "oversized-tool-list": { severity: "warning", meaning: "More than 128 tools, or about 20,000 tokens in all." },
+} satisfies Codes;
 
 const MAX_TOKENS_EACH = 2000;
 const MAX_TOKENS = 20_000;
@@ -38,7 +47,7 @@ function oversized(tool: Tool, tokens: number): Remark {
   };
 }
 
-export const lintSize: Linter = (tools) => {
+export const check: Linter = (tools) => {
   const sizes = tools.map((tool) => ({ tool, tokens: estimateTokens(manifestTool(tool)) }));
   const remarks = sizes
     .filter(({ tokens }) => tokens > MAX_TOKENS_EACH)
