@@ -76,7 +76,8 @@ export function emitPart(file: string, tools: Tool[], destination: Destination):
 function compiledExport({ tool, published }: WrappedTool, features: string[], found: Found): string {
   const { inputs, outputs, named, declarations } = found;
   const root = collectNodes(withRestLimit(tool), "input", inputs);
-  const input = inputShape(inputs.get(root) as ShapeNode, declarations);
+  const node = inputs.get(root) as ShapeNode;
+  const input = inputShape(node, declarations);
   const formShapes = mapValues(tool.forms ?? {}, (form) => {
     const id = collectNodes(form.input, "input", inputs);
     named.add(id);
@@ -84,6 +85,7 @@ function compiledExport({ tool, published }: WrappedTool, features: string[], fo
   });
   const compiled = {
     input: new RawCode("input"),
+    depth: node.depth < Infinity ? node.depth : undefined,
     output: tool.output && shapeReference(collectNodes(tool.output, "output", outputs)),
     partial: tool.partial && shapeReference(collectNodes(tool.partial, "output", outputs)),
     formShapes: tool.forms && formShapes,

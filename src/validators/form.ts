@@ -18,6 +18,7 @@ export function formOf({ keywords }: ShapeNode): SchemaObject {
   if (keywords.enum) form.listed = true;
   if (anyOf) form.members = true;
   if (type === "integer") form.safeInteger = true;
+  if (type === "number") form.noted = true;
   if (keywords.pattern !== undefined) form.pattern = true;
   if (format !== undefined) form.format = format;
   if (keywords.uniqueItems) form.uniqueItems = true;

@@ -41,6 +41,7 @@ export const KEYWORDS: CodeKeywordDefinition[] = [
   rule<true>("fields", "object", (_on, data) => _`hasFields(${data})`),
   rule<true>("eachItem", "array", (_on, data) => _`${data}.every(shape.items.check)`),
   rule<true>("safeInteger", "number", (_on, data) => _`Number.isSafeInteger(${data})`),
+  rule<true>("noted", "number", (_on, data) => call("noteNumber" satisfies Helper, data)),
   rule<number>("multipleOf", "number", (step, data) => _`isMultiple(${data}, ${step})`),
   rule<true>("pattern", "string", (_on, data) => _`pattern.test(${data})`),
   rule<string>("format", "string", (format, data) =>

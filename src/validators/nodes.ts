@@ -16,6 +16,8 @@ export interface ShapeNode {
   decodes: boolean;
   /** Greater than the height of any child, so that children are declared first. A reference is lazy, and counts as a leaf. */
   height: number;
+  /** The most levels of lists and objects that a valid value has. Nothing bounds a reference or an untyped part. */
+  depth: number;
 }
 
 const ID_LENGTH = 12;
@@ -30,17 +32,19 @@ export function collectNodes(root: Schema, direction: Direction, nodes: Map<stri
 
   function visit(schema: Schema): ShapeNode {
     let height = 0;
+    let inner = 0;
     let decodes = needsDecoding(schema);
     const keywords = mapChildren(ownKeywords(schema), (child) => {
       const node = visit(child);
       height = Math.max(height, node.height + 1);
+      inner = Math.max(inner, node.depth);
       decodes ||= node.decodes;
       return node.id;
     });
     const id = idOf(schema.$ref ? [keywords, definitions] : keywords);
     const known = nodes.get(id);
     if (known) return known;
-    const node: ShapeNode = { id, keywords, decodes, height };
+    const node: ShapeNode = { id, keywords, decodes, height, depth: inner + ownDepth(schema) };
     nodes.set(id, node);
     if (schema.$ref) {
       node.keywords = "default" in keywords ? { default: keywords.default } : {};
@@ -54,6 +58,12 @@ export function collectNodes(root: Schema, direction: Direction, nodes: Map<stri
   const { id } = visit(root);
   for (const [node, schema] of references) node.target = visit(dereference(schema, root.$defs)).id;
   return id;
+}
+
+function ownDepth({ type, anyOf, items, additionalProperties }: Schema): number {
+  if (type === "array") return items === undefined ? Infinity : 1;
+  if (type === "object") return additionalProperties === undefined ? Infinity : 1;
+  return type || anyOf ? 0 : Infinity;
 }
 
 const ownKeywords = (schema: Schema) => without(schema, schema.applyDefault ? NOT_FOR_THE_RUNTIME : SHOWN_DEFAULT_TOO);

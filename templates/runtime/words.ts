@@ -2,7 +2,7 @@ import { Refusal } from "./calls/errors.js";
 import { membersOf } from "./schema/members.js";
 import type { Shape } from "./schema/shape.js";
 import type { Issue, Path } from "./types/call.js";
-import { kindOf } from "./values.js";
+import { kindOf, remember } from "./values.js";
 
 export const MAX_ISSUES = 10;
 
@@ -45,10 +45,12 @@ export function didYouMean(names: string[]): string {
   return names.length > 0 ? `. Did you mean ${either(names.map(show))}?` : "";
 }
 
+const descriptions = /* @__PURE__ */ new WeakMap<Shape, string>();
+
 /** What a shape takes, to follow "must be". */
 export function describe(shape: Shape): string {
-  return either(
-    membersOf(shape).flatMap((member) => member.enum?.map(show) ?? member.expected ?? describeType(member)),
+  return remember(descriptions, shape, () =>
+    either(membersOf(shape).flatMap((member) => member.enum?.map(show) ?? member.expected ?? describeType(member))),
   );
 }
 
@@ -58,8 +60,10 @@ function describeType({ type, pattern }: Shape): string {
 }
 
 export function showPath(path: Path): string {
-  const steps = path.map((key) => (typeof key === "string" && /^[\w$-]+$/.test(key) ? `.${key}` : `[${show(key)}]`));
-  return clip(steps.join("").replace(/^\./, ""), 120) || "arguments";
+  let text = "";
+  for (const key of path)
+    text += typeof key === "string" && /^[\w$-]+$/.test(key) ? (text && ".") + key : `[${show(key)}]`;
+  return clip(text, 120) || "arguments";
 }
 
 export function invalidArguments(issues: Issue[]): Refusal {

@@ -11,19 +11,25 @@ export const MAX_BIGINT_DIGITS = 4096;
 interface Field {
   name: string;
   check: Check;
-  isRequired: boolean;
+  /** 1 if it is required, or else 0. */
+  needed: number;
   /** Any string will do. Such fields are the commonest, and are checked without a call. */
   isText: boolean;
 }
 
 /** `properties`, `required` and `additionalProperties` in one pass. ajv would write code for each property. */
 export function fieldsCheck({ properties = {}, required, additionalProperties: others }: InputShape): Check {
-  const needed = new Set(required);
+  const requiredNames = new Set(required);
   const fields = Object.entries(properties).map(([name, { type, check, ...rules }]): Field => {
-    return { name, check, isRequired: needed.has(name), isText: type === "string" && Object.keys(rules).length === 0 };
+    return {
+      name,
+      check,
+      needed: +requiredNames.has(name),
+      isText: type === "string" && Object.keys(rules).length === 0,
+    };
   });
   const byName = new Map(fields.map((field) => [field.name, field]));
-  const requiredCount = fields.filter((field) => field.isRequired).length;
+  const requiredCount = fields.filter((field) => field.needed).length;
   return (object) => {
     let missing = requiredCount;
     let at = 0;
@@ -35,13 +41,30 @@ export function fieldsCheck({ properties = {}, required, additionalProperties: o
       if (field === undefined || field.name !== key) field = byName.get(key);
       if (field === undefined) {
         if (others === false || others?.check(value) === false) return false;
-      } else if (field.isRequired || value !== undefined) {
-        if (field.isText ? typeof value !== "string" : !field.check(value)) return false;
-        if (field.isRequired) missing--;
-      }
+      } else if (field.isText ? typeof value === "string" : field.check(value)) missing -= field.needed;
+      else if (field.needed || value !== undefined) return false;
     }
     return missing === 0;
   };
+}
+
+/** Whether a number is so large that parsing may have lost some of its digits. */
+export const isUnsafe = (value: unknown): boolean =>
+  typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+
+let sawUnsafe = false;
+
+/** Passes any number, and keeps a note of an unsafe one for `safeVerdict`. */
+export function noteNumber(value: number): true {
+  if (isUnsafe(value)) sawUnsafe = true;
+  return true;
+}
+
+/** Whether a value is valid, or `undefined` if the validators met an unsafe number in it. */
+export function safeVerdict(shape: InputShape, value: unknown): boolean | undefined {
+  sawUnsafe = false;
+  const isValid = shape.check(value);
+  return sawUnsafe ? undefined : isValid;
 }
 
 /** The words for a broken `pattern`, unless it stands for a native value that has its own. */
@@ -117,18 +140,16 @@ export function linearPattern(automaton: Automaton): { test: Check } {
   return { test: remembering(linearTest(automaton) as Check) };
 }
 
-type Verdicts = Map<Check, Map<unknown, boolean>>;
-
-let verdicts: Verdicts | undefined;
+const verdicts = /* @__PURE__ */ new Map<Check, Map<unknown, boolean>>();
+let openMemories = 0;
 
 /** Calls `work`. Until it returns, each remembering check judges a value only once. */
-export function withMemory<Result>(work: (memory: Verdicts) => Result): Result {
-  const outer = verdicts;
-  verdicts ??= new Map();
+export function withMemory<Result>(work: () => Result): Result {
+  openMemories++;
   try {
-    return work(verdicts);
+    return work();
   } finally {
-    verdicts = outer;
+    if (--openMemories === 0 && verdicts.size > 0) verdicts.clear();
   }
 }
 
@@ -137,8 +158,8 @@ export function remembering(check: Check): Check {
   return (value) => {
     const isSmall = typeof value === "string" ? value.length < 1024 : typeof value !== "object" || value === null;
     if (isSmall) return check(value);
-    return withMemory((memory) => {
-      const known = remember(memory, check, () => new Map<unknown, boolean>());
+    return withMemory(() => {
+      const known = remember(verdicts, check, () => new Map<unknown, boolean>());
       return remember(known, value, () => check(value));
     });
   };

@@ -15,7 +15,7 @@ export function explain(shape: InputShape, value: unknown): Issue[] {
   return issues.slice(0, MAX_ISSUES);
 }
 
-/** `shape` has refused `value`. */
+/** `shape` has just refused `value`, so its `broken` is about that value. */
 function visit(shape: InputShape, value: unknown, path: Path, issues: Issue[]): void {
   const members = membersOf(shape);
   const kind = kindOf(value);
@@ -25,7 +25,7 @@ function visit(shape: InputShape, value: unknown, path: Path, issues: Issue[]): 
   const member = alike.length > 1 ? (kind === "object" || kind === "array") && closestMember(alike, value) : alike[0];
   if (tag) issues.push(tag);
   else if (member) {
-    member.check(value);
+    if (member !== shape) member.check(value);
     const rule = brokenRule(member, value);
     if (rule) issues.push({ path, message: `must ${rule}, got ${show(value)}` });
     visitChildren(member, value, path, issues);

@@ -4,11 +4,12 @@ import type { Path } from "../types/call.js";
 import type { Limits } from "../types/registry.js";
 import { type Fields, isScalar, kindOf, put } from "../values.js";
 import { clip, invalidArguments, show } from "../words.js";
+import { isUnsafe } from "./checks.js";
 
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
 const MAX_BYTES = 4194304;
-const MAX_DEPTH = 64;
+export const MAX_DEPTH = 64;
 /** Shorter text is parsed quickly however deep it is, and its depth is found afterwards at less cost. */
 const LONG_TEXT = 65536;
 
@@ -27,11 +28,11 @@ function tooDeep(path: Path, limit: number): never {
 }
 
 function checkDepth(text: string, limit: number): void {
-  for (let at = 0, depth = 0, inString = false; at < text.length; at++) {
+  for (let at = 0, depth = 0; at < text.length; at++) {
     const character = text[at];
-    if (character === '"') inString = !inString;
-    else if (inString) at += character === "\\" ? 1 : 0;
-    else if (character === "]" || character === "}") depth--;
+    if (character === '"') {
+      while (++at < text.length && text[at] !== '"') if (text[at] === "\\") at++;
+    } else if (character === "]" || character === "}") depth--;
     else if ((character === "[" || character === "{") && ++depth > limit) tooDeep([], limit);
   }
 }
@@ -44,28 +45,35 @@ function checkSize(text: string, limit: number): void {
 
 /** The value of JSON text, or `undefined` for blank text. Throws a `Refusal` rather than lose anything. */
 export function parseJson(text: string, limits: Limits | undefined): unknown {
+  return screenJson(parseText(text, limits), text, limits);
+}
+
+/** The first half of `parseJson`. What it gives may be too deep, or have lost digits. */
+export function parseText(text: string, limits: Limits | undefined): unknown {
   checkSize(text, limits?.maxBytes ?? MAX_BYTES);
-  const maxDepth = limits?.maxDepth ?? MAX_DEPTH;
-  if (text.length > LONG_TEXT) checkDepth(text, maxDepth);
-  let value: unknown;
+  if (text.length > LONG_TEXT) checkDepth(text, limits?.maxDepth ?? MAX_DEPTH);
   try {
-    value = JSON.parse(text);
+    return JSON.parse(text);
   } catch (error) {
     // This also drops a byte-order mark.
     const trimmed = text.trimStart();
     if (!trimmed) return undefined;
-    if (trimmed !== text) return parseJson(trimmed, limits);
+    if (trimmed !== text) return parseText(trimmed, limits);
     const { message } = error as Error;
     const at = /position (\d+)/.exec(message)?.[1] ?? (/end of/.test(message) ? text.length : undefined);
     const place = at ? `, after ${show(text.slice(Math.max(0, +at - 40), +at))}` : "";
     throw invalidJson(`are not valid JSON (${clip(message, 200)}${place})`);
   }
-  if (isPlain(value, maxDepth)) return value;
+}
+
+/** The second half of `parseJson`. Gives back the value of `text`, unless it is too deep or has lost digits. */
+export function screenJson(value: unknown, text: string, limits: Limits | undefined): unknown {
+  if (isPlain(value, limits?.maxDepth ?? MAX_DEPTH)) return value;
   // A parsed number does not show its digits. Those that lost any are made infinite, which the copy refuses by path.
   const marked = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g, (token) =>
     +token > Number.MAX_SAFE_INTEGER && !keepsDigits(token) ? "1e999" : token,
   );
-  return copyJson(JSON.parse(marked), limits);
+  return copyJson(JSON.parse(marked.trimStart()), limits);
 }
 
 export function invalidJson(problem: string): Refusal {
@@ -74,8 +82,6 @@ export function invalidJson(problem: string): Refusal {
     `The arguments ${problem}, so the tool did not run. Call it again with one complete JSON object.`,
   );
 }
-
-const isUnsafe = (value: unknown) => typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 
 /** Whether a parsed value is within `depth` and has no number large enough to have lost digits. */
 function isPlain(value: unknown, depth: number): boolean {
@@ -94,8 +100,9 @@ function isPlain(value: unknown, depth: number): boolean {
 
 /** Whether the number that this JSON numeral parses to is the same exactly, or prints with the same digits. */
 export function keepsDigits(numeral: string): boolean {
-  const significant = (text: unknown) => /[1-9](\d*[1-9])?/.exec(String(text).replace(/\.|e.*/gi, ""))?.[0];
   const number = +numeral;
+  if (`${number}` === numeral) return true;
+  const significant = (text: unknown) => /[1-9](\d*[1-9])?/.exec(String(text).replace(/\.|e.*/gi, ""))?.[0];
   const digits = significant(numeral);
   return digits === significant(number) || (Number.isInteger(number) && digits === significant(BigInt(number)));
 }

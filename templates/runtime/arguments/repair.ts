@@ -6,7 +6,7 @@ import type { Issue, Path } from "../types/call.js";
 import type { Limits } from "../types/registry.js";
 import { type Fields, hasOwn, kindOf, put, read, remember } from "../values.js";
 import { MAX_ISSUES, show } from "../words.js";
-import { keepsDigits, parseJson } from "./json.js";
+import { copyJson, keepsDigits, parseJson } from "./json.js";
 
 /** Each has a path, so a million of them would take a hundred times the memory of the arguments. */
 const MAX_REPAIRS = 1000;
@@ -25,7 +25,7 @@ const DISGUISED_FRACTION = /[:,[]\s*-?\d+(\.0+\b|[\d.]*e)/i;
 export function repair(spec: Runnable, root: unknown, { call, options }: Run, report?: Issue[]): unknown {
   const { input } = spec;
   const repairs = report && options.repair !== false;
-  const readsDigits = repairs && !(typeof call.args === "string" && DISGUISED_FRACTION.test(call.args));
+  let readsDigits: boolean | undefined;
   // Members of a union share parts. Remembering what those became keeps trying each member from taking exponential time.
   const unions = new Map<InputShape, Map<unknown, unknown>>();
   const parsed = new Map<unknown, unknown>();
@@ -45,24 +45,30 @@ export function repair(spec: Runnable, root: unknown, { call, options }: Run, re
     if (typeof value === "string") return repairs ? mendText(shape, value) : value;
     if (!hasType(shape, kindOf(value))) {
       // Many numerals are also base64, but are not meant so.
-      const isDigits = readsDigits && Number.isSafeInteger(value) && shape.native !== "Uint8Array";
-      return isDigits && shape.type === "string" && shape.check(`${value}`) ? `${value}` : value;
+      if (!repairs || shape.type !== "string" || !Number.isSafeInteger(value) || shape.native === "Uint8Array")
+        return value;
+      readsDigits ??= !(typeof call.args === "string" && DISGUISED_FRACTION.test(call.args));
+      return readsDigits && shape.check(`${value}`) ? `${value}` : value;
     }
     let mended = value as Fields;
     let hopeless = 0;
     for (const key of keysOf(value) as string[]) {
       const item = (value as Fields)[key];
-      const name = report && !Array.isArray(value) && !childOf(shape, key) ? nameFor(shape, value as Fields, key) : key;
-      const child = name === undefined ? undefined : childOf(shape, name);
-      const better = child ? mendChild(shape, name as string, child, item) : name === key ? item : undefined;
-      if (better !== item || name !== key) {
+      const child = childOf(shape, key);
+      if (child?.check(item)) continue;
+      const name = child || !report || Array.isArray(value) ? key : nameFor(shape, value as Fields, key);
+      const better = name === undefined ? undefined : mendChild(shape, name, item, name !== key);
+      const isChanged = better !== item || name !== key;
+      if (isChanged) {
         if (mended === value) mended = (Array.isArray(value) ? [...value] : { ...mended }) as Fields;
         if (better === undefined || name !== key) delete mended[key];
         if (better !== undefined) put(mended, name as string, better);
         if (name !== key && name) remember(renamed, mended, () => new Map()).set(key, name);
       }
-      // No more mistakes than this are reported, so the rest of a huge array need not be tried.
-      if (report && better !== undefined && !child?.check(better) && ++hopeless >= MAX_ISSUES) break;
+      // No more mistakes than this are reported, so the rest of a huge array or record need not be tried.
+      const mayBeHuge = shape.items || shape.additionalProperties;
+      const isMistake = !isChanged || (mayBeHuge && better !== undefined && child?.check(better) === false);
+      if (report && isMistake && ++hopeless >= MAX_ISSUES) break;
     }
     return mended;
   }
@@ -83,8 +89,9 @@ export function repair(spec: Runnable, root: unknown, { call, options }: Run, re
   }
 
   /** Undefined for a property that is read as absent. */
-  function mendChild(shape: InputShape, key: string, child: InputShape, item: unknown): unknown {
-    if (child.check(item)) return item;
+  function mendChild(shape: InputShape, key: string, item: unknown, isRenamed: boolean): unknown {
+    const child = childOf(shape, key);
+    if (!child || (isRenamed && child.check(item))) return item;
     // Only where nothing can be changed is it safe to lose an empty filter.
     const isEmpty = item === null ? repairs || !report : item === "" && repairs && spec.readOnly && !child.check(null);
     if (isEmpty && isOptionalKey(shape, key)) return undefined;
@@ -94,10 +101,10 @@ export function repair(spec: Runnable, root: unknown, { call, options }: Run, re
       repairs &&
       shape.type === "object" &&
       item !== null &&
-      !Array.isArray(item) &&
+      takesKind(child, "array") &&
+      !takesKind(child, kindOf(item)) &&
       !(typeof item === "string" && NOT_ONE_ITEM.test(item)) &&
-      !child.check(better) &&
-      !takesKind(child, item);
+      !child.check(better);
     const list =
       mayBeOneItem &&
       mend(
@@ -109,7 +116,7 @@ export function repair(spec: Runnable, root: unknown, { call, options }: Run, re
 
   function mendUnion(union: InputShape, value: unknown): unknown {
     // A number that breaks its own member's bounds is not meant as another member's text.
-    if (typeof value === "number" && takesKind(union, value)) return value;
+    if (typeof value === "number" && takesKind(union, "number")) return value;
     const members = membersOf(union);
     const tries = members.map((member) => mend(member, value));
     const valid = tries.filter((tried, index) => tried !== value && members[index]?.check(tried));
@@ -142,9 +149,10 @@ export function repair(spec: Runnable, root: unknown, { call, options }: Run, re
     const sent = parsed.get(before) ?? before;
     const source = (Array.isArray(after) && !Array.isArray(sent) ? [before] : sent) as Fields;
     for (const key of keysOf(source)) {
+      if (report?.length === MAX_REPAIRS) return;
       const name = renamed.get(after)?.get(key);
       if (name) note([...path, name], `read the key ${show(key)} as ${show(name)}`);
-      const item = read(after, name ?? (key as string));
+      const item = Array.isArray(after) ? after[key as number] : read(after, name ?? (key as string));
       if (item !== source[key]) list(source[key], item, [...path, name ?? key]);
     }
   }
@@ -153,22 +161,26 @@ export function repair(spec: Runnable, root: unknown, { call, options }: Run, re
     if (report && report.length < MAX_REPAIRS) report.push({ path, message });
   }
 
+  /** What was JSON in a string adds to the depth, as a new list does, and equal strings gave one shared object. */
+  function finish(sent: unknown, mended: unknown): unknown {
+    if (!report || mended === sent) return mended;
+    list(sent, mended, []);
+    return parsed.size + lists.size > 0 ? copyJson(mended, options.limits) : mended;
+  }
+
   const [key, other] = keysOf(root) as string[];
   if (repairs && key && other === undefined && !childOf(input, key) && holdsArguments(key)) {
     const inner = mend(input, read(root, key));
     if (input.check(inner)) {
       note([], `read the arguments from inside ${show(key)}`);
-      list(read(root, key), inner, []);
-      return inner;
+      return finish(read(root, key), inner);
     }
   }
-  const mended = repairs && (root === undefined || root === null) ? {} : mend(input, root);
-  if (report) list(root, mended, []);
-  return mended;
+  return finish(root, repairs && (root === undefined || root === null) ? {} : mend(input, root));
 }
 
-function takesKind(shape: InputShape, value: unknown): boolean {
-  return membersOf(shape).some((member) => hasType(member, kindOf(value)));
+function takesKind(shape: InputShape, kind: string): boolean {
+  return membersOf(shape).some((member) => hasType(member, kind));
 }
 
 function parseQuietly(text: string, limits: Limits | undefined): unknown {

@@ -37,21 +37,22 @@ export function errorMessage({ id, name, repairs }: Run, { error, content }: Ref
 
 /** The message for anything thrown. Only chosen errors show their words; the rest go to `onError`. */
 export function thrownMessage(run: Run, cause: unknown, spec?: ToolSpec): ToolMessage {
-  const failed = errorMessage(run, new Refusal({ kind: "failed", cause }, `The tool ${run.name} failed.`));
+  const failed = () => errorMessage(run, new Refusal({ kind: "failed", cause }, `The tool ${run.name} failed.`));
   try {
     if (cause instanceof Refusal) return errorMessage(run, cause);
-    if (passesThrough(run, cause)) return failed;
+    if (passesThrough(run, cause)) return failed();
     if (isExposed(run, cause, spec)) {
       const words = `${typeof cause === "string" ? cause : ((cause as Error).message ?? "")}`;
-      if (words.trim()) setText(failed, words, budgetOf(run, spec));
-      failed.error = { kind: "tool_error", cause };
-      return failed;
+      const message = failed();
+      if (words.trim()) setText(message, words, budgetOf(run, spec));
+      message.error = { kind: "tool_error", cause };
+      return message;
     }
   } catch {
     // An error that cannot even be looked at is hidden like any other.
   }
   report(run, cause);
-  return failed;
+  return failed();
 }
 
 /** Whether the model may read an error's message. */

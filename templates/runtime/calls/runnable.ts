@@ -25,9 +25,10 @@ export interface Features {
   mcpValue(spec: Runnable, run: Run, injection: Injection): unknown;
   /** It requires approval, or has a `parse`. */
   performGuarded(spec: Runnable, run: Run, json: unknown, judged?: Judged): Promise<ToolMessage>;
-  /** A schema of another library judges some of its arguments. Both take JSON that is not yet checked. */
+  /** A schema of another library judges some of its arguments. Both take JSON that it has not yet judged. */
   judged?: {
-    perform(spec: Runnable, run: Run, json: unknown): Promise<ToolMessage>;
+    /** `fitsInput` says that the JSON is known to pass the check of `input`. */
+    perform(spec: Runnable, run: Run, json: unknown, fitsInput?: boolean): Promise<ToolMessage>;
     validate(spec: Runnable, run: Run, json: unknown): unknown;
   };
   /** It gives partial results. */

@@ -20,6 +20,8 @@ export interface Judging {
   classes: ToolSpec["classes"];
   /** False for `validate`, which must answer at once. */
   mayWait: boolean;
+  /** The shape of all the arguments, if they are known to pass its check. */
+  passed?: InputShape | undefined;
   /** Is told what a schema threw. It may throw in turn. */
   threw(error: unknown): void;
 }
@@ -152,7 +154,7 @@ function ownIssues(shape: InputShape, value: unknown): Issue[] {
 }
 
 function judgeContainer(judging: Judging, shape: InputShape, given: unknown): Soon<Judgement> {
-  const issues = ownIssues(shape, given);
+  const issues = shape === judging.passed ? [] : ownIssues(shape, given);
   const value = withTagDefaults(shape, given);
   const { properties = {}, propertyNames } = shape;
   const waits: Promise<void>[] = [];
@@ -214,7 +216,8 @@ function screened(shape: InputShape, value: unknown): unknown {
 }
 
 function askSchema(judging: Judging, judge: Judge, shape: InputShape, json: unknown): Soon<Judgement> {
-  const isReady = (json === undefined && shape.fills) || (!shape.decodes && shape.check(json));
+  const isReady =
+    (json === undefined && shape.fills) || (!shape.decodes && (shape === judging.passed || shape.check(json)));
   const input = isReady ? json : withMemory(() => screened(shape, json));
   const ourIssues = () => withMemory(() => explain(shape, json));
   if (input === TURNED_AWAY) return { value: json, issues: ourIssues() };

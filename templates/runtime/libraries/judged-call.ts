@@ -86,7 +86,7 @@ function performAccepted(spec: Runnable, run: Run, { json, args }: Accepted) {
 }
 
 export const judged: NonNullable<Features["judged"]> = {
-  perform(spec, run, given) {
+  perform(spec, run, given, fitsInput) {
     const threw = (error: unknown) => {
       if (passesThrough(run, error)) throw error;
       if (!isToolError(error)) report(run, error);
@@ -95,6 +95,7 @@ export const judged: NonNullable<Features["judged"]> = {
       judges: judgesOf(spec),
       classes: spec.classes,
       mayWait: true,
+      passed: fitsInput ? spec.input : undefined,
       threw,
     });
     if (!(accepted instanceof Promise)) return performAccepted(spec, run, accepted);

@@ -80,6 +80,8 @@ export interface ToolSpec<Name extends string = string, Func = unknown> extends 
   outputSchema?: () => JsonSchema;
   examples?: Record<string, unknown>[];
   input: InputShape;
+  /** No valid arguments are nested deeper. It is absent where the type recurses, or has an untyped part. */
+  depth?: number;
   /** The return type, which results are pruned to. */
   output?: Shape;
   /** The credentials that may be sent, each by its name or its dotted path. */

@@ -35,7 +35,7 @@ const UNLOGGED: RegistryOptions = { onError() {} };
 export interface Compiled
   extends Pick<
     ToolSpec,
-    "input" | "output" | "partial" | "formShapes" | "inputSchema" | "outputSchema" | "parameters"
+    "input" | "depth" | "output" | "partial" | "formShapes" | "inputSchema" | "outputSchema" | "parameters"
   > {
   uses: Partial<Features>;
 }
