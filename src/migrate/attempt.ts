@@ -1,24 +1,25 @@
 // One try at a migration, made in a ts-morph project. Nothing reaches the disk.
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { Node, type Project, type SourceFile } from "ts-morph";
+import { Node, type SourceFile } from "ts-morph";
 import { type Finding, finding, type Place } from "../diagnostics/finding.js";
 import { importPath } from "../emit/imports.js";
 import { WRAPPERS_FOLDER, wrapperNames } from "../emit/names.js";
 import { relativePath } from "../files/paths.js";
-import type { Read } from "./constants.js";
-import { type Adjustments, type Converted, convert } from "./convert.js";
+import type { Inlined } from "./constants.js";
+import { type Converted, convert } from "./convert.js";
+import type { Corrections } from "./corrections.js";
 import { definitionOf } from "./definition.js";
 import { fileContext, type OutputLocation } from "./file-context.js";
+import { afterEdits, type LeftAlone, leftAlone, placeOf } from "./left-alone.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
 import { rewriteEdits, WRAPPER_PLACEHOLDER } from "./rewrite.js";
 import { type Framework, isMcp, sitesIn } from "./sites.js";
-import { split, worksOnLoad } from "./split.js";
-import { contains } from "./syntax.js";
-import { applyEdits } from "./text.js";
-import { deleteUnused, leftoversOf } from "./unused.js";
+import { type Split, split, worksOnLoad } from "./split.js";
+import { applyEdits, type Edit, type Style } from "./text.js";
+import { deleteUnused, type Leftovers, leftoversOf } from "./unused.js";
 
-export interface Setting extends OutputLocation {
+export interface Options extends OutputLocation {
   root: string;
   /** Findings then point into the files as they are, and otherwise as they will be. */
   isDryRun: boolean;
@@ -26,13 +27,8 @@ export interface Setting extends OutputLocation {
   sees(path: string): boolean;
 }
 
-/** What earlier tries have shown, by a tool's `key` or a file's path. */
-export interface Lessons {
-  tools: Map<string, Adjustments & { refusal?: Pick<Finding, "message" | "next"> }>;
-  unsplit: Map<string, string>;
-}
-
 export interface MigratedTool extends Pick<Converted, "functionName" | "declared" | "isPlain" | "hasPlainPart"> {
+  /** It is the same in every attempt. */
   key: string;
   name: string;
   description: string;
@@ -52,157 +48,125 @@ export interface Attempt {
   findings: Finding[];
 }
 
+interface FilePlan {
+  source: SourceFile;
+  tools: MigratedTool[];
+  edits: Edit[];
+  leftovers: Leftovers;
+  style: Style;
+}
+
+/** What the files of one attempt share. */
+interface Progress {
+  corrections: Corrections;
+  functionNames: Set<string>;
+  left: LeftAlone[];
+  findings: Finding[];
+}
+
+/** Undefined if nothing in the file can be converted. */
+function planFile(source: SourceFile, options: Options, progress: Progress): FilePlan | undefined {
+  const file = fileContext(source, options);
+  const converted: Converted[] = [];
+  const tools: MigratedTool[] = [];
+  for (const { call, framework } of sitesIn(source)) {
+    const [first] = call.getArguments();
+    let name = Node.isStringLiteral(first) ? first.getLiteralText() : undefined;
+    try {
+      if (framework instanceof NotConvertible) throw framework;
+      const inlined: Inlined = new Set();
+      const definition = definitionOf(call, framework, inlined);
+      name = definition.name;
+      if (!/\.[cm]?tsx?$/.test(source.getFilePath())) {
+        throw new NotConvertible(call, "its file is JavaScript", "Rename the file to .ts, and run this again.");
+      }
+      const key = `${source.getFilePath()}:${call.getStart()}`;
+      const { reason, ...adjustments } = progress.corrections.tools.get(key) ?? {};
+      if (reason) throw new NotConvertible(call, reason.message, reason.next ?? BY_HAND);
+      const one = convert(call, framework, definition, inlined, adjustments, progress.functionNames, file);
+      converted.push(one);
+      tools.push({ ...one, key, name, description: definition.description, place: placeOf(call, options.root) });
+    } catch (error) {
+      if (!(error instanceof NotConvertible)) throw error;
+      progress.left.push(leftAlone(call, name, error, options.root));
+    }
+  }
+  if (tools.length === 0) return undefined;
+  const constants = converted.flatMap(({ inlined }) => [...inlined]).filter((one) => one.getSourceFile() === source);
+  const leftovers = { ...leftoversOf(source), constants: new Set(constants.map((one) => one.getName())) };
+  return { source, tools, leftovers, style: file.style, edits: rewriteEdits(source, converted, file) };
+}
+
+const homePathOf = (source: SourceFile) => source.getFilePath().replace(/\.(\w+)$/, ".tools.$1");
+
 /** Next.js allows these no exports but its own. */
 const hasFixedExports = (file: SourceFile) =>
   /\/app\/(?:.*\/)?(?:route|page|layout)\.tsx?$/.test(file.getFilePath()) ||
   /^["']use server["']/.test(file.getStatements()[0]?.getText() ?? "");
 
-/** A definition that stays, with where in its text the finding points. */
-interface Left {
-  report: Finding;
-  source: SourceFile;
-  text: string;
-  offset: number;
+/** Gives the reason if the functions cannot move. */
+function trySplit({ source, tools, style }: FilePlan, options: Options, { unsplit }: Corrections): Split | string {
+  const path = homePathOf(source);
+  const known = unsplit.get(source.getFilePath());
+  if (known) return known;
+  if (existsSync(path)) return `${basename(path)} exists`;
+  if (!options.sees(path)) return `the tsconfig would not take in ${basename(path)}`;
+  const declared = new Set(tools.flatMap((tool) => tool.declared));
+  return split(source, declared, importPath(source.getFilePath(), path, options.importExtension), style);
 }
 
-const placeAt = (file: SourceFile, position: number, root: string): Place => ({
-  file: relativePath(root, file.getFilePath()),
-  ...file.getLineAndColumnAtPos(position),
-});
-
-const placeOf = (node: Node, root: string): Place => placeAt(node.getSourceFile(), node.getStart(), root);
-
-function relocated({ report, source, text, offset }: Left, files: MigratedFile[], root: string): Finding {
-  const edited = files.find((one) => one.source === source);
-  const file = [edited?.source, edited?.home].find((one) => one?.getFullText().includes(text));
-  return file ? { ...report, ...placeAt(file, file.getFullText().indexOf(text) + offset, root) } : report;
-}
-
-const leftAlone = (name: string | undefined, problem: string, next: string | undefined, place: Place): Finding =>
-  finding("not-migrated", {
-    message: `${name ? `The tool ${name}` : "This"} is left as it is, because ${problem}.`,
-    next: next ?? BY_HAND,
-    ...(name && { tool: name }),
-    ...place,
-  });
-
-/** Reads one file, and gives its edits without making them, as an edit would have the compiler start again. */
-function planFile(source: SourceFile, setting: Setting, lessons: Lessons, used: Set<string>, left: Left[]) {
-  const file = fileContext(source, setting);
-  const converted: Converted[] = [];
-  const tools: MigratedTool[] = [];
-  for (const site of sitesIn(source)) {
-    const { call, framework } = site;
-    const key = `${source.getFilePath()}:${call.getStart()}`;
-    const place = placeOf(call, setting.root);
-    const read: Read = new Set();
-    let name: string | undefined;
-    try {
-      if (framework instanceof NotConvertible) throw framework;
-      const [first] = call.getArguments();
-      if (Node.isStringLiteral(first)) name = first.getLiteralText();
-      const definition = definitionOf(site, framework, read);
-      name = definition.name;
-      if (!/\.[cm]?tsx?$/.test(source.getFilePath())) {
-        throw new NotConvertible(call, "its file is JavaScript", "Rename the file to .ts, and run this again.");
-      }
-      const { refusal, ...adjustments } = lessons.tools.get(key) ?? {};
-      if (refusal) throw new NotConvertible(call, refusal.message, refusal.next ?? BY_HAND);
-      const one = convert(call, framework, definition, read, adjustments, used, file);
-      const { functionName, declared, isPlain, hasPlainPart } = one;
-      converted.push(one);
-      tools.push({
-        key,
-        name,
-        description: definition.description,
-        framework,
-        place,
-        functionName,
-        declared,
-        isPlain,
-        hasPlainPart,
-      });
-    } catch (error) {
-      if (!(error instanceof NotConvertible)) throw error;
-      const at = contains(call, error.at) ? error.at : call;
-      const report = leftAlone(name, error.message, error.next, placeOf(at, setting.root));
-      left.push({ report, source, text: call.getText(), offset: at.getStart() - call.getStart() });
-    }
+/** Undefined if the functions stay in their file. */
+function planSplit(plan: FilePlan, options: Options, { corrections, findings }: Progress): Split | undefined {
+  const { source, tools } = plan;
+  const isActive = worksOnLoad(source);
+  if (!isActive && !hasFixedExports(source) && tools.every((tool) => isMcp(tool.framework))) return undefined;
+  const outcome = trySplit(plan, options, corrections);
+  if (typeof outcome !== "string") return outcome;
+  if (hasFixedExports(source)) {
+    const message = `its file may export nothing more, and ${outcome}`;
+    const reason = { message, next: "Move the tool to a module of its own." };
+    for (const { key } of tools) corrections.tools.set(key, { reason });
+  } else if (isActive) {
+    const message = `The functions stay in this file, because ${outcome}. Whatever imports them also runs the file, and must import it before the output.`;
+    const next = "To use them with `toolcast serve`, `call` or the output's index, move them to a module of their own.";
+    const file = relativePath(options.root, source.getFilePath());
+    findings.push(finding("migrated-in-place", { message, next, file, line: 1, column: 1 }));
   }
-  if (tools.length === 0) return [];
-  const constants = converted.flatMap(({ read }) => [...read]).filter((one) => one.getSourceFile() === source);
-  const leftovers = { ...leftoversOf(source), constants: new Set(constants.map((one) => one.getName())) };
-  return [{ source, tools, leftovers, style: file.style, edits: rewriteEdits(source, converted, file) }];
+  return undefined;
 }
 
-export function attempt(project: Project, paths: string[], setting: Setting, lessons: Lessons): Attempt {
-  const findings: Finding[] = [];
-  const left: Left[] = [];
-  const used = new Set<string>();
-  const planned = paths.flatMap((path) => planFile(project.getSourceFileOrThrow(path), setting, lessons, used, left));
-  for (const { source, edits } of planned) applyEdits(source, edits);
+/** Moves the functions, deletes what has lost its use, and imports the wrappers. */
+function finishFile({ source, tools, leftovers }: FilePlan, moved: Split | undefined, options: Options): MigratedFile {
+  let home = source;
+  if (moved) {
+    home = source.getProject().createSourceFile(homePathOf(source), moved.text, { overwrite: true });
+    applyEdits(source, moved.edits);
+    deleteUnused(home, { idle: new Set(), constants: new Set(), active: leftovers.active });
+  }
+  deleteUnused(source, leftovers);
+  const [name] = wrapperNames([relativePath(options.root, home.getFilePath())]);
+  const wrapper = `${options.out}/${WRAPPERS_FOLDER}/${name}.ts`;
+  source
+    .getImportDeclarationOrThrow(WRAPPER_PLACEHOLDER)
+    .setModuleSpecifier(importPath(source.getFilePath(), wrapper, options.importExtension));
+  if (!options.isDryRun) {
+    const functions = new Map(home.getFunctions().map((one) => [one.getName(), one]));
+    for (const tool of tools) tool.place = placeOf(functions.get(tool.functionName) ?? home, options.root);
+  }
+  return { source, home, tools };
+}
 
-  const placed = planned.map((plan) => {
-    const { source, tools, style } = plan;
-    const path = source.getFilePath().replace(/\.(\w+)$/, ".tools.$1");
-    const isActive = worksOnLoad(source);
-    if (!isActive && !hasFixedExports(source) && tools.every((tool) => isMcp(tool.framework))) return { ...plan, path };
-    const moved =
-      lessons.unsplit.get(source.getFilePath()) ??
-      (existsSync(path)
-        ? `${basename(path)} exists`
-        : setting.sees(path)
-          ? undefined
-          : `the tsconfig would not take in ${basename(path)}`) ??
-      split(
-        source,
-        tools.flatMap((tool) => tool.declared),
-        importPath(source.getFilePath(), path, setting.importExtension),
-        style,
-      );
-    if (typeof moved !== "string") return { ...plan, path, moved };
-    if (hasFixedExports(source)) {
-      const refusal = {
-        message: `its file may export nothing more, and ${moved}`,
-        next: "Move the tool to a module of its own.",
-      };
-      for (const { key } of tools) lessons.tools.set(key, { refusal });
-    } else if (isActive) {
-      const message = `The functions stay in this file, because ${moved}. Whatever imports them also runs the file, and must import it before the output.`;
-      const next =
-        "To use them with `toolcast serve`, `call` or the output's index, move them to a module of their own.";
-      findings.push(
-        finding("migrated-in-place", {
-          message,
-          next,
-          file: relativePath(setting.root, source.getFilePath()),
-          line: 1,
-          column: 1,
-        }),
-      );
-    }
-    return { ...plan, path };
-  });
+export function attempt(sources: SourceFile[], options: Options, corrections: Corrections): Attempt {
+  const progress: Progress = { corrections, functionNames: new Set(), left: [], findings: [] };
+  // An edit has the compiler start again, so each step that asks it is made for all files before the edits that follow.
+  const plans = sources.flatMap((source) => planFile(source, options, progress) ?? []);
+  for (const { source, edits } of plans) applyEdits(source, edits);
+  const splits = plans.map((plan) => planSplit(plan, options, progress));
+  const files = plans.map((plan, index) => finishFile(plan, splits[index], options));
 
-  const files = placed.map(({ source, tools, leftovers, path, ...rest }) => {
-    const moved = "moved" in rest ? rest.moved : undefined;
-    const home = moved ? project.createSourceFile(path, moved.text, { overwrite: true }) : source;
-    if (moved) {
-      applyEdits(source, moved.edits);
-      deleteUnused(home, { idle: new Set(), constants: new Set(), active: leftovers.active });
-    }
-    deleteUnused(source, leftovers);
-    const [name] = wrapperNames([relativePath(setting.root, home.getFilePath())]);
-    const wrapper = importPath(
-      source.getFilePath(),
-      `${setting.out}/${WRAPPERS_FOLDER}/${name}.ts`,
-      setting.importExtension,
-    );
-    source.getImportDeclarationOrThrow(WRAPPER_PLACEHOLDER).setModuleSpecifier(wrapper);
-    if (!setting.isDryRun)
-      for (const tool of tools) tool.place = placeOf(home.getFunctionOrThrow(tool.functionName), setting.root);
-    return { source, home, tools };
+  const left = progress.left.map((one) => {
+    const edited = options.isDryRun ? undefined : files.find(({ source }) => source === one.source);
+    return edited ? afterEdits(one, [edited.source, edited.home], options.root) : one.finding;
   });
-  findings.push(...left.map((one) => (setting.isDryRun ? one.report : relocated(one, files, setting.root))));
-  return { files, findings };
+  return { files, findings: [...progress.findings, ...left] };
 }

@@ -3,7 +3,7 @@ import { Node, type ParameterDeclaration } from "ts-morph";
 import type { Parameter } from "./captures.js";
 import type { FileContext } from "./file-context.js";
 import { NotConvertible } from "./not-convertible.js";
-import type { Framework } from "./sites.js";
+import { type Framework, isAiSdk } from "./sites.js";
 import { claimName, usesOf } from "./syntax.js";
 import { type Edit, replacing } from "./text.js";
 
@@ -18,8 +18,7 @@ const SIGNAL = { type: "AbortSignal" };
 
 /** The member as a parameter of its own, where toolcast supplies one. */
 function suppliedMember(framework: Framework, member: string, file: FileContext): Omit<Parameter, "name"> | undefined {
-  if (framework !== "ai" && framework !== "ai-v5")
-    return member === "signal" && framework !== "mcp" ? SIGNAL : undefined;
+  if (!isAiSdk(framework)) return member === "signal" && framework !== "mcp" ? SIGNAL : undefined;
   if (member === "abortSignal") return SIGNAL;
   if (member === "toolCallId") return { type: "string", from: "toolCallId" };
   if (member === "experimental_context") return { type: "unknown", optional: true, from: "context" };
@@ -77,7 +76,7 @@ export function wholeContext(
       prelude: `const ${binding} = ${name}.request as ${written ?? request}`,
     };
   }
-  if (framework === "ai" || framework === "ai-v5") {
+  if (isAiSdk(framework)) {
     const next = "Take only `toolCallId`, `abortSignal`, `messages` or `experimental_context` from them.";
     throw new NotConvertible(at, "its handler uses the call's options in a way that injection cannot serve", next);
   }

@@ -3,9 +3,10 @@ import { type Identifier, Node, Scope, SyntaxKind, type Type, TypeFormatFlags } 
 import { addTo } from "../model/multimap.js";
 import type { FileContext } from "./file-context.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
+import { packageAt } from "./packages.js";
 import type { Framework } from "./sites.js";
 import { claimName, contains, declarationsOf, isWritten, referencesIn, usesOf } from "./syntax.js";
-import { type Edit, replacing } from "./text.js";
+import { capitalised, type Edit, replacing } from "./text.js";
 
 export interface Parameter {
   name: string;
@@ -56,7 +57,7 @@ function typeText(type: Type, at: Node, file: FileContext): string {
   const text = type.getText(at.getSourceFile(), TypeFormatFlags.NoTruncation | TypeFormatFlags.UseFullyQualifiedType);
   // The compiler may spell a type that is not imported with a path of this machine.
   return text.replace(/import\("((?:\w:)?\/[^"]+)"[^)]*\)/g, (_, path: string) => {
-    const installed = /.*\/node_modules\/(?:@types\/)?((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1];
+    const installed = packageAt(path)?.name.replace("@types/", "");
     return `import(${file.style.quote(installed ?? file.specifier(`${path}.ts`))})`;
   });
 }
@@ -181,7 +182,7 @@ function captureMembers(handler: Node, names: Set<string>, found: Captures): voi
       (Node.isPropertyDeclaration(declaration) && declaration.hasInitializer());
     // Any other member may be given a value after the tool is bound, by any code, so it is read at each call.
     const isReady = isMethod || (hasValue && (declaration.isReadonly() || declaration.getScope() === Scope.Private));
-    const key = `this${member.charAt(0).toUpperCase()}${member.slice(1)}`;
+    const key = `this${capitalised(member)}`;
     // The cast lets the context reach a private member.
     found.bound.push(isReady ? `${key}: this.${member}${isMethod ? ".bind(this)" : ""}` : "self: this as never");
     const type = `${owner.getName()}[${JSON.stringify(member)}]`;

@@ -3,8 +3,8 @@ import { Node, SyntaxKind, type VariableDeclaration } from "ts-morph";
 import type { Json } from "../model/schema.js";
 import { bare, isWritten, originOf, usesOf } from "./syntax.js";
 
-/** The constants that were read. Those that nothing uses afterwards are deleted. */
-export type Read = Set<VariableDeclaration>;
+/** The constants whose values were written out. Those that nothing uses afterwards are deleted. */
+export type Inlined = Set<VariableDeclaration>;
 
 const MUTATORS = /^(?:push|pop|shift|unshift|splice|sort|reverse|fill)$/;
 
@@ -27,26 +27,26 @@ export function constantOf(name: Node): VariableDeclaration | undefined {
 }
 
 /** The expression behind constants and their properties. */
-export function resolved(given: Node, read: Read, depth = 0): Node {
+export function resolved(given: Node, inlined: Inlined, depth = 0): Node {
   const node = bare(given);
   if (depth > 32) return node;
   if (Node.isPropertyAccessExpression(node)) {
-    const found = membersOf(resolved(node.getExpression(), read, depth + 1), read)?.get(node.getName());
-    return found ? resolved(found, read, depth + 1) : node;
+    const found = membersOf(resolved(node.getExpression(), inlined, depth + 1), inlined)?.get(node.getName());
+    return found ? resolved(found, inlined, depth + 1) : node;
   }
   const constant = constantOf(node);
   if (!constant) return node;
-  read.add(constant);
-  return resolved(constant.getInitializerOrThrow(), read, depth + 1);
+  inlined.add(constant);
+  return resolved(constant.getInitializerOrThrow(), inlined, depth + 1);
 }
 
 /** An object literal's values by key, where a method is its own value. Undefined if a key cannot be known. */
-export function membersOf(node: Node, read: Read): Map<string, Node> | undefined {
+export function membersOf(node: Node, inlined: Inlined): Map<string, Node> | undefined {
   if (!Node.isObjectLiteralExpression(node)) return undefined;
   const members = new Map<string, Node>();
   for (const property of node.getProperties()) {
     if (Node.isSpreadAssignment(property)) {
-      const spread = membersOf(resolved(property.getExpression(), read), read);
+      const spread = membersOf(resolved(property.getExpression(), inlined), inlined);
       if (!spread) return undefined;
       for (const [key, value] of spread) members.set(key, value);
       continue;
@@ -68,33 +68,33 @@ export function membersOf(node: Node, read: Read): Map<string, Node> | undefined
 const isScalar = (value: Json | undefined): value is string | number =>
   typeof value === "string" || typeof value === "number";
 
-function valuesOf(nodes: Node[], read: Read): Json[] | undefined {
-  const values = nodes.map((node) => constantValue(node, read));
+function valuesOf(nodes: Node[], inlined: Inlined): Json[] | undefined {
+  const values = nodes.map((node) => constantValue(node, inlined));
   return values.includes(undefined) ? undefined : (values as Json[]);
 }
 
-function resultOfCall(callee: Node, args: Node[], read: Read): Json | undefined {
+function resultOfCall(callee: Node, args: Node[], inlined: Inlined): Json | undefined {
   if (!Node.isPropertyAccessExpression(callee) || !/^(?:trim|join)$/.test(callee.getName())) return undefined;
-  const [receiver, separator = ","] = valuesOf([callee.getExpression(), ...args], read) ?? [];
+  const [receiver, separator = ","] = valuesOf([callee.getExpression(), ...args], inlined) ?? [];
   if (callee.getName() === "trim") return typeof receiver === "string" ? receiver.trim() : undefined;
   return Array.isArray(receiver) && receiver.every(isScalar) ? receiver.join(String(separator)) : undefined;
 }
 
 /** The JSON value of literals, constants, and texts joined from those. */
-export function constantValue(given: Node, read: Read): Json | undefined {
-  const node = resolved(given, read);
+export function constantValue(given: Node, inlined: Inlined): Json | undefined {
+  const node = resolved(given, inlined);
   if (Node.isStringLiteral(node) || Node.isNoSubstitutionTemplateLiteral(node)) return node.getLiteralText();
   if (Node.isNumericLiteral(node) || Node.isTrueLiteral(node) || Node.isFalseLiteral(node))
     return node.getLiteralValue();
   if (Node.isNullLiteral(node)) return null;
-  if (Node.isArrayLiteralExpression(node)) return valuesOf(node.getElements(), read);
-  if (Node.isCallExpression(node)) return resultOfCall(node.getExpression(), node.getArguments(), read);
+  if (Node.isArrayLiteralExpression(node)) return valuesOf(node.getElements(), inlined);
+  if (Node.isCallExpression(node)) return resultOfCall(node.getExpression(), node.getArguments(), inlined);
   if (Node.isPrefixUnaryExpression(node) && node.getOperatorToken() === SyntaxKind.MinusToken) {
-    const operand = constantValue(node.getOperand(), read);
+    const operand = constantValue(node.getOperand(), inlined);
     return typeof operand === "number" ? -operand : undefined;
   }
   if (Node.isBinaryExpression(node) && node.getOperatorToken().isKind(SyntaxKind.PlusToken)) {
-    const [left, right] = valuesOf([node.getLeft(), node.getRight()], read) ?? [];
+    const [left, right] = valuesOf([node.getLeft(), node.getRight()], inlined) ?? [];
     if (!isScalar(left) || !isScalar(right)) return undefined;
     return typeof left === "number" && typeof right === "number" ? left + right : `${left}${right}`;
   }
@@ -102,7 +102,7 @@ export function constantValue(given: Node, read: Read): Json | undefined {
     const spans = node.getTemplateSpans();
     const values = valuesOf(
       spans.map((span) => span.getExpression()),
-      read,
+      inlined,
     );
     if (!values?.every(isScalar)) return undefined;
     const rest = spans.map((span, index) => values[index] + span.getLiteral().getLiteralText());
@@ -112,7 +112,7 @@ export function constantValue(given: Node, read: Read): Json | undefined {
     const member = originOf(node.getNameNode());
     return Node.isEnumMember(member) ? member.getValue() : undefined;
   }
-  const members = membersOf(node, read);
-  const values = members && valuesOf([...members.values()], read);
+  const members = membersOf(node, inlined);
+  const values = members && valuesOf([...members.values()], inlined);
   return values && Object.fromEntries([...members.keys()].map((key, index) => [key, values[index] as Json]));
 }

@@ -1,7 +1,7 @@
 // One definition as a documented function.
-import { Node, ts, type VariableDeclaration } from "ts-morph";
+import { Node, ts } from "ts-morph";
 import { type Captures, capturesOf, type Parameter } from "./captures.js";
-import type { Read } from "./constants.js";
+import type { Inlined } from "./constants.js";
 import type { Definition } from "./definition.js";
 import type { FileContext } from "./file-context.js";
 import { bodyText, handlerParts } from "./handler.js";
@@ -9,7 +9,7 @@ import { NotConvertible } from "./not-convertible.js";
 import { isRawShape, refusesUnknownKeys, type SchemaType, schemaType } from "./schema.js";
 import { type Framework, isMcp } from "./sites.js";
 import { bare, claimName, contains, namesIn, usesOf } from "./syntax.js";
-import { asLineComments, commentsIn, docComment, startWithComments } from "./text.js";
+import { asLineComments, capitalised, commentsIn, docComment, startWithComments } from "./text.js";
 
 /** What an earlier attempt at this tool has shown. */
 export interface Adjustments {
@@ -25,16 +25,18 @@ export interface Converted extends Pick<Captures, "bound" | "shared"> {
   functionName: string;
   /** The new declarations. */
   text: string;
-  /** Their names, and those of the schemas that are now exported. */
+  /** Their names. */
   declared: string[];
+  /** The statements of schemas that must now be exported. */
   exports: Node[];
+  /** Whether the arguments have a plain type. */
   isPlain: boolean;
+  /** Whether the arguments or the result have one. */
   hasPlainPart: boolean;
+  /** Whether unknown keys are refused. */
   isStrict: boolean;
-  read: Read;
+  inlined: Inlined;
 }
-
-const capitalised = (name: string) => name.charAt(0).toUpperCase() + name.slice(1);
 
 function isKeyword(word: string): boolean {
   const kind = ts.identifierToKeywordKind(ts.factory.createIdentifier(word));
@@ -63,19 +65,13 @@ function resultType(
 }
 
 /** The comments of the old definition that no new declaration holds. */
-function looseComments(
-  call: Node,
-  isStatement: boolean,
-  copied: Node[],
-  placed: number[],
-  read: Set<VariableDeclaration>,
-): string[] {
+function looseComments(call: Node, isStatement: boolean, copied: Node[], placed: number[], inlined: Inlined): string[] {
   const start = isStatement ? startWithComments(call.getParentOrThrow()) : call.getStart();
-  const inlined = [...read].filter((one) => one.getSourceFile() === call.getSourceFile() && !contains(call, one));
+  const constants = [...inlined].filter((one) => one.getSourceFile() === call.getSourceFile() && !contains(call, one));
   return [...commentsIn(call, copied)]
     .filter(([position]) => position >= start)
     .concat(
-      inlined.flatMap((one) =>
+      constants.flatMap((one) =>
         usesOf(one, one.getName()).length > 1 || one.isExported() ? [] : [...commentsIn(one, copied)],
       ),
     )
@@ -89,7 +85,7 @@ export function convert(
   call: Node,
   framework: Framework,
   definition: Definition,
-  read: Read,
+  inlined: Inlined,
   { keepsZod = false, reveal = [] }: Adjustments,
   used: Set<string>,
   file: FileContext,
@@ -117,9 +113,9 @@ export function convert(
   const functionName = functionNameFor(name, used, file);
   const stem = capitalised(functionName.replace(/^run(?=[A-Z])/, (run) => (/^run/i.test(name) ? run : "")));
   const inputType =
-    input && schemaType(input, isInputShape, `${stem}Input`, { keepsZod, inlinesAll: false }, file, read);
+    input && schemaType(input, isInputShape, `${stem}Input`, { keepsZod, inlinesAll: false }, file, inlined);
   const outputType =
-    output && schemaType(output, isOutputShape, `${stem}Output`, { keepsZod, inlinesAll: true }, file, read);
+    output && schemaType(output, isOutputShape, `${stem}Output`, { keepsZod, inlinesAll: true }, file, inlined);
   const types = [inputType, outputType].flatMap((one) => one ?? []);
   const shape = handlerParts(
     handler,
@@ -169,9 +165,9 @@ export function convert(
     isMcp(framework),
     copied,
     types.flatMap((one) => [...one.placed]),
-    read,
+    inlined,
   );
-  const declarations = types.flatMap((one) => one.declaration ?? []);
+  const declarations = types.flatMap((one) => one.declaration?.text ?? []);
   return {
     call,
     framework,
@@ -180,13 +176,13 @@ export function convert(
     text: [...declarations, [...notes, ...comment, `${signature} ${bodyText(shape, captures, file)}`].join("\n")].join(
       "\n\n",
     ),
-    declared: [functionName, ...declarations.map((text) => text.split(" ", 3)[2] ?? "")],
+    declared: [functionName, ...types.flatMap((one) => one.declaration?.name ?? [])],
     exports: types.flatMap((one) => one.exports ?? []),
     isPlain: inputType?.isPlain ?? true,
     hasPlainPart: types.some((one) => one.isPlain),
     isStrict,
     bound: captures.bound,
     shared: captures.shared,
-    read,
+    inlined,
   };
 }

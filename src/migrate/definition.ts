@@ -2,7 +2,7 @@
 import { Node, SyntaxKind } from "ts-morph";
 import { isRecord } from "../model/json.js";
 import type { Json } from "../model/schema.js";
-import { constantValue, membersOf, type Read, resolved } from "./constants.js";
+import { constantValue, type Inlined, membersOf, resolved } from "./constants.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
 import type { Framework, Site } from "./sites.js";
 import { aiName } from "./tool-keys.js";
@@ -28,17 +28,18 @@ const HINTS = new Map([
   ["openWorldHint", "openWorld"],
 ]);
 
-function known(node: Node, what: string, read: Read): Json {
-  const value = constantValue(node, read);
+function known(node: Node, what: string, inlined: Inlined): Json {
+  const value = constantValue(node, inlined);
   if (value !== undefined) return value;
   const next = "Write it as a literal or a constant. For values known only at run time, see `defineTool`.";
   throw new NotConvertible(node, `its ${what} is known only at run time`, next);
 }
 
-const textOf = (node: Node | undefined, what: string, read: Read) => (node ? String(known(node, what, read)) : "");
+const textOf = (node: Node | undefined, what: string, inlined: Inlined) =>
+  node ? String(known(node, what, inlined)) : "";
 
-function options(node: Node | undefined, call: Node, allowed: string[], read: Read): Members {
-  const members = node && membersOf(resolved(node, read), read);
+function options(node: Node | undefined, call: Node, allowed: string[], inlined: Inlined): Members {
+  const members = node && membersOf(resolved(node, inlined), inlined);
   if (!members) {
     throw new NotConvertible(
       node ?? call,
@@ -52,9 +53,9 @@ function options(node: Node | undefined, call: Node, allowed: string[], read: Re
   return members;
 }
 
-function flag(members: Members, key: string, tag: string, read: Read): string[] {
+function flag(members: Members, key: string, tag: string, inlined: Inlined): string[] {
   const node = members.get(key);
-  const value = node && constantValue(node, read);
+  const value = node && constantValue(node, inlined);
   if (!node || typeof value === "boolean") return value ? [tag] : [];
   const next = `Set it to true to get ${tag}. A condition for approval belongs in the registry's \`approve\`.`;
   throw new NotConvertible(node, `its \`${key}\` is decided at run time`, next);
@@ -68,42 +69,42 @@ function required(members: Members, key: string, call: Node): Node {
 
 const titleTag = (title: string) => (title ? [`@title ${title}`] : []);
 
-function aiDefinition({ call }: Site, read: Read): Definition {
+function aiDefinition(call: Site["call"], inlined: Inlined): Definition {
   const allowed = ["description", "title", "inputSchema", "parameters", "execute", "needsApproval"];
-  const members = options(call.getArguments()[0], call, allowed, read);
+  const members = options(call.getArguments()[0], call, allowed, inlined);
   return {
     name: aiName(call) ?? "",
-    description: textOf(members.get("description"), "description", read),
+    description: textOf(members.get("description"), "description", inlined),
     tags: [
-      ...titleTag(textOf(members.get("title"), "title", read)),
-      ...flag(members, "needsApproval", "@requiresApproval", read),
+      ...titleTag(textOf(members.get("title"), "title", inlined)),
+      ...flag(members, "needsApproval", "@requiresApproval", inlined),
     ],
     input: members.get("inputSchema") ?? members.get("parameters"),
     handler: required(members, "execute", call),
   };
 }
 
-function langChainDefinition({ call }: Site, read: Read): Definition {
+function langChainDefinition(call: Site["call"], inlined: Inlined): Definition {
   const [first, second] = call.getArguments();
   const isClass = Node.isNewExpression(call);
   const allowed = ["name", "description", "schema", "returnDirect", ...(isClass ? ["func"] : [])];
-  const members = options(isClass ? first : second, call, allowed, read);
-  const name = textOf(required(members, "name", call), "name", read);
+  const members = options(isClass ? first : second, call, allowed, inlined);
+  const name = textOf(required(members, "name", call), "name", inlined);
   return {
     name,
-    description: textOf(members.get("description"), "description", read) || `${name} tool`,
-    tags: flag(members, "returnDirect", "@returnDirect", read),
+    description: textOf(members.get("description"), "description", inlined) || `${name} tool`,
+    tags: flag(members, "returnDirect", "@returnDirect", inlined),
     input: required(members, "schema", call),
     handler: isClass || !first ? required(members, "func", call) : first,
   };
 }
 
 /** `tool(name, description?, shape?, annotations?, handler)`, whose middle the SDK tells apart by the values. */
-function positionalOptions(middle: Node[], read: Read): Members {
+function positionalOptions(middle: Node[], inlined: Inlined): Members {
   const members: Members = new Map();
   for (const node of middle) {
     const type = node.getType();
-    const value = constantValue(node, read);
+    const value = constantValue(node, inlined);
     const isText = typeof value === "string" || type.isString() || type.isStringLiteral() || type.isTemplateLiteral();
     const isHints = members.has("inputSchema") || (isRecord(value) && Object.keys(value).length > 0);
     members.set(isText ? "description" : isHints ? "annotations" : "inputSchema", node);
@@ -111,21 +112,21 @@ function positionalOptions(middle: Node[], read: Read): Members {
   return members;
 }
 
-function annotationTags(members: Members, read: Read): string[] {
+function annotationTags(members: Members, inlined: Inlined): string[] {
   const node = members.get("annotations");
-  const hints = node ? options(node, node, ["title", ...HINTS.keys()], read) : new Map<string, Node>();
+  const hints = node ? options(node, node, ["title", ...HINTS.keys()], inlined) : new Map<string, Node>();
   const meta = members.get("_meta");
   return [
     // Clients show `title`, and the one in the annotations only where there is none.
-    ...titleTag(textOf(members.get("title") ?? hints.get("title"), "title", read)),
+    ...titleTag(textOf(members.get("title") ?? hints.get("title"), "title", inlined)),
     ...[...hints].flatMap(([key, value]) =>
-      HINTS.has(key) ? `@${HINTS.get(key)}${known(value, key, read) ? "" : " false"}` : [],
+      HINTS.has(key) ? `@${HINTS.get(key)}${known(value, key, inlined) ? "" : " false"}` : [],
     ),
-    ...(meta ? [`@meta ${JSON.stringify(known(meta, "`_meta`", read))}`] : []),
+    ...(meta ? [`@meta ${JSON.stringify(known(meta, "`_meta`", inlined))}`] : []),
   ];
 }
 
-function mcpDefinition({ call }: Site, read: Read): Definition {
+function mcpDefinition(call: Site["call"], inlined: Inlined): Definition {
   const callee = call.getExpression();
   const [name, ...middle] = call.getArguments();
   const handler = middle.pop();
@@ -138,11 +139,11 @@ function mcpDefinition({ call }: Site, read: Read): Definition {
   }
   const allowed = ["title", "description", "inputSchema", "outputSchema", "annotations", "_meta"];
   const members =
-    callee.getName() === "tool" ? positionalOptions(middle, read) : options(middle[0], call, allowed, read);
+    callee.getName() === "tool" ? positionalOptions(middle, inlined) : options(middle[0], call, allowed, inlined);
   return {
-    name: textOf(name, "name", read),
-    description: textOf(members.get("description"), "description", read),
-    tags: annotationTags(members, read),
+    name: textOf(name, "name", inlined),
+    description: textOf(members.get("description"), "description", inlined),
+    tags: annotationTags(members, inlined),
     input: members.get("inputSchema"),
     output: members.get("outputSchema"),
     handler,
@@ -158,5 +159,5 @@ const READERS = {
   "mcp-v1": mcpDefinition,
 };
 
-export const definitionOf = (site: Site, framework: Framework, read: Read): Definition =>
-  READERS[framework](site, read);
+export const definitionOf = (call: Site["call"], framework: Framework, inlined: Inlined): Definition =>
+  READERS[framework](call, inlined);

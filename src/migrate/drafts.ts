@@ -8,6 +8,7 @@ import { digest } from "../files/digest.js";
 import { type Disk, openDisk } from "../files/disk.js";
 import { ancestors } from "../files/paths.js";
 import { type Build, build } from "../pipeline/index.js";
+import type { MigratedFile } from "./attempt.js";
 
 /** The disk as it would be with these texts, by absolute path. */
 function withDrafts(disk: Disk, drafts: Map<string, string>): Disk {
@@ -26,11 +27,12 @@ function withDrafts(disk: Disk, drafts: Map<string, string>): Disk {
   return { text: (path) => drafts.get(path) ?? disk.text(path), answer, stillHold: () => false, hasDrafts: true };
 }
 
-/** `homes` are the drafts that hold tools. */
-export function buildDrafts(config: Config, drafts: Map<string, string>, homes: string[]): Promise<Build> {
+export function buildDrafts(config: Config, files: MigratedFile[]): Promise<Build> {
+  const edited = files.flatMap(({ source, home }) => [source, home]);
+  const drafts = new Map(edited.map((file) => [file.getFilePath(), file.getFullText().replaceAll("\r\n", "\n")]));
   // A file that is only a draft is not found by a path or a glob.
   const sources = findSources({ ...config, isIncludeRecorded: true });
-  const added = homes.filter((path) => !sources.files.includes(path));
+  const added = files.map(({ home }) => home.getFilePath()).filter((path) => !sources.files.includes(path));
   const main = sources.projects.find((project) => project.tsconfig === sources.tsconfig);
   for (const list of [sources.files, main?.files, main?.candidates]) list?.push(...added);
   return build(config, NO_STORE, survey(config, withDrafts(openDisk(), drafts), sources));

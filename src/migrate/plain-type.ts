@@ -1,14 +1,14 @@
 // A zod schema as a TypeScript type with tags, where those accept and show exactly the same.
 import { Node } from "ts-morph";
 import { propertyKey } from "../emit/text.js";
-import { constantOf, constantValue, membersOf, type Read } from "./constants.js";
-import { versionAt } from "./sites.js";
-import { bare, originOf, packageOf, topStatement, usesOf } from "./syntax.js";
+import { constantOf, constantValue, type Inlined, membersOf } from "./constants.js";
+import { isZod, versionAt } from "./packages.js";
+import { bare, originOf, topStatement, usesOf } from "./syntax.js";
 import { asLineComments, commentsIn, docComment, type Style } from "./text.js";
 
 export interface Conversion {
   style: Style;
-  read: Read;
+  inlined: Inlined;
   /** The positions of the comments that went into the type. */
   placed: Set<number>;
   /** Whether shared constants are written out too. A result's type has no other way to keep their descriptions. */
@@ -49,24 +49,22 @@ const SIGNS: Record<string, string> = {
 /** With none of these, a pattern means the same under the `u` flag that toolcast adds. */
 const DEPENDS_ON_FLAG = /(?<!\\)\.|\[\^|\\[SWDBpPu]|[^!-~]|@/;
 
-export const isZod = (node: Node | undefined): boolean => /^zod\b/.test(packageOf(node) ?? "");
-
 /** A schema or a number that other code shares keeps its name, so only a constant of this one place is written out. */
-function written(given: Node, { read, inlinesAll }: Conversion): Node {
+function written(given: Node, { inlined, inlinesAll }: Conversion): Node {
   const node = bare(given);
   const constant = constantOf(node);
   if (!constant) return node;
   const isLocal = topStatement(constant) !== constant.getVariableStatement();
   const isShared = constant.isExported() || (!isLocal && usesOf(constant, constant.getName()).length > 1);
   if (isShared && !inlinesAll) return node;
-  read.add(constant);
+  inlined.add(constant);
   return bare(constant.getInitializerOrThrow());
 }
 
 function literalAt(node: Node | undefined, conversion: Conversion) {
   const value = node && written(node, conversion);
   const isNamed = Node.isIdentifier(value) || Node.isPropertyAccessExpression(value);
-  return value && !isNamed ? constantValue(value, conversion.read) : undefined;
+  return value && !isNamed ? constantValue(value, conversion.inlined) : undefined;
 }
 
 const isBare = (part: Plain | undefined): part is Plain =>
@@ -77,7 +75,7 @@ function objectOf(shape: Node, conversion: Conversion): Plain | undefined {
   const literal = written(shape, conversion);
   if (!Node.isObjectLiteralExpression(literal) || literal.getProperties().some(Node.isSpreadAssignment))
     return undefined;
-  const members = membersOf(literal, conversion.read);
+  const members = membersOf(literal, conversion.inlined);
   if (!members) return undefined;
   const lines: string[] = [];
   const defaults = new Map<string, string>();
@@ -159,7 +157,7 @@ function changed(base: Plain, name: string, args: Node[], method: Node, conversi
   // A second argument is a message of the author's, which no tag holds.
   if (args.length > 1) return undefined;
   if (name === "describe") {
-    const description = first && constantValue(first, conversion.read);
+    const description = first && constantValue(first, conversion.inlined);
     return typeof description === "string" ? { ...base, description } : undefined;
   }
   // What wraps a default decides whether it applies, and differently in zod 3 and 4.

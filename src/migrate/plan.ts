@@ -7,16 +7,19 @@ import { findSources, type Sources } from "../config/sources.js";
 import { loadTsconfigs } from "../config/tsconfig.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { type Finding, finding } from "../diagnostics/finding.js";
+import { WRAPPERS_FOLDER } from "../emit/names.js";
 import { isGenerated } from "../files/generated.js";
 import { absolutePath } from "../files/paths.js";
 import { readText } from "../files/text.js";
 import { changeTo, type FileChange, readExactly } from "../init/changes.js";
 import { inOrder } from "../model/order.js";
-import { attempt, type Lessons, type MigratedFile, type MigratedTool } from "./attempt.js";
+import { attempt, type MigratedFile, type MigratedTool, type Options } from "./attempt.js";
+import { type Corrections, gatherProblems } from "./corrections.js";
 import { buildDrafts } from "./drafts.js";
 import { configFor } from "./settings.js";
 import { MAY_DEFINE_TOOLS } from "./sites.js";
-import { createJudge, judgeBuild, judgeTypes } from "./verify.js";
+import { verifyBuild } from "./verify-build.js";
+import { verifyTypes } from "./verify-types.js";
 
 export interface Migration {
   /** What a bare `toolcast` must do afterwards. */
@@ -52,9 +55,9 @@ function openProject({ tsconfig, projects }: Sources, paths: string[]): Project 
   return project;
 }
 
-function revealed(tools: MigratedTool[], lessons: Lessons): Finding[] {
+function revealed(tools: MigratedTool[], corrections: Corrections): Finding[] {
   return tools.flatMap(({ key, name, place }) => {
-    const fields = lessons.tools.get(key)?.reveal?.join(", ");
+    const fields = corrections.tools.get(key)?.reveal?.join(", ");
     const message = `${name} sends the model what looks like a credential (${fields}). It still does, by \`@reveal\`.`;
     return fields
       ? finding("migrated-credential", { message, next: "Delete that tag to withhold it.", tool: name, ...place })
@@ -76,6 +79,23 @@ function changesOf(files: MigratedFile[], originals: Map<string, string>): FileC
   });
 }
 
+function optionsFor(config: Config, isDryRun: boolean): Options {
+  const matchers = loadTsconfigs(config).map((tsconfig) => createFilesMatcher(tsconfig));
+  return {
+    root: config.root,
+    isDryRun,
+    out: absolutePath(config.root, config.out),
+    importExtension: findSources({ ...config, include: [] }).importExtension,
+    sees: (path) => config.include.length > 0 || matchers.some((matches) => matches(path)),
+  };
+}
+
+/** A file that already has this text is not parsed again. */
+function put(project: Project, path: string, text: string): SourceFile {
+  const present = project.getSourceFile(path);
+  return present?.getFullText() === text ? present : project.createSourceFile(path, text, { overwrite: true });
+}
+
 /** `searched` says where to look for definitions, and `config` where toolcast looks for tools. Writes nothing. */
 export async function planMigration(config: Config, searched: Config, isDryRun: boolean): Promise<Migration> {
   const sources = findSources(searched);
@@ -88,53 +108,38 @@ export async function planMigration(config: Config, searched: Config, isDryRun: 
 
   const originals = new Map(paths.map((path) => [path, readExactly(path) ?? ""]));
   const project = openProject(sources, paths);
-  let untouched: Project | undefined;
-  const before = () => (untouched ??= openProject(sources, paths));
-  const matchers = loadTsconfigs(config).map((tsconfig) => createFilesMatcher(tsconfig));
-  const setting = {
-    root: config.root,
-    isDryRun,
-    out: absolutePath(config.root, config.out),
-    importExtension: findSources({ ...config, include: [] }).importExtension,
-    sees: (path: string) => config.include.length > 0 || matchers.some((matches) => matches(path)),
-  };
-  const lessons: Lessons = { tools: new Map(), unsplit: new Map() };
-  const put = (path: string, text: string): SourceFile => {
-    const present = project.getSourceFile(path);
-    return present?.getFullText() === text ? present : project.createSourceFile(path, text, { overwrite: true });
-  };
+  const options = optionsFor(config, isDryRun);
+  const corrections: Corrections = { tools: new Map(), unsplit: new Map() };
+  const restore = () => [...originals].map(([path, raw]) => put(project, path, editable(raw).text));
+  restore();
+  // A program never changes, so this one still tells which errors the project had to begin with.
+  const before = project.getProgram().compilerObject;
 
-  // Each round that fails takes a tool or a file one step on a short way, which ends in leaving it alone.
+  // A tool or a file has only a few corrections, and the last is to leave it alone, so this ends.
   for (;;) {
-    for (const [path, raw] of originals) put(path, editable(raw).text);
-    const { files, findings } = attempt(project, paths, setting, lessons);
+    const { files, findings } = attempt(restore(), options, corrections);
     const tools = files.flatMap((file) => file.tools);
     if (tools.length === 0) return { ...nothing, findings: inOrder(findings) };
 
-    const homes = files.map(({ home }) => home.getFilePath() as string);
-    const wanted = configFor(
-      config,
-      tools.map((tool) => tool.framework),
-      homes,
-    );
-    const edited = files.flatMap(({ source, home }) => [source, home]);
-    const drafts = new Map(
-      edited.map((file) => [file.getFilePath() as string, file.getFullText().replaceAll("\r\n", "\n")]),
-    );
-    const built = await buildDrafts(wanted, drafts, homes);
-    const judge = createJudge(files, lessons);
-    const isRefused = tools.some(({ key }) => lessons.tools.get(key)?.refusal);
-    const reveals = judgeBuild(built, files, project, config, judge, lessons);
-    const code = [...built.files].filter(([path]) => path.endsWith(".ts"));
-    const generated = code.map(([path, text]) => put(`${setting.out}/${path}`, text));
-    if (built.files.size > 0 && !reveals) judgeTypes(files, generated, before, judge);
-    if (!judge.learn() && !reveals && !isRefused) {
-      const all = inOrder([...findings, ...revealed(tools, lessons)]);
+    const targets = tools.map((tool) => tool.framework);
+    const homes = files.map(({ home }) => home.getFilePath());
+    const wanted = configFor(config, targets, homes);
+    const built = await buildDrafts(wanted, files);
+    const problems = gatherProblems(files);
+    const isRefused = tools.some(({ key }) => corrections.tools.get(key)?.reason);
+    const isOutdated = verifyBuild(built, files, { project, root: config.root }, problems, corrections) || isRefused;
+    const code = isOutdated ? [] : [...built.files].filter(([path]) => path.endsWith(".ts"));
+    const output = code.map(([path, text]) => put(project, `${options.out}/${path}`, text));
+    if (output.length > 0) verifyTypes(files, output, before, problems);
+    if (!isOutdated && !problems.exist()) {
+      const all = inOrder([...findings, ...revealed(tools, corrections)]);
       return { config: wanted, changes: changesOf(files, originals), output: built.files, tools, findings: all };
     }
+
+    problems.correct(corrections);
+    // These import the new functions, which the next attempt starts without.
+    const importsTools = (path: string) => path.includes(`/${WRAPPERS_FOLDER}/`) || path.endsWith("/index.ts");
+    for (const file of output) if (importsTools(file.getFilePath())) project.removeSourceFile(file);
     for (const { source, home } of files) if (home !== source) project.removeSourceFile(home);
-    for (const file of generated)
-      if (file.getFilePath().includes("/wrappers/") || file.getBaseName() === "index.ts")
-        project.removeSourceFile(file);
   }
 }

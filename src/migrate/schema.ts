@@ -1,9 +1,10 @@
 // The type that takes the place of a tool's schema: a plain one, or one inferred from the schema, which is then exported.
 import { Node, SyntaxKind } from "ts-morph";
-import { constantOf, type Read } from "./constants.js";
+import { constantOf, type Inlined } from "./constants.js";
 import type { FileContext } from "./file-context.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
-import { isZod, plainType } from "./plain-type.js";
+import { isZod } from "./packages.js";
+import { plainType } from "./plain-type.js";
 import { bare, contains, declarationsOf, referencesIn, topStatement } from "./syntax.js";
 import { type Edit, editedText } from "./text.js";
 
@@ -13,7 +14,7 @@ export interface SchemaType {
   /** The defaults of a plain type's properties, as JSON. */
   defaults?: Map<string, string> | undefined;
   /** What the type needs beside the function. */
-  declaration?: string;
+  declaration?: { name: string; text: string };
   /** The parts of the old code that the declaration holds, with their comments. */
   copied: Node[];
   /** Comments that the declaration holds too, by position. */
@@ -69,7 +70,7 @@ export function isRawShape(schema: Node, allowsShape: boolean): boolean {
 }
 
 /** The schema's text, with the constants of the function around it written out, as it is about to leave that function. */
-function standalone(schema: Node, read: Read): string {
+function standalone(schema: Node, inlined: Inlined): string {
   const edits = referencesIn(schema).flatMap((name): Edit[] => {
     const [declaration] = declarationsOf(name);
     if (!declaration || declaration.getSourceFile() !== schema.getSourceFile() || contains(schema, declaration))
@@ -90,11 +91,11 @@ function standalone(schema: Node, read: Read): string {
         next,
       );
     }
-    read.add(constant);
+    inlined.add(constant);
     const value = constant.getInitializerOrThrow();
     const isPrimary =
       Node.isCallExpression(value) || Node.isObjectLiteralExpression(value) || Node.isLiteralExpression(value);
-    const text = isPrimary ? standalone(value, read) : `(${standalone(value, read)})`;
+    const text = isPrimary ? standalone(value, inlined) : `(${standalone(value, inlined)})`;
     const key = Node.isShorthandPropertyAssignment(name.getParent()) && name !== schema ? `${name.getText()}: ` : "";
     return [{ start: name.getStart(), end: name.getEnd(), text: key + text }];
   });
@@ -110,19 +111,19 @@ export function schemaType(
   name: string,
   { keepsZod, inlinesAll }: { keepsZod: boolean; inlinesAll: boolean },
   file: FileContext,
-  read: Read,
+  inlined: Inlined,
 ): SchemaType {
-  const conversion = { style: file.style, read: new Set() as Read, placed: new Set<number>(), inlinesAll };
+  const conversion = { style: file.style, inlined: new Set() as Inlined, placed: new Set<number>(), inlinesAll };
   const plain = keepsZod ? undefined : plainType(schema, isShape, conversion);
   if (plain) {
-    for (const constant of conversion.read) read.add(constant);
+    for (const constant of conversion.inlined) inlined.add(constant);
     const { placed } = conversion;
     if (!plain.type.startsWith("{")) return { type: plain.type, isPlain: true, copied: [], placed };
     const type = file.claim(name);
     return {
       type,
       isPlain: true,
-      declaration: `export interface ${type} ${plain.type}`,
+      declaration: { name: type, text: `export interface ${type} ${plain.type}` },
       defaults: plain.defaults,
       copied: [],
       placed,
@@ -131,7 +132,7 @@ export function schemaType(
 
   const zod = file.zod();
   const inferred = { isPlain: false, placed: new Set<number>() };
-  const text = standalone(schema, read);
+  const text = standalone(schema, inlined);
   const named = bare(schema);
   if (!isShape && Node.isIdentifier(named) && text === named.getText()) {
     const exports = declarationsOf(named)[0]?.asKind(SyntaxKind.VariableDeclaration)?.getVariableStatement();
@@ -143,6 +144,7 @@ export function schemaType(
     };
   }
   const constant = file.claim(name);
-  const declaration = `export const ${constant} = ${isShape ? `${zod}.object(${text})` : text}${file.style.end}`;
+  const value = isShape ? `${zod}.object(${text})` : text;
+  const declaration = { name: constant, text: `export const ${constant} = ${value}${file.style.end}` };
   return { ...inferred, type: `${zod}.infer<typeof ${constant}>`, declaration, copied: [schema] };
 }

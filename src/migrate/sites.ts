@@ -1,10 +1,10 @@
 // Finding the calls that define a tool.
 import { type CallExpression, type NewExpression, Node, type SourceFile } from "ts-morph";
-import { nearestPackage } from "../config/package.js";
 import { ancestors } from "../files/paths.js";
 import { readText } from "../files/text.js";
 import { NotConvertible } from "./not-convertible.js";
-import { declarationsOf, originOf, packageOf } from "./syntax.js";
+import { packageOf, versionAt } from "./packages.js";
+import { declarationsOf, originOf } from "./syntax.js";
 
 /** Named after the target that takes the tool's place. */
 export type Framework = "ai" | "ai-v5" | "langchain" | "mcp" | "mcp-v1";
@@ -15,6 +15,7 @@ export interface Site {
   framework: Framework | NotConvertible;
 }
 
+export const isAiSdk = (framework: Framework): boolean => framework === "ai" || framework === "ai-v5";
 export const isMcp = (framework: Framework): boolean => framework === "mcp" || framework === "mcp-v1";
 
 /** A file without these defines no tool. */
@@ -22,13 +23,6 @@ export const MAY_DEFINE_TOOLS = /\btool\b|registerTool|DynamicStructuredTool|Cal
 
 const KNOWN_IMPORT =
   /from\s*["'](?:ai|langchain(?:\/tools)?|@langchain\/core\/tools|@modelcontextprotocol\/[^"']+)["']/;
-
-/** The major and minor version of the package that a file is in. */
-export function versionAt(path: string): [major: number, minor: number] {
-  const folder = /.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? path;
-  const [major = 0, minor = 0] = (nearestPackage(folder).version ?? "").split(".").map(Number);
-  return [major, minor];
-}
 
 /** The target imports "ai", so what counts is the version that this name gives. */
 function aiTarget(file: SourceFile): Framework {
@@ -53,7 +47,7 @@ function frameworkOf(call: Site["call"]): Site["framework"] | undefined {
     if (!Node.isImportSpecifier(imported) || !isNamed(imported.getName())) return undefined;
   }
   const origin = originOf(name);
-  const from = packageOf(origin) ?? "";
+  const from = packageOf(origin);
   if (from === "@modelcontextprotocol/sdk") return "mcp-v1";
   if (from === "@modelcontextprotocol/server") return "mcp";
   if (from === "@langchain/core") return "langchain";

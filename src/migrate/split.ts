@@ -1,23 +1,15 @@
 // Moving the new functions, and what they need, into a module of their own. The output imports that module, and the old
 // file imports the output, so there is no circle, and loading a tool does not start the program that it was defined in.
-import { type ImportDeclaration, Node, type SourceFile, SyntaxKind } from "ts-morph";
+import { type ImportDeclaration, Node, type SourceFile } from "ts-morph";
+import { packageOf } from "./packages.js";
 import { WRAPPER_PLACEHOLDER } from "./rewrite.js";
-import { declarationsOf, isWritten, originOf, packageOf, referencesIn, topStatement } from "./syntax.js";
+import { declarationsOf, declaredBy, isWritten, originOf, referencesIn, topStatement } from "./syntax.js";
 import { type Edit, removing, type Style, startWithComments } from "./text.js";
 
 export interface Split {
   /** The new module. It has all the old file's imports, of which the unused are deleted later. */
   text: string;
   edits: Edit[];
-}
-
-/** The names that a statement declares. */
-export function declaredBy(statement: Node): string[] {
-  if (!Node.isVariableStatement(statement)) return Node.hasName(statement) ? [statement.getName()] : [];
-  return statement.getDeclarations().flatMap((one) => {
-    const bindings = [one, ...one.getNameNode().getDescendantsOfKind(SyntaxKind.BindingElement)];
-    return bindings.flatMap((binding) => (Node.isIdentifier(binding.getNameNode()) ? binding.getName() : []));
-  });
 }
 
 /** The parts of a statement that run as its module loads. */
@@ -43,7 +35,7 @@ function isHarmless(call: Node): boolean {
   const origin = originOf(Node.isPropertyAccessExpression(callee) ? callee.getNameNode() : callee);
   return (
     /^(?:Map|Set|WeakMap|Object\.freeze)$|^[[`"'].*\.(?:join|trim)$/s.test(callee.getText()) ||
-    /^(?:zod|@modelcontextprotocol\/)/.test(packageOf(origin) ?? "")
+    /^(?:zod|@modelcontextprotocol\/)/.test(packageOf(origin))
   );
 }
 
@@ -118,9 +110,9 @@ const mayBeNeeded = (one: ImportDeclaration) =>
   one.getImportClause() !== undefined || !one.getModuleSpecifierValue().startsWith(".");
 
 /** Moves the declarations named `roots` to the module `specifier`. Gives the reason if that could change what the file does. */
-export function split(file: SourceFile, roots: string[], specifier: string, { quote, end }: Style): Split | string {
+export function split(file: SourceFile, roots: Set<string>, specifier: string, { quote, end }: Style): Split | string {
   const all: Node[] = file.getStatements();
-  const moved = new Set(all.filter((statement) => declaredBy(statement).some((name) => roots.includes(name))));
+  const moved = new Set(all.filter((statement) => declaredBy(statement).some((name) => roots.has(name))));
   for (const statement of moved)
     for (const name of referencesIn(statement)) for (const one of statementsBehind(name)) moved.add(one);
   const problem = obstacle(moved, all);
@@ -140,7 +132,7 @@ export function split(file: SourceFile, roots: string[], specifier: string, { qu
       const isExported = Node.isExportable(statement) && statement.hasExportKeyword();
       for (const name of names) {
         if (needed.has(name)) imports.set(name, isType(statement) && imports.get(name) !== false);
-        if (isExported && !roots.includes(name)) exports.set(name, isType(statement) && exports.get(name) !== false);
+        if (isExported && !roots.has(name)) exports.set(name, isType(statement) && exports.get(name) !== false);
       }
       const [start, stop] = [
         startWithComments(statement),

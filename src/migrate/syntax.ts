@@ -1,5 +1,6 @@
 // Questions about names and expressions that several steps of a migration ask.
 import { type Identifier, Node, type SourceFile, SyntaxKind } from "ts-morph";
+import { remember } from "../../templates/runtime/values.js";
 import { addTo } from "../model/multimap.js";
 
 /** An expression without its parentheses, `as` and `satisfies`. */
@@ -54,9 +55,14 @@ export function originOf(name: Node): Node | undefined {
   return symbol?.isAlias() ? symbol.getAliasedSymbol()?.getDeclarations()[0] : own;
 }
 
-/** The installed package that a declaration is in. */
-export const packageOf = (node: Node | undefined): string | undefined =>
-  /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(node?.getSourceFile().getFilePath() ?? "")?.[1];
+/** The names that a statement declares. */
+export function declaredBy(statement: Node): string[] {
+  if (!Node.isVariableStatement(statement)) return Node.hasName(statement) ? [statement.getName()] : [];
+  return statement.getDeclarations().flatMap((one) => {
+    const bindings = [one, ...one.getNameNode().getDescendantsOfKind(SyntaxKind.BindingElement)];
+    return bindings.flatMap((binding) => (Node.isIdentifier(binding.getNameNode()) ? binding.getName() : []));
+  });
+}
 
 const PATTERNS = [
   SyntaxKind.ArrayLiteralExpression,
@@ -83,22 +89,24 @@ export function isWritten(use: Node): boolean {
   return PATTERNS.includes(parent.getKind()) && isWritten(parent);
 }
 
-const usesByFile = new WeakMap<object, Map<string, Identifier[]>>();
+const usesByName = new WeakMap<object, Map<string, Identifier[]>>();
+const usesByDeclaration = new WeakMap<Identifier[], Map<Node, Identifier[]>>();
 
-/** Every use of a name in a file, whatever it stands for there. */
-export function usesNamed(file: SourceFile, name: string): Identifier[] {
-  let uses = usesByFile.get(file.compilerNode);
-  if (!uses) {
-    uses = new Map();
-    for (const use of referencesIn(file)) addTo(uses, use.getText(), use);
-    usesByFile.set(file.compilerNode, uses);
-  }
-  return uses.get(name) ?? [];
+function grouped<Key>(uses: Identifier[], keysOf: (use: Identifier) => Key[]): Map<Key, Identifier[]> {
+  const groups = new Map<Key, Identifier[]>();
+  for (const use of uses) for (const key of keysOf(use)) addTo(groups, key, use);
+  return groups;
 }
 
-/** The uses of one declaration in its own file. */
-export const usesOf = (declaration: Node, name: string): Identifier[] =>
-  usesNamed(declaration.getSourceFile(), name).filter((use) => declarationsOf(use).includes(declaration));
+/** Every use of a name in a file, whatever it stands for there. */
+export const usesNamed = (file: SourceFile, name: string): Identifier[] =>
+  remember(usesByName, file.compilerNode, () => grouped(referencesIn(file), (use) => [use.getText()])).get(name) ?? [];
+
+/** The uses of one declaration in its own file. Each name is resolved once, as every handler may declare the same. */
+export function usesOf(declaration: Node, name: string): Identifier[] {
+  const named = usesNamed(declaration.getSourceFile(), name);
+  return remember(usesByDeclaration, named, () => grouped(named, declarationsOf)).get(declaration) ?? [];
+}
 
 /** `wanted`, or else that with the first number that makes it free. The name is then taken. */
 export function claimName(taken: Set<string>, wanted: string): string {

@@ -97,6 +97,8 @@ export const asLineComments = (comment: string): string[] =>
         .split("\n")
         .map((line) => `// ${line.replace(/^\s*(?:\* ?)?/, "")}`.trimEnd());
 
+export const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+
 export const sameWords = (left: string, right: string): boolean =>
   left.trim().replace(/\s+/g, " ") === right.trim().replace(/\s+/g, " ");
 

@@ -1,3 +1,5 @@
+// Outside src/migrate this is the compiler alone, with its kept bytecode. Once it is loaded, the editing API shares it.
+import "ts-morph";
 import { createTwoFilesPatch } from "diff";
 import { count } from "../../../templates/runtime/words.js";
 import { loadConfig } from "../../config/load.js";

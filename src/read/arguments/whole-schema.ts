@@ -30,12 +30,14 @@ export function withoutSchemaTypes(
   notes: readonly ParameterTag[],
   reader: Reader,
 ): CallParameter[] {
+  const isMarked = ({ name }: CallParameter) =>
+    notes.some(({ path, docs }) => docs.injected && path.join(".") === name);
   return params.map((param) => {
     const isUntyped =
       reader.schemas.wholeAt(param.node)?.hasComments === false &&
       (param.inheritedNodes ?? []).every((node) => node.getText() === param.node?.getText()) &&
       !param.rest &&
-      (param.name !== undefined || params.length === 1) &&
+      (param.name !== undefined || params.every((other) => other === param || isMarked(other))) &&
       !isTakenApart(param, params, notes);
     return isUntyped ? { ...param, typeOf: () => reader.checker.getUnknownType() } : param;
   });
