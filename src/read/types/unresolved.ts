@@ -17,15 +17,16 @@ import { heritageOf, indexSignaturesOf } from "./trace/parts.js";
 /**
  * `surface` stops at the types of properties, which are searched when they are read.
  * `whole` goes on, for a type that something is computed from.
+ * `called` is `whole` for all that lies behind a call, such as the whole client behind `drizzle(…)`.
  */
-type Reach = "surface" | "whole";
+type Reach = "surface" | "whole" | "called";
 type Visit = (node: ts.Node | undefined, reach: Reach) => void;
 
 const cleanByChecker = new WeakMap<ts.TypeChecker, Record<Reach, Set<ts.Node>>>();
 
 /** The unresolved names that could change the type written at `start`, or inferred for it, and each `typeof` of an untyped variable. */
 export function unresolvedIn(reader: Reader, start: ts.Node): ts.Node[] {
-  const seen = cleanByChecker.get(reader.checker) ?? { surface: new Set(), whole: new Set() };
+  const seen = cleanByChecker.get(reader.checker) ?? { surface: new Set(), whole: new Set(), called: new Set() };
   cleanByChecker.set(reader.checker, seen);
   const queue: [ts.Node, Reach][] = [];
   const visit: Visit = (node, reach) => {
@@ -38,14 +39,23 @@ export function unresolvedIn(reader: Reader, start: ts.Node): ts.Node[] {
   const written = ts.isPropertySignature(start) && ts.isIdentifier(start.name) ? start.type : start;
   visit(written, "surface");
   const missing = new Set<ts.Node>();
+  const visitCalled: Visit = (node) => visit(node, "called");
   for (const [node, reach] of queue) {
-    const name = step(reader, node, reach, visit);
-    if (name) missing.add(name);
+    const isCalled = reach === "called" || ts.isCallOrNewExpression(node);
+    const name = step(reader, node, isCalled ? "whole" : reach, isCalled ? visitCalled : visit);
+    if (name && !(isCalled && isLooseEnd(reader, name))) missing.add(name);
   }
   // Only a search that found nothing proves every node on its way clean.
   if (missing.size > 0) for (const [node, reach] of queue) seen[reach].delete(node);
   return [...missing];
 }
+
+/**
+ * Many packages name types that they do not install, which `skipLibCheck` hides. What a call gives seldom rests on one,
+ * and where it does, the checker gives an error type, which is reported as it is read.
+ */
+const isLooseEnd = (reader: Reader, name: ts.Node) =>
+  reader.depth === "whole" && reader.isDependency(name.getSourceFile()) && !isDrizzleAdapter(name);
 
 /** Visits what `node` depends on, and gives its name if that is unresolved. */
 function step(reader: Reader, node: ts.Node, reach: Reach, visit: Visit): ts.Node | undefined {
