@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { homedir } from "node:os";
 import { basename, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { RawSchema } from "./job.js";
 
 const EPOCH = Date.UTC(2000, 0, 1);
@@ -77,7 +78,7 @@ function emptyEnvironment({ did, readFile }: Watcher): void {
   process.loadEnvFile = () => did("reads a .env file");
   const { readFileSync } = fs;
   fs.readFileSync = ((path: fs.PathOrFileDescriptor, options: never) => {
-    const file = path instanceof URL ? path.pathname : path;
+    const file = path instanceof URL ? fileURLToPath(path) : path;
     if (typeof file === "string" && /^\.env(\.|$)/.test(basename(file))) {
       did("reads a .env file");
       return options ? "" : Buffer.alloc(0);
@@ -97,9 +98,15 @@ export function isolate(watcher: Watcher): void {
   };
 }
 
-/** This JSON, parsed, with this machine's folders spelt as `.` and `~`, as in a default of `process.cwd()`. */
-export function withoutFolders(json: string, did: Watcher["did"]): RawSchema {
-  const folders = Object.entries({ ".": process.cwd(), "~": homedir() }).filter(([, path]) => path.length > 1);
+/**
+ * This JSON, parsed, with this machine's folders spelt as `.` and `~`, as in a default of `process.cwd()`. A folder that
+ * the schema's `code` spells out is left alone: the route "/app" means the same in a project that is built in /app.
+ */
+export function withoutFolders(json: string, code: string, did: Watcher["did"]): RawSchema {
+  const isWritten = (path: string) => [..."\"'`"].some((quote) => code.includes(quote + path));
+  const folders = Object.entries({ ".": process.cwd(), "~": homedir() }).filter(
+    ([, path]) => path.length > 1 && !isWritten(path),
+  );
   return JSON.parse(json, (_key, one) => {
     const [short, path = ""] =
       folders.find(([, folder]) => typeof one === "string" && (one + sep).startsWith(folder + sep)) ?? [];

@@ -1,6 +1,6 @@
 // The process that evaluates schemas. It reads a job from standard input, and answers each request with one line.
 import { readFileSync, writeSync } from "node:fs";
-import { createRequire } from "node:module";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { schemaPartAt } from "../../templates/runtime/libraries/schema-parts.js";
 import type { Fields } from "../../templates/runtime/values.js";
 import { isolate, withoutFolders } from "./isolation.js";
@@ -29,9 +29,9 @@ function zodCore(usage: Usage): ZodCore {
   const used = allOf(usage).flatMap(({ packages }) => packages);
   const own = used.find(({ specifier }) => /^zod[^/]*(\/(v4|v4-mini|mini)(\/.*)?)?$/.test(specifier));
   if (own) return loadPackage(`${own.specifier.split("/")[0]}/v4/core`, own.from) as ZodCore;
+  // The schema came from another package, so it was made with the zod that that package finds.
   const { specifier = "zod", from = `${process.cwd()}/` } = used[0] ?? {};
-  const through = import.meta.resolve(specifier, `file://${from}`);
-  return loadPackage("zod/v4/core", createRequire(through).resolve(new URL(through).pathname)) as ZodCore;
+  return loadPackage("zod/v4/core", fileURLToPath(import.meta.resolve(specifier, pathToFileURL(from).href))) as ZodCore;
 }
 
 async function converterFor(library: Library, schema: unknown, usage: Usage): Promise<() => ConvertedSchema> {
@@ -70,13 +70,15 @@ async function evaluate(request: Request, usage: Usage): Promise<Evaluation> {
     if (isRefined && step !== 0) siblings = [...new Set(keys)];
     isRefined = false;
   }
-  // Nothing that loading a converter reads is the schema's doing.
+  // What a converter reads as it loads must not count against the schema.
   state.stack = [];
   const convert = await converterFor(library, schema, usage);
   Object.assign(state, { stack: [usage], isConverting: true });
   const converted = convert();
-  converted.json = withoutFolders(jsonText(converted.json) as string, noteInstability);
-  const rules = allOf(usage).flatMap(({ unit }) => (unit === undefined ? [] : (state.units[unit]?.rules ?? [])));
+  const ran = allOf(usage).flatMap(({ unit = "" }) => state.units[unit] ?? []);
+  const code = ran.map((unit) => unit.code).join("\n");
+  converted.json = withoutFolders(jsonText(converted.json) as string, code, noteInstability);
+  const rules = ran.flatMap((unit) => unit.rules);
   const declarations = allOf(usage).flatMap(({ unit, declaresSchema }) => (declaresSchema ? (unit as string) : []));
   const found = { rules: [...new Set(rules)].sort(), declarations, ...seenBy(usage) };
   return { library, ...converted, ...(siblings && { siblings }), ...found };

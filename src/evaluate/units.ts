@@ -51,7 +51,7 @@ export const state: {
   stack: Usage[];
   /** A converter is at work, so a computed default must not run. */
   isConverting: boolean;
-  /** What a package reads as it loads is its own affair. */
+  /** A package is loading, so what is read now does not count against the schema. */
   isLoading: boolean;
 } = { units: {}, stack: [], isConverting: false, isLoading: false };
 
@@ -123,6 +123,7 @@ export const messageOf = (error: unknown): string =>
     .replace(/\s+/g, " ")
     .slice(0, 300);
 
+/** A function that computes a default must not run while its schema is converted. */
 const deferred = (value: unknown) =>
   typeof value !== "function" || libraryOf(value)
     ? value

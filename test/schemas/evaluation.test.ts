@@ -127,12 +127,20 @@ ${toolsFor("A")}${echo("useB", "_input: typeof B.infer")}`;
   expect(codesByTool(first.findings)).toEqual({ useA: ["schema-may-differ"] });
 });
 
+test("a text that the source spells out is published as it is, even where it is the project's folder", async () => {
+  const project = projectOf(`${ZOD}export const A = z.object({ page: z.enum(["ROUTE"]) });\n${toolsFor("A")}`);
+  const route = `${project.dir}/settings`;
+  project.edit("src/tools.ts", '"ROUTE"', JSON.stringify(route));
+  const { tools, findings } = await project.read();
+  expect([findings, tools[0].input.properties.page.enum]).toEqual([[], [route]]);
+});
+
 test("a schema that cannot be evaluated gets a finding with its place and the next step", async () => {
   const source = `${ZOD}const Hidden = z.object({ n: z.number() });
 function broken(): number { throw new Error("no limit today"); }
 const LIMIT = broken();
 export const Throws = z.object({ n: z.number().max(LIMIT) });
-const env = z.object({ REGIONS: z.string() }).parse(process.env);
+const env = z.object({ REGIONS: z.string(), PORT: z.string().default("1") }).parse(process.env);
 export const Needy = z.object({ region: z.enum(env.REGIONS.split(",")) });
 export const Exits = z.object({ n: z.number().max(process.exit(1)) });
 const late = await Promise.resolve(1);
@@ -151,7 +159,7 @@ ${toolsFor("Hidden", "Throws", "Needy", "Exits", "Waits", "Fine", "Missing")}`;
   });
   expect(about("Hidden")).toMatchObject(said("schema-not-exported", 3, /`Hidden` is not exported/, /export/));
   expect(about("Throws")).toMatchObject(said("schema-failed", 5, /`Throws`.*no limit today/, /Fix/));
-  expect(about("Needy")).toMatchObject(said("schema-failed", 7, /environment variable REGIONS/, /fallback/));
+  expect(about("Needy")).toMatchObject(said("schema-failed", 7, /environment variables REGIONS, PORT/, /fallback/));
   expect(about("Exits")).toMatchObject(said("schema-failed", 9, /process.exit/, /Fix/));
   expect(about("Waits")).toMatchObject(said("schema-failed", 10, /await/, /Fix/));
   expect(about("Missing").code).toBe("unresolved-type");

@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
-import type { Evaluation, RawSchema } from "../../evaluate/job.js";
+import { firstFew } from "../../diagnostics/list.js";
+import type { Evaluation, Instability, RawSchema } from "../../evaluate/job.js";
 import { refuseTag, sinkFor } from "../comments/interpret.js";
 import { commentsAbove, scanAll } from "../comments/locate.js";
 import type { Tag } from "../comments/scan.js";
@@ -62,6 +63,13 @@ interface Evaluated {
   units: Map<string, SourceUnit>;
 }
 
+/** Completes "it". One declaration often checks every variable of a program, and any of them may be the cause. */
+function environmentReadIn(instabilities: Instability[]): string | undefined {
+  const readings = instabilities.map(({ did }) => did).filter((did) => /environment|\.env/.test(did));
+  const variables = new Set(readings.flatMap((did) => /variable (.+)/.exec(did)?.[1] ?? []));
+  return variables.size > 1 ? `reads the environment variables ${firstFew([...variables], 5)}` : readings.at(-1);
+}
+
 /** Says why an evaluation failed, or why what it gave may not hold when the tool runs. */
 export function reportEvaluation(reader: ToolReader, evaluation: Evaluation, { name, at, units }: Evaluated): void {
   const placeOf = (unit: string | undefined) => reader.placeOf(nameNodeOf(units.get(unit ?? "")?.node ?? at));
@@ -75,11 +83,11 @@ export function reportEvaluation(reader: ToolReader, evaluation: Evaluation, { n
       : "Fix the error in that schema.";
     reader.report(finding("schema-failed", { message, next, ...placeOf(undefined) }));
   } else if ("error" in evaluation) {
-    const reading = evaluation.instabilities.findLast(({ did }) => /environment|\.env/.test(did));
-    const why = reading ? ` It ${reading.did}, and the environment is empty while schemas are read.` : "";
+    const reading = environmentReadIn(evaluation.instabilities);
+    const why = reading ? ` It ${reading}, and the environment is empty while schemas are read.` : "";
     const message = `The schema \`${name}\` cannot be evaluated: ${evaluation.error.replace(/\.$/, "")}.${why}`;
     const next = reading
-      ? "Give the value a fallback, or read it inside a refinement, which runs only when the tool is called."
+      ? "Give each variable that it reads a fallback, or use a constant. A refinement may read any, as it runs only when the tool is called."
       : "Fix its declaration, or move what needs the running program into a refinement.";
     reader.report(finding("schema-failed", { message, next, ...placeOf(evaluation.unit) }));
   } else if ("json" in evaluation) {
