@@ -18,8 +18,8 @@ import { reportNestedInjection } from "../properties.js";
 import { type Conversion, isUnsupported, leaveOut, type Session, type Spot, step } from "../session.js";
 import { constrain, fits, reportConflict, reportMismatch } from "../tags/constraints.js";
 import { visibilityOf } from "../tags/hidden.js";
-import { constantProperties } from "../trace/inferred.js";
 import { numberOf } from "../trace/key.js";
+import { constantProperties } from "../trace/schema-notes.js";
 import { alternativesIn, listAt, rawAt } from "./foreign-members.js";
 
 /** What a tool's comment says of a property inside a parameter. `take` marks it as used. */

@@ -3,8 +3,8 @@ import { ts } from "ts-morph";
 import { has, isBuiltInSymbol, symbolAt, unionMembers } from "../../compiler.js";
 import type { Reader } from "../../reader.js";
 import { bareMembers } from "./align.js";
-import { withoutSchemas } from "./inferred.js";
 import { elementsOf, indexesOf, propertiesOf } from "./parts.js";
+import { withoutSchemas } from "./schema-notes.js";
 import { trace } from "./trace.js";
 import {
   bindTypeParameter,

@@ -5,9 +5,9 @@ import { allBasesOf, isHeir, membersNamed } from "../../inheritance/heritage.js"
 import type { Reader } from "../../reader.js";
 import { LIMITS } from "../limits.js";
 import { aligned, untraced } from "./align.js";
-import { asPartOf } from "./inferred.js";
 import { sortNodes, sortSymbols } from "./order.js";
 import { mayMatter } from "./recursion.js";
+import { asPartOf } from "./schema-notes.js";
 import { trace } from "./trace.js";
 import {
   bindTypeParameter,

@@ -15,8 +15,8 @@ import { instantiate } from "../../internals.js";
 import type { Reader } from "../../reader.js";
 import { align, bareMembers, sourceOf, untraced } from "./align.js";
 import { conditionalMembers } from "./conditional.js";
-import { inferenceAt, inferredBy, throughAlias } from "./inferred.js";
 import { indexedMembers, keyMembers, mappedMembers, recasedMembers, templateMembers } from "./operators.js";
+import { inferenceAt, inferredBy, throughAlias } from "./schema-notes.js";
 import { lazily, type Member, NO_SCOPE, type Scope, type Traced, withNote } from "./traced.js";
 
 const closedByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, Traced>>();
