@@ -63,10 +63,8 @@ export function wirePackage(before: string, file: string, wiring: Wiring): { tex
     const keepsRunning = WATCHING_SCRIPTS.includes(name) || (name === "test" ? WATCHING_TESTS : WATCHER).test(script);
     if (!keepsRunning || name.startsWith("//") || !script.trim() || runs(name, "watch") || isCovered(name)) continue;
     // Tests keep the step in front, so that in CI an error ends the run instead of waiting to be fixed.
-    const [, first = "", own = script] = script.startsWith(`${generate} && `)
-      ? ["", `${generate} && `, script.slice(generate.length + 4)]
-      : [];
-    const command = asOneCommand(own);
+    const first = script.startsWith(`${generate} && `) ? `${generate} && ` : "";
+    const command = asOneCommand(script.slice(first.length));
     if (command) setScript(name, `${name === "test" ? first : ""}${generate} --watch -- ${command}`);
     else if (!runs(name, "generate") && !runs(name, "check")) setScript(name, `${generate} && ${script}`);
   }

@@ -13,6 +13,15 @@ const OTHER_COMMANDS = new Set([
   "add",
 ]);
 
+/** What toolcast does when it is given these words. `check --against` counts as nothing, as it ignores the output. */
+function commandOf(words: string[]): string[] {
+  const [first = ""] = words;
+  const own = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+  if (words.some((word) => /^--against(=|$)/.test(word))) return [];
+  if (OTHER_COMMANDS.has(first)) return [first];
+  return [own.includes("--watch") || own.includes("-w") ? "watch" : "generate"];
+}
+
 /** The toolcast commands that a script runs, itself or through other scripts. */
 export function commandsRunBy(name: string, scripts: Map<string, string>, seen = new Set<string>()): string[] {
   if (seen.has(name)) return [];
@@ -24,16 +33,7 @@ export function commandsRunBy(name: string, scripts: Map<string, string>, seen =
     );
     const candidates = isRunner ? words : words.slice(0, 1);
     const at = candidates.findIndex((word) => /(^|\/)toolcast(\.js|@[^/]+)?$/.test(word));
-    const next = words[at + 1] ?? "";
-    // `check --against` does not look at the output.
-    if (at >= 0 && words.some((word) => /^--against(=|$)/.test(word))) return [];
-    if (at >= 0 && OTHER_COMMANDS.has(next)) return [next];
-    if (at >= 0)
-      return [
-        /^(--watch|-w)$/.test(words.slice(at).find((word) => /^(--watch|-w|--)$/.test(word)) ?? "")
-          ? "watch"
-          : "generate",
-      ];
+    if (at >= 0) return commandOf(words.slice(at + 1));
     return isRunner ? words.flatMap((word) => commandsRunBy(word, scripts, seen)) : [];
   });
 }

@@ -292,7 +292,9 @@ describe("before it listens, the server refuses", () => {
 
   test("a public URL without a token check, and an unset audience", async () => {
     await expect(startCustom({ auth: null })).rejects.toThrow(/Exit 2: .*server\.auth is not usable/);
-    await expect(start("jwt.mjs", { ISSUER: issuer.env.ISSUER })).rejects.toThrow(/Exit 2: .*server\.auth\.audience/);
+    await expect(start("jwt.mjs", { ISSUER: issuer.env.ISSUER })).rejects.toThrow(
+      /Exit 2: .*server\.auth\.audience is not set.*environment variable/,
+    );
     project.write("open.js", `export const server = { url: "${PUBLIC_URL}" };`);
     const { stderr } = await project.cli(["serve", "--http", "0", "--context", "open.js"], 2);
     expect(stderr).toContain("there is no token check");

@@ -39,9 +39,8 @@ function sayWhatIsNotHeld({ leftOut, notFound, locating }: SingleFile): void {
     say(`Native or external, so install these beside it, or list them in "dependencies": ${needed.join(", ")}`);
   if (notFound.length > 0) say(`Not installed, so the code fails if it asks for these: ${notFound.join(", ")}`);
   if (locating.length > 0) {
-    say(
-      `These may read files beside their source. If so, publish the files or pass --external: ${locating.join(", ")}`,
-    );
+    const advice = "If so, publish your own files with it, and leave a package out with --external";
+    say(`These may read files beside their source, which it does not hold. ${advice}: ${locating.join(", ")}`);
   }
 }
 

@@ -120,7 +120,8 @@ function inferredFindings(
   const names = [...new Map(missing.map((name) => [name.text, name])).values()].slice(0, 5);
   for (const name of names) {
     const message = `The inferred result depends on \`${name.text}\`, which cannot be resolved.`;
-    const next = "Fix the name or its import, install the package that declares it, or write the return type.";
+    const next =
+      "Fix the name or its import, install the package that declares it (for Node's own modules, `@types/node`), or write the return type.";
     findings.push(unresolved(message, next, name));
   }
   // Code that the user's compiler checks loosely, or not at all, may hold what is an error only to ours.

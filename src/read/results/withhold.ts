@@ -106,7 +106,11 @@ export function createWithholding(tags: readonly Tag[], reader: ToolReader, sink
     const quoted = withheld.map((path) => `\`${path}\``);
     const verb = withheld.length === 1 ? "looks like a credential, so it is" : "look like credentials, so they are";
     const message = `The result's ${firstFew(quoted, 5)} ${verb} not sent${isEmptied ? ", and no field is left" : ""}.`;
-    const next = `If the model must see it, add \`@reveal ${shown.replaceAll(`${ANY_DEPTH}.`, "")}\`. Otherwise ${isEmptied ? "return something else" : `add \`@omit ${shown}\`, or take it out of the type`}.`;
+    // Only one is offered, so that following the advice does not reveal them all.
+    const reveal = `\`@reveal ${withheld[0]?.replace(`${ANY_DEPTH}.`, "")}\``;
+    const ifNeeded = withheld.length === 1 ? `it, add ${reveal}` : `one, add a tag such as ${reveal}`;
+    const otherwise = isEmptied ? "return something else" : `add \`@omit ${shown}\`, or change the type`;
+    const next = `If the model must see ${ifNeeded}. Otherwise ${otherwise}.`;
     reader.report(finding(isEmptied ? "result-all-withheld" : "credential-withheld", { message, next, ...place }));
   }
 

@@ -9,7 +9,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { createLocalJWKSet, createRemoteJWKSet, errors, type JSONWebKeySet, type JWTPayload, jwtVerify } from "jose";
 import { secureUrl } from "./addresses.js";
-import { badSetting } from "./context-module.js";
+import { badSetting, unsetSetting } from "./context-module.js";
 import type { CustomAuth, JwtAuth } from "./settings.js";
 
 /** Gives the caller, or `undefined` for a token that is not valid. It throws when it cannot tell. */
@@ -28,14 +28,14 @@ function scopesOf({ scope, scp }: JWTPayload): string[] {
 
 function keySet(jwks: JwtAuth["jwks"]) {
   if (typeof jwks === "string") return createRemoteJWKSet(secureUrl(jwks, "server.auth.jwks"));
-  if (!Array.isArray(jwks?.keys)) throw badSetting("server.auth.jwks", "the URL of the issuer's key set, or the set");
-  return createLocalJWKSet(jwks as JSONWebKeySet);
+  if (Array.isArray(jwks?.keys)) return createLocalJWKSet(jwks as JSONWebKeySet);
+  throw (jwks ? badSetting : unsetSetting)("server.auth.jwks", "the URL of the issuer's key set, or the set");
 }
 
 function jwtCheck({ issuer, audience, jwks }: JwtAuth): TokenCheck {
   // jose skips a check whose value is missing, as that of an unset environment variable is.
-  if (!issuer) throw badSetting("server.auth.issuer", "the `iss` of the tokens");
-  if (!audience) throw badSetting("server.auth.audience", "the `aud` of the tokens");
+  if (!issuer) throw unsetSetting("server.auth.issuer", "the `iss` of the tokens");
+  if (!audience) throw unsetSetting("server.auth.audience", "the `aud` of the tokens");
   const keys = keySet(jwks);
   return async (token) => {
     try {

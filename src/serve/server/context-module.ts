@@ -12,7 +12,14 @@ export interface ContextModule {
 
 /** A mistake in the module's `server` export. */
 export const badSetting = (key: string, expected: string): CannotRun =>
-  new CannotRun(`In the --context module, ${key} is not usable.`, `Make it ${expected}.`);
+  new CannotRun(`In the context module, ${key} is not usable.`, `Make it ${expected}.`);
+
+/** Such a setting usually comes from an environment variable, so the fault is seldom in the module itself. */
+export const unsetSetting = (key: string, expected: string): CannotRun =>
+  new CannotRun(
+    `In the context module, ${key} is not set.`,
+    `It must be ${expected}. If it comes from an environment variable, set that.`,
+  );
 
 type Rule = [expected: string, fits: (value: unknown) => boolean];
 
@@ -51,7 +58,7 @@ function check(value: unknown, label: string, rules: Record<string, Rule>): void
     if (!rule) {
       const [guess] = nearest(key, Object.keys(rules));
       const next = guess ? `Did you mean "${guess}"?` : `Use only: ${Object.keys(rules).join(", ")}.`;
-      throw new CannotRun(`In the --context module, ${label} has the unknown key "${key}".`, next);
+      throw new CannotRun(`In the context module, ${label} has the unknown key "${key}".`, next);
     }
     if (item !== undefined && !rule[1](item)) throw badSetting(`${label}.${key}`, rule[0]);
   }
@@ -65,14 +72,14 @@ function checkSettings(given: unknown): ServerSettings {
   return settings;
 }
 
-/** Reads the exports of the user's `--context` module. */
+/** Reads the exports of the user's context module. */
 export async function readContextModule(exports: Record<string, unknown> = {}): Promise<ContextModule> {
   const { server = {}, ...named } = exports;
   const settings = checkSettings(server);
   const exported = "default" in named ? named["default"] : named;
   const values: unknown = await (typeof exported === "function" ? exported() : exported);
   if (typeof values === "object" && values !== null) return { values: values as Record<string, unknown>, settings };
-  throw new CannotRun("The --context module gives no object.", "Default-export one, or a function that returns one.");
+  throw new CannotRun("The context module gives no object.", "Default-export one, or a function that returns one.");
 }
 
 /** A token check among the injected values would be taken for one of them, and the server would be open. */
@@ -85,7 +92,7 @@ export function refuseMisplacedAuth(values: Record<string, unknown>): void {
     Object.getPrototypeOf(value) === Object.prototype;
   if (isPlainSettings(auth) || (isRecord(server) && isPlainSettings(server["auth"]))) {
     throw new CannotRun(
-      "The --context module has a token check outside its `server` export, where it would check nothing.",
+      "The context module has a token check outside its `server` export, where it would check nothing.",
       "Write `export const server = { auth: … }`. If it is meant to be injected, give it another name.",
     );
   }
@@ -98,7 +105,7 @@ export function refuseMisplacedFilter(values: Record<string, unknown>, needs: re
   const { server } = values;
   if (holds("filter", values["filter"]) || (isRecord(server) && holds("server", server["filter"]))) {
     throw new CannotRun(
-      "The --context module has a filter outside its `server` export, where it would hide nothing.",
+      "The context module has a filter outside its `server` export, where it would hide nothing.",
       "Write `export const server = { filter }`. If it is something else, give it another name.",
     );
   }

@@ -20,7 +20,7 @@ export function publicUrl(host: string, { auth, url: given, allowedHosts = [] }:
   if (!auth) {
     throw new CannotRun(
       `Serving at ${exposed} would let other machines call the tools, and there is no token check.`,
-      "Export `server` with `auth` from the --context module, or stay on 127.0.0.1.",
+      "Export `server` with `auth` from the context module, or stay on 127.0.0.1.",
     );
   }
   if (!url) throw badSetting("server.url", "the URL that clients use, since other machines can reach the server");
