@@ -122,7 +122,8 @@ function callsIn({ stop_reason: reason, content }: Anthropic["response"]): ToolC
   });
 }
 
-function blockOf({ parts, ...result }: Attached<ContentPart>): ToolResult {
+function blockOf(result: Attached<ContentPart>): ToolResult {
+  const { parts } = result;
   return {
     type: "tool_result",
     tool_use_id: result.toolCallId ?? "",

@@ -108,7 +108,8 @@ function callsIn({ stopReason, output }: Bedrock["response"]): ToolCall[] {
   });
 }
 
-function blockOf({ parts, ...result }: Attached<ContentPart>, options: BedrockOptions): ToolResult {
+function blockOf(result: Attached<ContentPart>, options: BedrockOptions): ToolResult {
+  const { parts } = result;
   const toolUseId = result.toolCallId ?? "";
   const flagged = result.status === "error" && options.errorStatus !== false;
   return {

@@ -63,7 +63,8 @@ function callsIn({ status, steps = [] }: GeminiInteractions["response"]): ToolCa
   );
 }
 
-function stepOf({ parts, ...result }: Attached<ContentPart>): GeminiInteractions["message"] {
+function stepOf(result: Attached<ContentPart>): GeminiInteractions["message"] {
+  const { parts } = result;
   return {
     type: "function_result",
     call_id: result.toolCallId ?? "",

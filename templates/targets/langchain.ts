@@ -183,9 +183,11 @@ async function respondTo<Tools extends AnyTool, Needs>(
     truncated: index >= valid.length ? wasCutOff({ ...message, tool_calls: [{ id }] }, 0) : wasCutOff(message, index),
   }));
   const context = [overlay({ passThrough: isDirectToolMessage }, given)] as ContextArgument<Needs>;
-  return runTurn(registry, calls, [read(message, "id"), read(message, "content"), calls], context, (results) =>
+  return runTurn(registry, calls, [read(message, "id"), read(message, "content"), calls], context, (answers) =>
     Promise.all(
-      results.map((one) => (isDirectToolMessage(one.value) ? one.value : toToolMessage(one, message, options))),
+      answers.map(({ result, ...call }) =>
+        isDirectToolMessage(result.value) ? result.value : toToolMessage({ ...result, ...call }, message, options),
+      ),
     ),
   );
 }

@@ -44,7 +44,8 @@ function callsIn({ done_reason: reason, message }: Ollama["response"]): ToolCall
   }));
 }
 
-function messageOf({ parts: images, ...result }: Attached<string>): Ollama["message"] {
+function messageOf(result: Attached<string>): Ollama["message"] {
+  const { parts: images } = result;
   return {
     role: "tool",
     tool_name: result.name,

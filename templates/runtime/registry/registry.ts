@@ -147,12 +147,13 @@ function build(named: Tools, options: Settings, bound: object | undefined): unkn
     async executeAll(calls: readonly ToolCall[], given?: CallContext) {
       const context = within(given);
       if (mayWait(calls, context)) return executeTurn([...calls], context ?? {}, options, { through, dispatch });
+      if (calls.length <= concurrency) return await Promise.all(calls.map((call) => execute(call, given, options)));
       const queue = [...calls].entries();
       const messages: ToolMessage[] = [];
       const work = async () => {
         for (const [index, call] of queue) messages[index] = await execute(call, given, options);
       };
-      await Promise.all(Array.from({ length: Math.min(concurrency, calls.length) }, work));
+      await Promise.all(Array.from({ length: concurrency }, work));
       return messages;
     },
     async review(call: ToolCall, given?: CallContext): Promise<Review> {

@@ -97,19 +97,24 @@ function checkResponse(response: unknown, fields: string[]): void {
   );
 }
 
+/** A result, and the id and the name that the response gave its call. */
+export interface CallAnswer extends Pick<ToolMessage, "toolCallId" | "name"> {
+  result: ToolMessage;
+}
+
 /** Runs the calls of one response as a turn. `messagesOf` is not asked when there is nothing to send. */
 export async function runTurn<Message, Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
   calls: readonly ToolCall[],
   response: unknown,
   context: ContextArgument<Needs>,
-  messagesOf: (results: ToolMessage[]) => Promise<Message[]>,
+  messagesOf: (answers: CallAnswer[]) => Message[] | Promise<Message[]>,
 ): Promise<Turn<Message, Tools>> {
   const results = await registry.executeAll(withIds(calls, response), ...context);
-  const pending = results.flatMap(({ error }) => error?.pending ?? []);
+  const pending = results.map(({ error }) => error?.pending).filter(Boolean);
   // The API knows nothing of an id that was made here, or of a name that a middleware changed.
   const answers = results.map((result, index) => ({
-    ...result,
+    result,
     toolCallId: calls[index]?.id,
     name: calls[index]?.name ?? result.name,
   }));
@@ -129,6 +134,15 @@ export function bind<Shapes extends Api, Part, Tools extends AnyTool, Needs>(
 ): BoundTools<Shapes, Tools, Needs> {
   const offers = offersOf(registry.tools, provider.dialect, options);
   const nullable = new Set(offers.flatMap(({ tool, nullMeansAbsent }) => (nullMeansAbsent ? [tool.name] : [])));
+
+  function messagesOf(answers: CallAnswer[], response: Shapes["response"], media: { parts: Part[] }[] = []) {
+    // A whole result is not copied, as that would parse its `data`.
+    const attached = answers.map(({ toolCallId, name, result: { status, content } }, index) => {
+      return { toolCallId, name, status, content, parts: media[index]?.parts ?? [] };
+    });
+    return provider.messages(attached, response);
+  }
+
   return {
     definitions: provider.definitions(offers),
     choice(choice) {
@@ -140,10 +154,13 @@ export function bind<Shapes extends Api, Part, Tools extends AnyTool, Needs>(
       const calls = provider
         .calls(response)
         .filter(({ name }) => !options.skip?.includes(name))
-        .map((call) => (nullable.has(call.name) ? { ...call, nullMeansAbsent: true } : call));
-      return runTurn(registry, calls, response, context, async (results) =>
-        provider.messages(await attach(results, options, provider.carriers, provider.maxMediaBytes), response),
-      );
+        .map((call) => (nullable.has(call.name) ? { nullMeansAbsent: true, ...call } : call));
+      return await runTurn(registry, calls, response, context, (answers) => {
+        const results = answers.map(({ result }) => result);
+        if (!results.some(({ attachments }) => attachments)) return messagesOf(answers, response);
+        const attaching = attach(results, options, provider.carriers, provider.maxMediaBytes);
+        return attaching.then((media) => messagesOf(answers, response, media));
+      });
     },
   };
 }

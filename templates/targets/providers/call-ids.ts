@@ -1,27 +1,45 @@
-import { sortKeys } from "../../runtime/schema/walk.js";
 import type { ToolCall } from "../../runtime/types/call.js";
+import { type Fields, isScalar } from "../../runtime/values.js";
 
-/** JSON that is the same after a database has stored the response and reordered its keys. */
-function canonicalJson(response: unknown): string {
-  return JSON.stringify(response, (key, value) => {
-    // Gemini's SDK adds the HTTP headers, which an app has no reason to store.
-    if (key === "sdkHttpResponse") return undefined;
-    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-    return sortKeys(value);
-  });
+/** Text that tells responses apart, and is the same after a database has stored one as JSON and reordered its keys. */
+function canonicalText(given: unknown): string {
+  const { toJSON } = (typeof given === "object" && given ? given : {}) as Fields;
+  const value: unknown = typeof toJSON === "function" ? toJSON.call(given) : given;
+  if (typeof value === "string") return `"${value.length}:${value}`;
+  if (typeof value !== "object" || value === null) return `${isScalar(value) ? value : null},`;
+  const isArray = Array.isArray(value);
+  let text = isArray ? "[" : "{";
+  if (isArray) for (const item of value) text += canonicalText(item);
+  else {
+    for (const key of Object.keys(value).sort()) {
+      const item = (value as Fields)[key];
+      // Gemini's SDK adds the HTTP headers, which an app has no reason to store.
+      if (item !== undefined && typeof item !== "function" && key !== "sdkHttpResponse")
+        text += canonicalText(key) + canonicalText(item);
+    }
+  }
+  return `${text}]`;
 }
 
-/** 128 bits, from four multiplicative hashes. An id only tells calls apart, and is no secret. */
+function mix(hash: number, unit: number, multiplier: number): number {
+  const product = Math.imul(hash ^ unit, multiplier);
+  return product ^ (product >>> 15);
+}
+
+/** Engines print a number that fits 31 bits several times faster than a larger one. */
+const hexOf = (hash: number) => (hash >>> 1).toString(16).padStart(8, "0");
+
+/** 124 bits, from four multiplicative hashes. An id only tells calls apart, and is no secret. */
 function fingerprint(text: string): string {
-  const lanes = [0x9e3779b1, 0x85ebca77, 0xc2b2ae3d, 0x27d4eb2f].map((multiplier) => {
-    let hash = multiplier ^ text.length;
-    for (let at = 0; at < text.length; at++) {
-      hash = Math.imul(hash ^ text.charCodeAt(at), multiplier);
-      hash ^= hash >>> 15;
-    }
-    return (hash >>> 0).toString(16).padStart(8, "0");
-  });
-  return lanes.join("");
+  let [a, b, c, d] = [1, 2, 3, 4];
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    a = mix(a, unit, 0x9e3779b1);
+    b = mix(b, unit, 0x85ebca77);
+    c = mix(c, unit, 0xc2b2ae3d);
+    d = mix(d, unit, 0x27d4eb2f);
+  }
+  return hexOf(a) + hexOf(b) + hexOf(c) + hexOf(d);
 }
 
 /**
@@ -34,7 +52,7 @@ export function withIds<Call extends ToolCall>(calls: readonly Call[], response:
   let stem: string | undefined;
   return calls.map((call, index) => {
     if (call.id && uses.get(call.id) === 1) return call;
-    stem ??= fingerprint(canonicalJson(response));
+    stem ??= fingerprint(canonicalText(response));
     return { ...call, id: `call_${stem}_${index}` };
   });
 }

@@ -29,8 +29,10 @@ export interface Carrier<Part> {
   part(media: Media, result: ToolMessage): Part | Promise<Part>;
 }
 
-/** A result, with the parts for those of its Blobs that are sent along. Its text describes them all. */
-export type Attached<Part> = ToolMessage & { parts: Part[] };
+/** What an API is told of a result, with the parts for those of its Blobs that are sent. Its text describes them all. */
+export interface Attached<Part> extends Pick<ToolMessage, "toolCallId" | "name" | "status" | "content"> {
+  parts: Part[];
+}
 
 export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
 
@@ -77,18 +79,18 @@ async function readMedia(blob: Attachment, number: number): Promise<Media | unde
   };
 }
 
-/** Attaches one turn's Blobs in order, while they fit their carrier's limits and come to `maxBytes` at most. */
+/** The parts for each result. A turn's Blobs are taken in order, while they fit their carrier's limits and come to `maxBytes` at most. */
 export async function attach<Part>(
   results: readonly ToolMessage[],
   options: { attachments?: boolean | undefined },
   carriers: readonly Carrier<Part>[],
   maxBytes: number = Infinity,
-): Promise<Attached<Part>[]> {
-  const attached = results.map((result): Attached<Part> => ({ ...result, parts: [] }));
+): Promise<{ parts: Part[] }[]> {
+  const attached = results.map(() => ({ parts: [] as Part[] }));
   if (options.attachments === false) return attached;
   const counts = new Map<Carrier<Part>, number>();
   let room = maxBytes;
-  for (const result of attached) {
+  for (const [place, result] of results.entries()) {
     for (const [index, blob] of (result.attachments ?? []).entries()) {
       const carrier = carriers.find(({ types }) => types?.includes(mediaTypeOf(blob)) ?? true);
       if (!carrier || blob.size === 0 || blob.size > Math.min(room, carrier.maxBytes ?? room)) continue;
@@ -97,7 +99,7 @@ export async function attach<Part>(
       if (!media) continue;
       counts.set(carrier, count + 1);
       room -= blob.size;
-      result.parts.push(await carrier.part(media, result));
+      attached[place]?.parts.push(await carrier.part(media, result));
     }
   }
   return attached;
