@@ -20,6 +20,9 @@ function namesOf(statement) {
   return declarations.flatMap(({ name }) => (name && !ts.isStringLiteral(name) ? boundNames(name) : []));
 }
 
+const mentions = (node, name) =>
+  ts.isIdentifier(node) ? node.text === name : ts.forEachChild(node, (child) => mentions(child, name));
+
 /** `name` is the name in the other module, where `*` stands for all of it. `local` is the name here. */
 function bindingsOf(path, statement) {
   const specifier = statement.moduleSpecifier?.text;
@@ -51,7 +54,11 @@ export function parseTemplate(path, written) {
     );
   }
   const links = source.statements.filter((one) => ts.isImportDeclaration(one) || ts.isExportDeclaration(one));
-  const others = source.statements.filter((one) => !links.includes(one));
+  // A target's `ABOUT` is for toolcast itself, so the output has neither it nor what is imported only for it.
+  const about = source.statements.find((one) => namesOf(one).includes("ABOUT"));
+  const others = source.statements.filter((one) => !links.includes(one) && one !== about);
+  const imports = links.filter(ts.isImportDeclaration).flatMap((one) => bindingsOf(path, one));
+  const isOnlyForAbout = ({ local }) => about && !others.some((one) => mentions(one, local));
   const effect = others.find((one) => namesOf(one).length === 0 || modifier(one, ts.SyntaxKind.DefaultKeyword));
   if (effect) {
     throw new TemplateError(path, `may hold only named declarations, and not \`${effect.getText().split("\n")[0]}\``);
@@ -62,14 +69,17 @@ export function parseTemplate(path, written) {
   function textWithout(repeated, unexported) {
     const declares = (names) => others.filter((one) => namesOf(one).some((name) => names.includes(name)));
     const keywords = declares(unexported).flatMap((one) => modifier(one, ts.SyntaxKind.ExportKeyword) ?? []);
-    const cuts = [...links, ...declares(repeated), ...keywords].sort((left, right) => right.end - left.end);
+    const cuts = [...links, ...(about ? [about] : []), ...declares(repeated), ...keywords].sort(
+      (left, right) => right.end - left.end,
+    );
     // The character after each cut is its line end or a space.
     return cuts.reduce((rest, cut) => rest.slice(0, cut.getStart()) + rest.slice(cut.end + 1), text).trim();
   }
 
   return {
     path,
-    imports: links.filter(ts.isImportDeclaration).flatMap((one) => bindingsOf(path, one)),
+    imports: imports.filter((one) => !isOnlyForAbout(one)),
+    aboutImports: imports.filter(({ local }) => about && mentions(about, local)),
     reexports: links.filter(ts.isExportDeclaration).flatMap((one) => bindingsOf(path, one)),
     declarations: others.flatMap((one) => namesOf(one).map((name) => ({ name, ambient: ambientText(one) }))),
     textWithout,

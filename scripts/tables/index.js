@@ -2,12 +2,14 @@
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { codesTable, lintersTable } from "./rules.js";
+import { targetsTable } from "./targets.js";
 
 /** Each derived file, with the place that it is derived from and the function that gives its code. */
 export const DERIVED = [
   { file: "src/diagnostics/codes/lint.ts", from: "src/lint/rules", code: (from) => codesTable("LINT_CODES", from) },
   { file: "src/diagnostics/codes/drift.ts", from: "src/drift", code: (from) => codesTable("DRIFT_CODES", from) },
   { file: "src/lint/linters.ts", from: "src/lint/rules", code: lintersTable },
+  { file: "src/targets/table.ts", from: "templates/targets", code: targetsTable },
 ];
 
 const BIOME = createRequire(import.meta.url).resolve("@biomejs/biome/bin/biome");

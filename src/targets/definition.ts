@@ -24,7 +24,7 @@ export async function definitionOf(
   target: Target,
   { strict = false, before = [] }: { strict?: boolean; before?: ManifestTool[] } = {},
 ): Promise<unknown> {
-  const define = await consumerOf(target)?.define();
+  const define = await consumerOf(target)?.loadDefinitions();
   return define?.([...before, tool].map(advertised), { strict }).at(-1);
 }
 

@@ -4,6 +4,7 @@ import { sentParts } from "../runtime/results/data.js";
 import type { Signal } from "../runtime/types/platform.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import type { AboutTarget } from "./about/target.js";
 import { portableSchema } from "./dialects/portable.js";
 import { modelOutput, outputFor, streamOutputs, updatesTo } from "./frameworks/ai-output.js";
 import type { AiOutput } from "./frameworks/ai-types.js";
@@ -70,3 +71,5 @@ export function bindTools<Tools extends AnyTool, Needs>(
 ): { [Tool in Tools as Tool["name"]]: AiTool<InputOf<Tool>, AiOutput<Tool>> } {
   return Object.fromEntries(registry.tools.map((tool) => [tool.name, bindTool(registry, tool)])) as never;
 }
+
+export const ABOUT: AboutTarget = { kind: "bridge" };

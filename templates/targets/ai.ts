@@ -3,6 +3,9 @@ import type { ToolCall } from "../runtime/types/call.js";
 import type { Signal } from "../runtime/types/platform.js";
 import type { Registry, Review } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import { aiDefinitions } from "./about/definitions.js";
+import type { AboutTarget } from "./about/target.js";
+import { PORTABLE } from "./dialects/portable.js";
 import { type MediaOutput, modelOutput, outputFor, streamOutputs, updatesTo } from "./frameworks/ai-output.js";
 import type { AiContext, AiOutput } from "./frameworks/ai-types.js";
 import { aiDefinition, aiOffers } from "./frameworks/definitions.js";
@@ -148,3 +151,5 @@ export function stopOnReturnDirect(
       ({ toolName, input }) => registry.get(toolName)?.returnDirect || directInputs.has(Object(input)),
     ) ?? false;
 }
+
+export const ABOUT: AboutTarget = { kind: "framework", dialect: PORTABLE, definitions: aiDefinitions };

@@ -3,6 +3,7 @@ import type { ToolCall } from "../runtime/types/call.js";
 import type { Attachment } from "../runtime/types/platform.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import type { AboutTarget } from "./about/target.js";
 import { ANTHROPIC } from "./dialects/anthropic.js";
 import { copyOf, type WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind, type Choice, type DeferOptions } from "./providers/binding.js";
@@ -161,3 +162,5 @@ export function bindTools<Tools extends AnyTool, Needs>(
 
 /** Turns the SDK's stream into the whole response that `respond` takes. */
 export const collect: typeof collectAnthropic = collectAnthropic;
+
+export const ABOUT: AboutTarget = { kind: "provider", dialect: ANTHROPIC, definitions: definitionsFor };

@@ -2,6 +2,7 @@
 import type { ToolCall } from "../runtime/types/call.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import type { AboutTarget } from "./about/target.js";
 import { ANTHROPIC } from "./dialects/anthropic.js";
 import type { WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind, type Choice } from "./providers/binding.js";
@@ -136,3 +137,5 @@ export function bindTools<Tools extends AnyTool, Needs>(
 
 /** Turns the SDK's stream into the whole response that `respond` takes. */
 export const collect: typeof collectBedrock = collectBedrock;
+
+export const ABOUT: AboutTarget = { kind: "provider", dialect: ANTHROPIC, definitions: definitionsFor };

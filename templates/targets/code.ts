@@ -1,6 +1,7 @@
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
 import { read } from "../runtime/values.js";
+import type { AboutTarget } from "./about/target.js";
 import { declareTools } from "./code/declarations.js";
 import { onlyCallOf, runProgram, withoutFence } from "./code/program.js";
 import type { CodeLimits } from "./code/sandbox.js";
@@ -109,3 +110,5 @@ export function codeMode<Tools extends AnyTool, Needs, Always extends string & C
   };
   return createFacade(whole, kind) as never;
 }
+
+export const ABOUT: AboutTarget = { kind: "extension" };

@@ -2,6 +2,7 @@
 import type { ToolCall } from "../runtime/types/call.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import type { AboutTarget } from "./about/target.js";
 import { GEMINI } from "./dialects/gemini.js";
 import type { WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind, type Choice } from "./providers/binding.js";
@@ -97,3 +98,11 @@ export function bindTools<Tools extends AnyTool, Needs>(
 
 /** Turns the SDK's stream into the whole response that `respond` takes. */
 export const collect: typeof collectGeminiInteractions = collectGeminiInteractions;
+
+export const ABOUT: AboutTarget = {
+  kind: "provider",
+  dialect: GEMINI,
+  definitions: definitionsFor,
+  mostTools: 512,
+  takesDots: true,
+};

@@ -2,6 +2,7 @@
 import type { ToolCall } from "../runtime/types/call.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import type { AboutTarget } from "./about/target.js";
 import { GEMINI } from "./dialects/gemini.js";
 import type { WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind, type Choice } from "./providers/binding.js";
@@ -68,8 +69,8 @@ function declarationsFor(offers: Offer[]): Gemini["definition"][] {
   return offers.length === 0 ? [] : [{ functionDeclarations }];
 }
 
-export const definitionsFor = (tools: readonly Advertised[]): Gemini["definition"][] =>
-  declarationsFor(offersOf(tools, GEMINI, {}));
+export const definitionsFor = (tools: readonly Advertised[]): Gemini["definition"]["functionDeclarations"] =>
+  declarationsFor(offersOf(tools, GEMINI, {})).flatMap((entry) => entry.functionDeclarations);
 
 function choose(choice: Choice, options: BindOptions): Gemini["choice"] {
   const mode = callingMode(choice, options).toUpperCase() as never;
@@ -123,3 +124,11 @@ export function bindTools<Tools extends AnyTool, Needs>(
 
 /** Turns the SDK's stream into the whole response that `respond` takes. */
 export const collect: typeof collectGemini = collectGemini;
+
+export const ABOUT: AboutTarget = {
+  kind: "provider",
+  dialect: GEMINI,
+  definitions: definitionsFor,
+  mostTools: 512,
+  takesDots: true,
+};

@@ -11,6 +11,9 @@ import type { ContextArgument } from "../runtime/types/context.js";
 import type { Registry, Review } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
 import { read } from "../runtime/values.js";
+import { langChainDefinitions } from "./about/definitions.js";
+import type { AboutTarget } from "./about/target.js";
+import { OPENAPI } from "./dialects/openapi.js";
 import { langChainOffers } from "./frameworks/definitions.js";
 import { executeWithin, reviewWithin, type Surroundings } from "./frameworks/execute.js";
 import { type Action, answerTo, type Batch, enrol, type Interrupt } from "./frameworks/graph-approval.js";
@@ -217,3 +220,5 @@ export const cutOffMiddleware = {
     next: (request: Request) => Answer | Promise<Answer>,
   ): Promise<Answer> => markCutOff(await next(request)),
 };
+
+export const ABOUT: AboutTarget = { kind: "framework", dialect: OPENAPI, definitions: langChainDefinitions };

@@ -5,6 +5,7 @@ import type { Signal } from "../runtime/types/platform.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
 import { read, remember } from "../runtime/values.js";
+import type { AboutTarget } from "./about/target.js";
 import { executeWithin } from "./frameworks/execute.js";
 import { ANSWER_SECONDS, approvalForm, type FormCapabilities, showsForms } from "./mcp/forms.js";
 import { listableOf, listing, promisedOutput } from "./mcp/listing.js";
@@ -164,3 +165,5 @@ export function bindTools<Tools extends AnyTool, Needs>(
     },
   };
 }
+
+export const ABOUT: AboutTarget = { kind: "bridge" };

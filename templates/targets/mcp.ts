@@ -7,6 +7,9 @@ import {
 } from "@modelcontextprotocol/server";
 import type { McpNotifier } from "../runtime/mcp/context-types.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import { mcpDefinitions } from "./about/definitions.js";
+import type { AboutTarget } from "./about/target.js";
+import { MCP } from "./dialects/mcp.js";
 import { followChanges, notifierOf } from "./mcp/changes.js";
 import { serveCompletion } from "./mcp/completion.js";
 import { type Listener, withinList } from "./mcp/listeners.js";
@@ -85,3 +88,5 @@ export function bindTools<Tools extends AnyTool, Needs>(
     register(new McpServer(introduction, instructions === undefined ? {} : { instructions }), caller);
   return Object.assign(create, { register, notify, bus });
 }
+
+export const ABOUT: AboutTarget = { kind: "protocol", dialect: MCP, definitions: mcpDefinitions, takesDots: true };

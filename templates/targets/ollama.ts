@@ -2,6 +2,7 @@
 import type { ToolCall } from "../runtime/types/call.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import type { AboutTarget } from "./about/target.js";
 import { OLLAMA } from "./dialects/ollama.js";
 import type { WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind } from "./providers/binding.js";
@@ -74,3 +75,5 @@ export function bindTools<Tools extends AnyTool, Needs>(
 
 /** Turns the SDK's stream into the whole response that `respond` takes. */
 export const collect: typeof collectOllama = collectOllama;
+
+export const ABOUT: AboutTarget = { kind: "provider", dialect: OLLAMA, definitions: definitionsFor, takesDots: true };

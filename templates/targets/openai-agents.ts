@@ -3,10 +3,13 @@ import { parsedOrNothing } from "../runtime/results/data.js";
 import type { Signal } from "../runtime/types/platform.js";
 import type { Registry, Review } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import type { AboutTarget } from "./about/target.js";
+import { OPENAI } from "./dialects/openai.js";
 import { agentsOffers } from "./frameworks/definitions.js";
 import { executeWithin, reviewWithin, type Surroundings } from "./frameworks/execute.js";
 import type { FrameworkOptions } from "./frameworks/models.js";
 import { portableMedia } from "./frameworks/result.js";
+import { definitionsFor } from "./openai-responses.js";
 import type { Media } from "./providers/media.js";
 import type { Offer } from "./providers/offers.js";
 import { openAiFunction } from "./providers/openai.js";
@@ -94,3 +97,5 @@ export const stopOnReturnDirect: ToolToFinalOutputFunction = (run, results) => {
   }
   return { isFinalOutput: false, isInterrupted: undefined };
 };
+
+export const ABOUT: AboutTarget = { kind: "framework", dialect: OPENAI, definitions: definitionsFor };

@@ -2,6 +2,7 @@
 import type { ToolCall } from "../runtime/types/call.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
+import type { AboutTarget } from "./about/target.js";
 import { OPENAI } from "./dialects/openai.js";
 import { type BindOptions, type BoundTools, bind, type Choice, type Mode } from "./providers/binding.js";
 import { endingOf, isTruncated } from "./providers/ending.js";
@@ -65,3 +66,12 @@ export function bindTools<Tools extends AnyTool, Needs>(
 
 /** Turns the SDK's stream into the whole response that `respond` takes. */
 export const collect: typeof collectOpenAiChat = collectOpenAiChat;
+
+export const ABOUT: AboutTarget = {
+  kind: "provider",
+  dialect: OPENAI,
+  definitions: definitionsFor,
+  mostTools: 128,
+  // https://github.com/langchain-ai/open_deep_research/issues/80
+  longestDescription: 1024,
+};

@@ -4,6 +4,7 @@ import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
 import { remember } from "../runtime/values.js";
 import { clip } from "../runtime/words.js";
+import type { AboutTarget } from "./about/target.js";
 import { OPENAI } from "./dialects/openai.js";
 import {
   type BindOptions,
@@ -181,3 +182,5 @@ export function bindTools<Tools extends AnyTool, Needs>(
 
 /** Turns the SDK's stream into the whole response that `respond` takes. */
 export const collect: typeof collectOpenAiResponses = collectOpenAiResponses;
+
+export const ABOUT: AboutTarget = { kind: "provider", dialect: OPENAI, definitions: definitionsFor };

@@ -15,6 +15,7 @@ import type { CallbackContext } from "../runtime/types/context.js";
 import type { Middleware } from "../runtime/types/registry.js";
 import { read } from "../runtime/values.js";
 import { clip } from "../runtime/words.js";
+import type { AboutTarget } from "./about/target.js";
 
 export interface TracingOptions {
   /** Records each call's arguments as the model wrote them. They may hold personal data. */
@@ -85,3 +86,5 @@ export function tracing(tracer: Tracer, options: TracingOptions = {}): Middlewar
     });
   };
 }
+
+export const ABOUT: AboutTarget = { kind: "extension" };

@@ -2,6 +2,7 @@ import { ToolError } from "../runtime/calls/errors.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
 import { read } from "../runtime/values.js";
+import type { AboutTarget } from "./about/target.js";
 import { createFacade, type FacadeKind, type FacadeOptions, facadeTool } from "./facade/facade.js";
 import type { Facade, SearchTool } from "./facade/facade-types.js";
 import { searchTool } from "./facade/search-tool.js";
@@ -82,3 +83,5 @@ export function searchable<Tools extends AnyTool, Needs, Always extends Tools["n
   };
   return createFacade(registry as unknown as Registry, kind) as never;
 }
+
+export const ABOUT: AboutTarget = { kind: "extension" };
