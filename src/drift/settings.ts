@@ -130,6 +130,7 @@ const COMPARISONS: Record<Key, Comparison> = {
   icons: changed("listing-changed", "the list of icons"),
   meta: changed("listing-changed"),
   forms: changed("form-changed", "what it asks the user"),
+  freezesAtPause: NONE,
   mcpResults: changed("result-form-changed", "the list of MCP result types"),
 };
 

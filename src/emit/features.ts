@@ -20,11 +20,11 @@ const isKnownOnlyWhenRun = (schema: Schema) =>
   schema.prefixItems?.length === 2 ||
   Object.keys(schema.properties ?? {}).some(isCredential);
 
-/** What stands as `encodeResult`. A function whose result is untyped may return a `toolResult` too. */
-function encoderOf({ output, resultKind, partial, traits }: Tool): string {
-  if (traits.mcpResults) return "encodeMcpResult";
-  const mayBeToolResult = !output || resultKind || partial || flattenUnion(output).some(isOpen);
-  return mayBeToolResult ? "encodeToolResult" : "encodeResult";
+/** What stands as `encodeResult`. A function whose result is untyped may return a `toolResult`, or MCP's form, too. */
+function encoderOf({ kind, output, envelope, resultKind, partial, traits }: Tool): string {
+  const mayBeAnything = !output || flattenUnion(output).some(isOpen);
+  if (traits.mcpResults || envelope || (mayBeAnything && !kind)) return "encodeMcpResult";
+  return mayBeAnything || resultKind || partial ? "encodeToolResult" : "encodeResult";
 }
 
 const NEEDED: Record<keyof Features, (tool: Tool) => boolean> = {
@@ -36,14 +36,14 @@ const NEEDED: Record<keyof Features, (tool: Tool) => boolean> = {
   judged: ({ schemas }) => schemas !== undefined,
   jsonForm: ({ input, schemas, hasShadowedMembers = false }) =>
     hasShadowedMembers || schemas !== undefined || holds(input, mayBeNative),
-  matchMember: ({ output, partial }) =>
-    [output, partial].some((one) => one && holds(one, mayBeObject) && holds(one, isChoice)),
+  matchMember: ({ output, partial, envelope }) =>
+    [output, partial, envelope].some((one) => one && holds(one, mayBeObject) && holds(one, isChoice)),
   mcpValue: ({ forms, injected }) => forms !== undefined || Object.values(injected).includes("mcpContext"),
   performGuarded: ({ traits }) => traits.requiresApproval === true,
   performStream: ({ traits }) => traits.streams === true,
   toDraft07: ({ input }) => input.$defs !== undefined || holds(input, ({ prefixItems }) => prefixItems !== undefined),
-  untyped: ({ output, resultKind, partial, traits }) =>
-    !!traits.mcpResults ||
+  untyped: ({ output, envelope, resultKind, partial, traits }) =>
+    !!(traits.mcpResults || envelope) ||
     (!output && resultKind !== "void") ||
     [output, partial].some((one) => one && holds(one, isKnownOnlyWhenRun)),
 };

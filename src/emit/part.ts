@@ -88,6 +88,7 @@ function compiledExport({ tool, published }: WrappedTool, features: string[], fo
     depth: node.depth < Infinity ? node.depth : undefined,
     output: tool.output && shapeReference(collectNodes(tool.output, "output", outputs)),
     partial: tool.partial && shapeReference(collectNodes(tool.partial, "output", outputs)),
+    envelope: tool.envelope && shapeReference(collectNodes(tool.envelope, "output", outputs)),
     formShapes: tool.forms && formShapes,
     inputSchema: rebuiltSchema(published.inputSchema, root, inputs) ?? parsedSchema(published.inputSchema),
     outputSchema: published.outputSchema && parsedSchema(published.outputSchema),

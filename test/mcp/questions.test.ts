@@ -39,6 +39,16 @@ type AskCode = Elicit<{ /** @pattern ^[A-Z]+$ */ code: string; /** @format date 
   tool(
     `export async function swallow(ask: Elicit<{ note: string }>) { return (await ask("Why?").catch(() => undefined))?.note ?? "lost"; }`,
   ),
+  tool(`export async function goesOn(ask: Elicit<{ note: string }>, mcp: McpContext) {
+    let note = "none";
+    try { note = (await ask("Why?"))?.note ?? note; } catch { runs.push("caught"); }
+    const roots = await mcp.roots().catch(() => []);
+    runs.push(\`saved \${note} \${roots.length}\`);
+  }`),
+  tool(`export async function holding(ask: Elicit<{ note: string }>) {
+    runs.push("lock");
+    try { await ask("Why?"); } catch { return; } finally { runs.push("unlock"); }
+  }`),
   tool(`export async function reach(mcp: McpContext) {
     const [sample, roots] = [mcp.sample("Hello?"), mcp.roots()];
     return \`\${(await sample).text} \${(await roots)[0]?.uri}\`;
@@ -125,6 +135,16 @@ describe.each(["v2", "v2 modern"])("client %s", (kind) => {
   test("answers a repeated question afresh, and one whose pause the function caught", async () => {
     const { text } = await open(user({ note: "a" }, { note: "b" }));
     expect([await text("twice"), await text("swallow"), await text("tagged")]).toEqual(["a b", "rent", "rent"]);
+  });
+
+  test("has a function act once though it catches, and gives back its place and its lock", async () => {
+    const { client, call } = await open(user(), logged.configure({ concurrency: 1 }));
+    client.setRequestHandler("roots/list", () => ({ roots: [{ uri: "file:///a" }] }));
+    await call("goesOn");
+    expect(runs.splice(0)).toEqual(["saved rent 1"]);
+    await call("holding");
+    expect(runs.join(" ")).toMatch(/^lock unlock( lock unlock)?$/);
+    expect(onError).not.toHaveBeenCalled();
   });
 
   test("gives a sample and its roots", async () => {

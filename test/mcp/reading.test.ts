@@ -53,28 +53,36 @@ test.each(MISTAKES.map((row, index) => [...row, index]))("%s on %s gives %s", (_
   expect(errors.map((one) => one.code)).toEqual([code]);
 });
 
-test("a result that only looks like the SDK's, and a pause that is swallowed, are warned of", async () => {
-  const ask = "(ask: Elicit<{ a: string }>, mcp: McpContext)";
-  const functions = {
-    moved: ["@tool", "() { return { content: [{ type: 'text', text: 'No.' }], isError: true }; }"],
-    post: ["@tool", "() { return { id: 1, content: [{ type: 'text', text: 'Hi.' }] }; }"],
-    page: ["@resource a://b", "() { return { contents: [{ uri: 'a://b', text: 'Hi.' }] }; }"],
-    goesOn: ["@tool", `${ask} { try { await ask("Sure?"); } catch {} }`],
-    fallsBack: ["@tool", `${ask} { await mcp.roots().catch(() => []); }`],
-    givesUp: ["@tool", `${ask} { try { await ask("Sure?"); } catch { return; } }`],
-    cleansUp: ["@tool", `${ask} { try { await ask("Sure?"); } finally {} }`],
+test("how a pause ends a function follows from what stands around its questions", async () => {
+  const bodies = {
+    plain: ['await ask("Sure?"); await mcp.log("info", 1);', "rejects"],
+    goesOn: ['try { await ask("Sure?"); } catch {} await mcp.roots();', "freezes"],
+    fallsBack: ['await ask("Sure?"); await mcp.roots().catch(() => []);', "freezes"],
+    later: ['const form = ask("Sure?"); try { await form; } catch {} await mcp.roots();', "freezes"],
+    handsOn: ["await elsewhere(ask, mcp);", "freezes"],
+    helperCatches: ["await confirm(ask); await mcp.roots();", "freezes"],
+    helperLocks: ["await locked(ask); await mcp.roots();", "rejects"],
+    cleansUp: ['try { await ask("Sure?"); } catch { return; } finally { db.release(); }', "rejects"],
+    rollsBack: ['try { await ask("Sure?"); } catch (error) { await db.rollback(); throw error; }', "rejects"],
+    both: ['try { await ask("Sure?"); } catch {} finally { db.release(); }', "swallowed-pause"],
+    actsFirst: ['try { await ask("Sure?"); } catch { await db.pay(); return; } finally {}', "swallowed-pause"],
+    inTransaction: ["await db.transaction(async () => { await confirm(ask); });", "swallowed-pause"],
   };
-  const code = Object.entries(functions).map(([name, [tag, rest]]) =>
-    marked([tag], `export async function ${name}${rest}`),
+  const code = Object.entries(bodies).map(([name, [body]]) =>
+    marked(["@tool"], `export async function ${name}(ask: Ask, mcp: McpContext): Promise<void> { ${body} }`),
   );
-  const imports = 'import type { Elicit, McpContext } from "./generated/tools/index.js";\n';
-  const read = await createProject(imports + code.join("")).read();
-  expect(read.findings.map(({ tool, code }) => `${tool} ${code}`).sort()).toEqual([
-    "fallsBack swallowed-pause",
-    "goesOn swallowed-pause",
-    "moved lookalike-result",
-    "page lookalike-result",
-  ]);
+  const shared = `import type { Elicit, McpContext } from "./generated/tools/index.js";
+    type Ask = Elicit<{ a: string }>;
+    declare const db: any, elsewhere: any;
+    async function confirm(question: Ask) { try { return await question("Sure?"); } catch { return undefined; } }
+    const locked = (question: Ask) => db.withLock(() => question("Sure?"));\n`;
+  const { tools, findings } = await createProject(shared + code.join("")).read();
+  const outcomes = [
+    ...tools.map(({ name, traits }) => [name, traits.freezesAtPause ? "freezes" : "rejects"]),
+    ...findings.map(({ tool, code }) => [tool, code]),
+  ];
+  const expected = Object.entries(bodies).map(([name, [, outcome]]) => [name, outcome]);
+  expect(Object.fromEntries(outcomes)).toEqual(Object.fromEntries(expected));
 });
 
 test("a dot is taken with the mcp target, unless another target refuses it", async () => {

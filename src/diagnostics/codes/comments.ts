@@ -1,7 +1,6 @@
 import type { Codes } from "../finding.js";
 
 const error = (meaning: string): Codes[string] => ({ severity: "error", meaning });
-const warning = (meaning: string): Codes[string] => ({ severity: "warning", meaning });
 
 export const COMMENT_CODES = {
   "misspelt-tag": error("A tag looks like a slip for one of toolcast's, which would otherwise be lost."),
@@ -27,11 +26,8 @@ export const COMMENT_CODES = {
   "invalid-resource": error("A resource's address cannot be matched, or does not fit its function's parameters."),
   "invalid-form": error("`Elicit` asks for a form that MCP clients cannot show."),
   "ambiguous-result": error("A result is one of the MCP SDK's types or another object, which could not be pruned."),
-  "lookalike-result": warning(
-    "A result has the shape of one of the MCP SDK's, but not its type, so it is sent as data.",
-  ),
-  "swallowed-pause": warning(
-    "A function catches the rejection that pauses a question and goes on, so it would act twice.",
+  "swallowed-pause": error(
+    "A function cleans up around a question, and would go on without the answer when the question pauses it.",
   ),
   "invalid-example": error("A JSON `@example` is not a call that the tool would accept."),
 } satisfies Codes;

@@ -1,28 +1,50 @@
-// Results that are shaped like the SDK's and not typed so, as those of a handler that was moved here often are.
-import type { McpResultName } from "../../../templates/runtime/tools/spec.js";
-import { type Finding, finding } from "../../diagnostics/finding.js";
-import { flattenUnion, type Schema } from "../../model/schema.js";
+// Results that are shaped like the SDK's `CallToolResult` and not typed so, as those of an existing server's handlers are.
+import { BLOCK_KEYS, CALL_RESULT_KEYS, hasOnlyKeys } from "../../../templates/runtime/mcp/lookalikes.js";
+import { DEFS_PREFIX, dereference, flattenUnion, isUntyped, nodesBelow, type Schema } from "../../model/schema.js";
 import type { Tool } from "../../model/tool.js";
 
-/** The SDK's type, its list, the key that each item of that has, and the type's other keys. */
-const FORMS: Record<string, [name: McpResultName, list: string, key: string, others: string[]]> = {
-  tool: ["CallToolResult", "content", "type", ["isError", "structuredContent", "_meta"]],
-  resource: ["ReadResourceResult", "contents", "uri", ["_meta"]],
-  prompt: ["GetPromptResult", "messages", "role", ["description", "_meta"]],
-};
+/** A part of `root` as a schema of its own. */
+function standingAlone(part: Schema, { $defs }: Schema): Schema {
+  const nodes = [...nodesBelow([part], (one) => dereference(one, $defs))];
+  const used = nodes.flatMap(({ $ref }) => $ref?.slice(DEFS_PREFIX.length) ?? []);
+  const kept = Object.entries($defs ?? {}).filter(([name]) => used.includes(name));
+  return kept.length > 0 ? { ...part, $defs: Object.fromEntries(kept) } : part;
+}
 
-/** Such a result stays data, since passing it through would skip pruning on a guess. */
-export function lookalikeFinding({ kind, output, place }: Tool): Finding | undefined {
-  const [name, list = "", key = "", others = []] = FORMS[kind ?? "tool"] ?? [];
-  const looksAlike = ({ properties = {} }: Schema) => {
-    const items = properties[list]?.items;
-    const holdsItems = items && flattenUnion(items).every((item) => item.properties?.[key]);
-    return holdsItems && Object.keys(properties).every((one) => one === list || others.includes(one));
+/** Gives such a tool its result's type as the `envelope`, and as its `output` only what is still sent as data. */
+export function withEnvelope(tool: Tool): Tool {
+  const { output: envelope, ...rest } = tool;
+  if (!envelope || tool.kind || tool.resultKind || tool.traits.mcpResults?.includes("CallToolResult")) return tool;
+  const membersOf = (schema: Schema) => flattenUnion(schema, (one) => dereference(one, envelope.$defs));
+  const hasOnly = (keys: string[], { properties = {} }: Schema) => hasOnlyKeys(properties, keys);
+  const isBlock = (item: Schema) =>
+    isUntyped(item) || item.type === "null" || (!!item.properties?.["type"] && hasOnly(BLOCK_KEYS, item));
+  const hasBlocks = ({ properties: { content } = {} }: Schema) =>
+    !!content &&
+    membersOf(content).some(({ type, items }) => type === "array" && (!items || membersOf(items).every(isBlock)));
+
+  const members = membersOf(envelope);
+  const alike = members.filter(hasBlocks);
+  if (!alike.some((one) => hasOnly(CALL_RESULT_KEYS, one))) {
+    // With more keys, only a failure is sent as MCP's result, and a failure has no schema to keep to.
+    return alike.some(({ properties }) => properties?.["isError"]) ? { ...tool, envelope } : tool;
+  }
+  // A client holds every success to the schema, so there is one only if each has its structure.
+  const successes = members.filter(
+    ({ required }) => !required?.includes("isError") || required.includes("structuredContent"),
+  );
+  const structures = successes.map((one) =>
+    alike.includes(one) && one.required?.includes("structuredContent")
+      ? one.properties?.["structuredContent"]
+      : undefined,
+  );
+  const [structure, ...others] = new Map(structures.map((one) => [JSON.stringify(one), one])).values();
+  const isListed = structure && others.length === 0 && !isUntyped(structure);
+  const mcpResults = ["CallToolResult" as const, ...(tool.traits.mcpResults ?? [])];
+  return {
+    ...rest,
+    envelope,
+    ...(isListed && { output: standingAlone(structure, envelope) }),
+    traits: { ...tool.traits, mcpResults },
   };
-  if (!output || !flattenUnion(output).some(looksAlike)) return undefined;
-  return finding("lookalike-result", {
-    message: `The result looks like a ${name}, but is not typed as one, so it is sent as JSON data and as a success.`,
-    next: `Write ${name} from @modelcontextprotocol/server as the return type.`,
-    ...place,
-  });
 }

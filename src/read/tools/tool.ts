@@ -7,8 +7,8 @@ import { descriptionOf, inherit, isDescribed } from "../inheritance/index.js";
 import { reportGuesses } from "../mcp/guesses.js";
 import { kindOfTags } from "../mcp/kind.js";
 import { listingTraits, reportUncut } from "../mcp/listing.js";
-import { lookalikeFinding } from "../mcp/lookalikes.js";
-import { reportSwallowedPauses } from "../mcp/pauses.js";
+import { withEnvelope } from "../mcp/lookalikes.js";
+import { pauseTraits } from "../mcp/pauses.js";
 import { splitResult } from "../mcp/results.js";
 import type { Reader, ToolReader } from "../reader.js";
 import { streamTypesOf } from "../results/generators.js";
@@ -72,10 +72,8 @@ function read(candidate: Candidate, name: string, reader: ToolReader, failed: ()
     silenced: silencedBy(tags, sink),
   };
   reportUncut(tool, tags, sink);
-  reportSwallowedPauses(tool, candidate.implementation ?? candidate.declaration, reader);
-  const lookalike = lookalikeFinding(tool);
-  if (lookalike) reader.report(lookalike);
-  return tool;
+  Object.assign(tool.traits, pauseTraits(tool, candidate.implementation ?? candidate.declaration, reader));
+  return withEnvelope(tool);
 }
 
 /** The tool, unless it has an error or is no function, and every finding about it. */

@@ -44,6 +44,7 @@ export function interruptible(run: Run, work: () => unknown, isTool = false): Pr
       reject(refusal);
       run.controller?.abort(refusal.error.cause);
     };
+    run.stop = stop;
     const expire = () => {
       const words = `The call timed out after ${timeout} ms.`;
       const cause = Object.assign(new Error(words), { name: "TimeoutError" });

@@ -6,6 +6,7 @@ import type { Issue, Path, ToolCall, ToolMessage } from "../types/call.js";
 import type { CallContext } from "../types/context.js";
 import type { Attachment, Signal } from "../types/platform.js";
 import type { RegistryOptions } from "../types/registry.js";
+import type { Refusal } from "./errors.js";
 
 /**
  * The parts of the runtime that only some tools need, and when a tool needs each. A tool names those that it uses, so
@@ -96,6 +97,8 @@ export interface Run {
   timeout?: number;
   /** Made only if the function takes a signal, and the caller's own will not do. */
   controller?: Controller;
+  /** Ends a call that can be interrupted, without waiting for its function. */
+  stop?: (refusal: Refusal) => void;
 }
 
 /** What is gathered while one result is encoded. */

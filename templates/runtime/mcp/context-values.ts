@@ -1,7 +1,9 @@
 // The values of `Elicit` and `McpContext` parameters.
 import { copyJson } from "../arguments/json.js";
 import { decoded } from "../arguments/parameters.js";
+import { overlay } from "../calls/context.js";
 import { Refusal, ToolCallError, ToolError } from "../calls/errors.js";
+import { passesThrough } from "../calls/messages.js";
 import { accept } from "../calls/run.js";
 import type { Run, Runnable } from "../calls/runnable.js";
 import type { Form, Injection } from "../tools/spec.js";
@@ -71,7 +73,23 @@ function contextOutsideMcp({ name }: Run): McpContext {
   };
 }
 
+/** Where the function might catch a pause and go on without its answer, the call ends and the question never settles. */
+function asking<Answer>(spec: Runnable, run: Run, question: Promise<Answer>): Promise<Answer> {
+  const freeze = (cause: unknown): Promise<never> => {
+    if (!run.stop || !passesThrough(run, cause)) throw cause;
+    run.stop(new Refusal({ kind: "failed", cause }, `The tool ${run.name} is waiting for an answer.`));
+    return new Promise(() => {});
+  };
+  return markHandled(spec.freezesAtPause ? question.catch(freeze) : question);
+}
+
 export function mcpValue(spec: Runnable, run: Run, { from, supplied = "" }: Injection): unknown {
-  if (from !== "elicit") return read(run.context, from) ?? contextOutsideMcp(run);
-  return (question: string) => markHandled(fillIn(spec, run, supplied, question));
+  if (from === "elicit") return (question: string) => asking(spec, run, fillIn(spec, run, supplied, question));
+  const given = read(run.context, from) as McpContext | undefined;
+  if (!given || !spec.freezesAtPause) return given ?? contextOutsideMcp(run);
+  const questions: Pick<McpContext, "sample" | "roots"> = {
+    sample: (request) => asking(spec, run, Promise.resolve(given.sample(request))),
+    roots: () => asking(spec, run, Promise.resolve(given.roots())),
+  };
+  return overlay(questions, given);
 }

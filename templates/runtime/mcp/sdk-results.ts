@@ -5,10 +5,12 @@ import { parsedOrNothing } from "../results/data.js";
 import { encodeResult } from "../results/encode.js";
 import { encodeToolResult } from "../results/encode-tool-result.js";
 import { unsendable } from "../results/message.js";
+import { ANYTHING } from "../results/prune.js";
 import { addAttachment } from "../results/untyped.js";
 import type { ToolMessage } from "../types/call.js";
 import type { Attachment } from "../types/platform.js";
 import { bytesOf, type Fields, read } from "../values.js";
+import { hasContentBlocks, isOnlyCallResult } from "./lookalikes.js";
 
 declare const Blob: new (parts: Uint8Array[], options: { type: string }) => Attachment;
 
@@ -59,15 +61,15 @@ function replaceCopies(blocks: Block[], given: unknown, sent: unknown): void {
   }
 }
 
-function sendCallResult(spec: Runnable, run: Run, message: ToolMessage): object {
-  const { structuredContent, ...rest } = message.value as Fields;
+function sendCallResult(spec: Runnable, run: Run, message: ToolMessage, value = message.value): object {
+  const { structuredContent, ...rest } = value as Fields;
   const { content: given = [], ...result } = JSON.parse(asSentJson(rest)) as Fields & { content?: Block[] };
   if (!Array.isArray(given)) unsendable(["content"], "not a list of content blocks");
   const structured: ToolMessage = { ...message, value: structuredContent };
   if (structuredContent !== undefined) {
     encodeResult(spec, run, structured);
     const sent = JSON.stringify(structured.data);
-    replaceCopies(given, structuredContent, structured.data);
+    replaceCopies(given, read(message.value, "structuredContent"), structured.data);
     result["structuredContent"] = structured.data;
     if (!given.some(({ type }) => type === "text")) given.push({ type: "text", text: sent });
   }
@@ -87,6 +89,8 @@ function sendCallResult(spec: Runnable, run: Run, message: ToolMessage): object 
   if (attachments.length > 0) message.attachments = attachments;
   if (result["isError"] === true) markFailed(message, `The tool ${run.name} failed.`);
   if (text.trim()) message.content = text;
+  // The tool's `outputSchema` promises this to code mode and to interfaces.
+  if (spec.outputSchema && structuredContent !== undefined && !message.error) message.data = structured.data;
   return { ...result, content };
 }
 
@@ -94,30 +98,55 @@ function markFailed(message: ToolMessage, content: string): void {
   Object.assign(message, { status: "error", content, returnDirect: false, error: { kind: "tool_error" } });
 }
 
-/** `encodeResult`, for a function whose return type holds one of the SDK's results. */
+/** Sends a value that has the form of a `CallToolResult` but not its type, after pruning it to the type that it has. */
+function sendLookalike(spec: Runnable, run: Run, message: ToolMessage): object | undefined {
+  const { value } = message;
+  const { envelope, output, reveal = [], ...rest } = spec;
+  if (!hasContentBlocks(value)) return undefined;
+  const isFailure = read(value, "isError") === true;
+  // Where the type is data, a success keeps to it. So does an empty list that nothing else marks.
+  const isMarked = Object.keys(value as Fields).length > 1 || (read(value, "content") as Block[]).length > 0;
+  if (!isFailure && !(envelope ? spec.mcpResults?.includes("CallToolResult") : !output && isMarked)) return undefined;
+  const pruned: ToolMessage = { ...message };
+  encodeResult({ ...spec, output: envelope ?? ANYTHING }, { ...run, call: { name: run.name, uncut: true } }, pruned);
+  if (!hasContentBlocks(pruned.data) || !(isFailure || isOnlyCallResult(pruned.data))) return undefined;
+  const inStructure = reveal.map((path) => path.replace(/^structuredContent\./, ""));
+  const result = sendCallResult({ ...rest, reveal: inStructure }, run, message, {
+    ...(pruned.data as Fields),
+    ...(isFailure && { isError: true }),
+  });
+  if (pruned.mismatches) message.mismatches = pruned.mismatches;
+  return result;
+}
+
+/** `encodeResult`, for a function that may return one of the SDK's results, or what looks like one. */
 export function encodeMcpResult(spec: Runnable, run: Run, message: ToolMessage): void {
   const { value } = message;
   const names = typeof value === "object" && value !== null ? (spec.mcpResults ?? []) : [];
   const answer = names.find((name) => name !== "InputRequiredResult");
-  let result: object;
+  let result: object | undefined;
   if (names.includes("InputRequiredResult") && read(value, "resultType") === "input_required") {
     markFailed(message, "The tool needs an answer that only an MCP client can give, so it did not finish.");
     result = value as object;
+  } else if (spec.envelope || !spec.mcpResults) {
+    result = sendLookalike(spec, run, message);
   } else if (answer === "CallToolResult") {
     result = sendCallResult(spec, run, message);
   } else if (answer) {
     message.content = asSentJson(value);
     result = JSON.parse(message.content);
-  } else {
-    encodeToolResult(spec, run, message);
+  }
+  if (!result) {
+    encodeToolResult(spec.envelope ? { ...spec, output: spec.envelope } : spec, run, message);
     return;
   }
-  const { status, content, attachments } = message;
-  message["~mcp"] = { result, status, content, ...(attachments && { attachments }) };
+  const { status, content, data, attachments } = message;
+  message["~mcp"] = { result, status, content, data, ...(attachments && { attachments }) };
 }
 
 /** The SDK's result that a message was made from, unless middleware has changed the message, which may be a redaction. */
-export function sdkResultOf({ "~mcp": made, status, content, attachments }: ToolMessage): object | undefined {
-  const isUnchanged = made?.content === content && made.status === status && made.attachments === attachments;
+export function sdkResultOf({ "~mcp": made, status, content, data, attachments }: ToolMessage): object | undefined {
+  const isUnchanged =
+    made?.content === content && made.status === status && made.data === data && made.attachments === attachments;
   return isUnchanged ? made.result : undefined;
 }

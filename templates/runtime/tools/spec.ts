@@ -64,8 +64,10 @@ export interface Traits {
   icons?: Icon[];
   /** Sent to MCP clients as `_meta`. */
   meta?: Record<string, Json>;
-  /** The MCP SDK's result types that the function may return. These are not pruned. */
+  /** The MCP SDK's result types that the function may return. Without an `envelope`, these are not pruned. */
   mcpResults?: McpResultName[];
+  /** The function might catch the rejection of a question that pauses it, so such a question never settles. */
+  freezesAtPause?: true;
 }
 
 /** All that the generated code says about a tool. The user's exports are read lazily, as they may import us. */
@@ -90,6 +92,8 @@ export interface ToolSpec<Name extends string = string, Func = unknown> extends 
   voidResult?: true;
   /** The type of a generator's yields, which partial results are pruned to. */
   partial?: Shape;
+  /** The type of a result that looks like a `CallToolResult`, which is pruned to this first. */
+  envelope?: Shape;
   /** The schemas of other libraries, by the names that `input` gives them. */
   schemas?: () => Record<string, Judge>;
   /** The forms of the `Elicit` parameters and their shapes, by the parameter's name. */

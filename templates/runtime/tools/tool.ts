@@ -9,7 +9,7 @@ import { startRun } from "../calls/messages.js";
 import { accept, runTool } from "../calls/run.js";
 import type { Features, Runnable, Settings } from "../calls/runnable.js";
 import { performStream } from "../calls/stream.js";
-import { encodeToolResult } from "../results/encode-tool-result.js";
+import { encodeMcpResult } from "../mcp/sdk-results.js";
 import { matchMember } from "../results/match.js";
 import { untyped } from "../results/untyped.js";
 import { toDraft07 } from "../schema/draft-07.js";
@@ -35,7 +35,7 @@ const UNLOGGED: RegistryOptions = { onError() {} };
 export interface Compiled
   extends Pick<
     ToolSpec,
-    "input" | "depth" | "output" | "partial" | "formShapes" | "inputSchema" | "outputSchema" | "parameters"
+    "input" | "depth" | "output" | "partial" | "envelope" | "formShapes" | "inputSchema" | "outputSchema" | "parameters"
   > {
   uses: Partial<Features>;
 }
@@ -46,7 +46,7 @@ export function createTool<Name extends string, Func extends (...args: never) =>
 ): Tool<Name, Func, Args, Needs> {
   const uses = {
     decode,
-    encodeResult: encodeToolResult,
+    encodeResult: encodeMcpResult,
     injection,
     jsonForm,
     matchMember,

@@ -66,7 +66,7 @@ export interface ToolMessage {
   /** From `toolResult`. */
   links?: ResourceLink[] | undefined;
   /** For the `mcp` target: a result of the SDK's own type, and the message as it was made from that. */
-  "~mcp"?: Pick<ToolMessage, "status" | "content" | "attachments"> & { result: object };
+  "~mcp"?: Pick<ToolMessage, "status" | "content" | "data" | "attachments"> & { result: object };
   /** The first places where the result, which was still sent, breaks its type. */
   mismatches?: Issue[] | undefined;
   /** What the function returned, neither pruned nor cut. */

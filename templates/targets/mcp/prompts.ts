@@ -1,4 +1,5 @@
 import { type GetPromptResult, isSpecType, type PromptMessage, type Server } from "@modelcontextprotocol/server";
+import { hasOnlyKeys } from "../../runtime/mcp/lookalikes.js";
 import { sentParts } from "../../runtime/results/data.js";
 import type { ToolMessage } from "../../runtime/types/call.js";
 import { read } from "../../runtime/values.js";
@@ -25,11 +26,14 @@ function promptMessage(item: unknown): PromptMessage | undefined {
 async function promptResult(message: ToolMessage, most: number): Promise<GetPromptResult> {
   if (foundNothing(message)) throw invalidParams(`${message.name} has no messages for these arguments.`);
   const { data, hasOwnText, cutLine } = sentParts(message);
-  const items = hasOwnText ? [message.content] : [data, cutLine ?? []].flat();
+  // The form of the SDK's result, from a function that does not have its type.
+  const isResult = Array.isArray(read(data, "messages")) && hasOnlyKeys(data, ["messages", "description", "_meta"]);
+  const items = hasOwnText ? [message.content] : [isResult ? read(data, "messages") : data, cutLine ?? []].flat();
   const converted = items.map(promptMessage);
   const messages = converted.includes(undefined) ? [promptMessage(message.content)] : converted;
   const files = await mediaBlocks(message, most - jsonBytes(messages));
   return {
+    ...(isResult && (data as object)),
     messages: [...(messages as PromptMessage[]), ...files.map((content) => ({ role: "user" as const, content }))],
   };
 }

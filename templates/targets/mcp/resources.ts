@@ -1,4 +1,5 @@
-import { type ReadResourceResult, ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
+import { isSpecType, type ReadResourceResult, ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
+import { hasOnlyKeys } from "../../runtime/mcp/lookalikes.js";
 import { sentParts } from "../../runtime/results/data.js";
 import type { ToolMessage } from "../../runtime/types/call.js";
 import type { AnyTool } from "../../runtime/types/tool.js";
@@ -14,11 +15,18 @@ import type { ServedRegistry, Service } from "./service.js";
 /** How many addresses one client may follow. */
 const MAX_SUBSCRIPTIONS = 1024;
 
+const cutNote = (uri: string, text: string) => ({ uri, mimeType: "text/plain", text });
+
 async function readResult(message: ToolMessage, tool: AnyTool, uri: string, most: number): Promise<ReadResourceResult> {
   const { value, content, attachments = [] } = message;
   if (foundNothing(message)) throw new ResourceNotFoundError(uri);
   const { mimeType } = specOfTool(tool);
   const { data, hasOwnText, cutLine } = sentParts(message);
+  // The form of the SDK's result, from a function that does not have its type.
+  const isResult = !hasOwnText && isSpecType.ReadResourceResult(data) && hasOnlyKeys(data, ["contents", "_meta"]);
+  if (isResult && data.contents.length > 0) {
+    return { ...(data as object), contents: [...data.contents, ...(cutLine ? [cutNote(uri, cutLine)] : [])] };
+  }
   if (attachments.reduce((total, { size }) => total + size, 0) > most) throw tooLarge(tool.name);
   const isFile = attachments[0] === value;
   const part = (media: Media) => resourceContents(uri, (isFile && mimeType) || media.mediaType, media);
@@ -32,8 +40,7 @@ async function readResult(message: ToolMessage, tool: AnyTool, uri: string, most
   const type = mimeType ?? (typeof data === "string" || hasOwnText ? "text/plain" : "application/json");
   if (cutLine && !hasOwnText && typeof data !== "string") {
     // The line would make the JSON invalid.
-    const note = { uri, mimeType: "text/plain", text: cutLine };
-    return { contents: [{ uri, mimeType: type, text: JSON.stringify(data) }, note, ...files] };
+    return { contents: [{ uri, mimeType: type, text: JSON.stringify(data) }, cutNote(uri, cutLine), ...files] };
   }
   const text = isFile && attachments[0]?.size === 0 ? "" : isWhole ? data : content;
   return { contents: [{ uri, mimeType: type, text }, ...files] };
