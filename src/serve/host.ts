@@ -5,7 +5,17 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { FoundCall } from "../../templates/targets/mcp/lookup.js";
-import { type HostJob, INPUT, JOB_FILE, OUTPUT, PROGRAM_FILE, SERVER_FILE, type Task } from "./job.js";
+import {
+  DIRECT_INPUT,
+  DIRECT_OUTPUT,
+  type HostJob,
+  INPUT,
+  JOB_FILE,
+  OUTPUT,
+  PROGRAM_FILE,
+  SERVER_FILE,
+  type Task,
+} from "./job.js";
 import { describeFailure } from "./server/failure.js";
 import { logLine, runProcess, writeTo } from "./server/process.js";
 import { isSupplied, prepare, type ServedProgram } from "./server/program.js";
@@ -13,8 +23,9 @@ import { isSupplied, prepare, type ServedProgram } from "./server/program.js";
 const folder = process.argv.splice(2)[0] ?? "";
 const job: HostJob = JSON.parse(readFileSync(join(folder, JOB_FILE), "utf8"));
 const describe = (thrown: unknown) => describeFailure(thrown, job);
-const input = new Socket({ fd: INPUT, writable: false });
-const output = new Socket({ fd: OUTPUT, readable: false });
+const fromCli = new Socket({ fd: INPUT, writable: false });
+const input = job.isDirect ? new Socket({ fd: DIRECT_INPUT, writable: false }) : fromCli;
+const output = new Socket({ fd: job.isDirect ? DIRECT_OUTPUT : OUTPUT, readable: false });
 
 /** Without this, a `process.exit(0)` in the user's code would pass for a call that succeeded. */
 function onStrayExit(code: number): void {
@@ -73,7 +84,7 @@ async function serve({ info, address }: Task & { kind: "serve" }): Promise<numbe
 }
 
 const { task } = job;
-for (const stream of [input, output]) stream.on("error", abandon);
-// Where it carries no requests, the input ends only if the CLI is killed, and this process must not outlive it.
-if (task.kind === "call" || task.address) input.on("end", abandon).resume().unref();
+for (const stream of new Set([fromCli, input, output])) stream.on("error", abandon);
+// Where it carries no requests, this pipe ends only if the CLI is killed, and this process must not outlive it.
+if (task.kind === "call" || task.address || job.isDirect) fromCli.on("end", abandon).resume().unref();
 void runProcess(() => (task.kind === "call" ? watchedCall(task) : serve(task)), describe);

@@ -11,6 +11,8 @@ export type Task =
 
 export interface HostJob extends Folders {
   task: Task;
+  /** The host is given the client's own pipes, so that no message has to pass through the CLI. */
+  isDirect: boolean;
 }
 
 /** `server/index.ts`, built with the MCP SDK. */
@@ -26,3 +28,7 @@ export const PROGRAM_FILE = "tools.mjs";
  */
 export const INPUT = 3;
 export const OUTPUT = 4;
+
+/** For a job that `isDirect`, the CLI's stdin and stdout themselves. */
+export const DIRECT_INPUT = 5;
+export const DIRECT_OUTPUT = 6;

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { fstatSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
@@ -26,20 +26,31 @@ export function environment(files: string[]): NodeJS.ProcessEnv {
   return Object.assign({}, ...parsed, process.env);
 }
 
-async function runHost(folder: string, env: NodeJS.ProcessEnv, usesStdin: boolean): Promise<number> {
+/** The host cannot open a file or a terminal as a socket, nor on Windows a pipe that another process made. */
+function canHandOver(descriptor: number): boolean {
+  const stats = process.platform !== "win32" && fstatSync(descriptor);
+  return stats && (stats.isFIFO() || stats.isSocket());
+}
+
+async function runHost(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  relaysStdin: boolean,
+  isDirect: boolean,
+): Promise<number> {
   const host = spawn(process.execPath, ["--enable-source-maps", HOST, folder], {
     env,
-    stdio: ["ignore", 2, 2, "pipe", "pipe"],
+    stdio: ["ignore", 2, 2, "pipe", "pipe", ...(isDirect ? [0, 1] : [])],
   });
   const [input, output] = [host.stdio[INPUT], host.stdio[OUTPUT]] as [Writable, Readable];
   // Either end may hang up first, and the host's exit code says all there is to say.
   for (const stream of [input, output]) stream.on("error", () => {});
   output.pipe(process.stdout, { end: false });
   process.stdout.on("error", () => host.kill());
-  if (usesStdin) process.stdin.pipe(input);
+  if (relaysStdin) process.stdin.pipe(input);
   for (const signal of SIGNALS) process.on(signal, () => host.kill(signal));
   const [code, signal] = (await once(host, "close")) as [number | null, NodeJS.Signals];
-  if (usesStdin) process.stdin.destroy();
+  if (relaysStdin) process.stdin.destroy();
   return code ?? 128 + constants.signals[signal];
 }
 
@@ -74,11 +85,11 @@ export async function launch(task: Task, sources: ServedSources, envFiles: strin
       return 1;
     }
     writeFileSync(file, compiled.code);
-    writeFileSync(
-      join(folder, JOB_FILE),
-      JSON.stringify({ task, root, out: absolutePath(root, sources.config.out) } satisfies HostJob),
-    );
-    return await runHost(folder, env, task.kind === "serve" && !task.address);
+    const usesStdin = task.kind === "serve" && !task.address;
+    const isDirect = usesStdin && [0, 1].every(canHandOver);
+    const job: HostJob = { task, isDirect, root, out: absolutePath(root, sources.config.out) };
+    writeFileSync(join(folder, JOB_FILE), JSON.stringify(job));
+    return await runHost(folder, env, usesStdin && !isDirect, isDirect);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

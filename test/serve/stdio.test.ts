@@ -1,5 +1,7 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { BIN, createProject, tool } from "../support/project.js";
@@ -60,6 +62,15 @@ describe.each([
       -32600,
       "100000",
     ]);
+  });
+
+  test("reads its requests from a file", () => {
+    const file = join(project.dir, "requests.jsonl");
+    writeFileSync(file, line(INITIALIZE) + line({ id: 2, ...call("size", { text: "abc" }) }));
+    const input = openSync(file, "r");
+    onTestFinished(() => closeSync(input));
+    const { stdout } = spawnSync(process.execPath, args, { cwd: project.dir, stdio: [input, "pipe", "ignore"] });
+    expect(JSON.parse(`${stdout}`.trim().split("\n")[1]).result.content[0].text).toBe("3");
   });
 
   test("goes on when its log is closed, and ends with its parent", async () => {
