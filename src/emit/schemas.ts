@@ -2,7 +2,7 @@
 import { schemaText } from "../../templates/runtime/schema/publish.js";
 import type { InputShape } from "../../templates/runtime/schema/shape.js";
 import { mapChildren } from "../../templates/runtime/schema/walk.js";
-import type { JsonSchema } from "../model/schema.js";
+import { childrenOf, type JsonSchema } from "../model/schema.js";
 import type { ShapeNode } from "../validators/nodes.js";
 import { quote, RawCode } from "./text.js";
 
@@ -11,7 +11,7 @@ export const parsedSchema = (schema: JsonSchema): RawCode =>
 
 function descriptionsIn(schema: JsonSchema, found: string[] = []): string[] {
   found.push(schema.description ?? "");
-  mapChildren(schema, (child) => descriptionsIn(child, found));
+  for (const child of childrenOf(schema)) descriptionsIn(child, found);
   return found;
 }
 
@@ -25,8 +25,8 @@ export function rebuiltSchema(
   nodes: ReadonlyMap<string, ShapeNode>,
 ): RawCode | undefined {
   const shapeOf = (id: string): InputShape => ({
-    ...mapChildren((nodes.get(id) as ShapeNode).keywords, shapeOf),
     check: () => true,
+    ...mapChildren((nodes.get(id) as ShapeNode).keywords, shapeOf),
   });
   const descriptions = descriptionsIn(schema)
     .join("|")

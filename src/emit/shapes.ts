@@ -82,5 +82,5 @@ function checked({ name }: Checker, node: ShapeNode, extras?: object): string {
 
 function shapeLiteral({ keywords, target }: ShapeNode, extras?: object): string {
   const ref = target && new RawCode(`() => ${shapeName(target)}`);
-  return literal({ ...mapChildren(keywords, shapeReference), ref, ...extras });
+  return literal(Object.assign({}, mapChildren(keywords, shapeReference), { ref }, extras));
 }

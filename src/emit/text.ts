@@ -64,18 +64,22 @@ export function membersCode(value: object, indent: string): string[] {
  * changed constraint changes one line.
  */
 export function schemaLiteral(schema: object, indent: string): string {
+  /** How many objects have been broken into lines so far. Whatever holds one is broken too. */
+  let broken = 0;
   function print(value: unknown, outer: string, isBroken: boolean): string {
     if (typeof value !== "object" || value === null) return literal(value);
     const inner = `${outer}  `;
     const isList = Array.isArray(value);
     const items: string[] = [];
-    for (const [key, item] of Object.entries(value)) {
+    const before = broken;
+    for (const key of Object.keys(value)) {
+      const item = value[key as keyof typeof value];
       if (item === undefined) continue;
       const text = print(item, inner, key === "properties" || key === "$defs");
       items.push(isList ? text : `${literalKey(key)}: ${text}`);
     }
-    const [open, close] = isList ? ["[", "]"] : ["{", "}"];
-    return bracketed(open, items, close, outer, isBroken || items.some((item) => item.includes("\n")));
+    if (isBroken && items.length > 0) broken++;
+    return bracketed(isList ? "[" : "{", items, isList ? "]" : "}", outer, broken > before);
   }
   return print(schema, indent, false);
 }

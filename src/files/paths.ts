@@ -8,7 +8,8 @@ export const absolutePath = (base: string, path: string): string => withSlashes(
 export const relativePath = (base: string, path: string): string => withSlashes(relative(base, path)) || ".";
 
 /** Both paths are absolute, with `/`. */
-export const isInside = (folder: string, path: string): boolean => path.startsWith(folder.replace(/\/?$/, "/"));
+export const isInside = (folder: string, path: string): boolean =>
+  path.startsWith(folder) && (path[folder.length] === "/" || folder.endsWith("/"));
 
 /** The folder, then each one above it. */
 export function ancestors(folder: string): string[] {

@@ -10,7 +10,7 @@ export interface PackedTool extends Pick<Tool, "kind" | "name" | "origin" | "pla
 
 export function pack(tool: Tool): PackedTool {
   const { kind, name, origin, place, traits } = tool;
-  return { ...(kind && { kind }), name, origin, place, traits, json: JSON.stringify(tool) };
+  return { name, origin, place, traits, json: JSON.stringify(tool), ...(kind && { kind }) };
 }
 
 export const unpack = ({ json }: PackedTool): Tool => JSON.parse(json);

@@ -85,13 +85,21 @@ export function flattenUnion<Node extends { anyOf?: Node[] }>(node: Node, follow
   return [...met].filter((one) => !one.anyOf && follow(one) === one);
 }
 
+/** The schemas nested in a node, in the order in which `mapChildren` meets them. */
+export function childrenOf<Node>(node: Keywords<Node>): Node[] {
+  const children: Node[] = [];
+  const mayHaveAny = node.anyOf || !node.type || node.type === "object" || node.type === "array";
+  if (mayHaveAny) mapChildren(node, (child) => children.push(child));
+  return children;
+}
+
 /** Each node at or below `starts`, once. `follow` leads from a reference to its target. */
 export function* nodesBelow<Node extends Keywords<Node>>(starts: Node[], follow = (one: Node) => one): Generator<Node> {
   const found = new Set(starts);
   for (const node of found) {
     yield node;
     found.add(follow(node));
-    mapChildren(node, (child) => found.add(child));
+    for (const child of childrenOf(node)) found.add(child);
   }
 }
 

@@ -14,6 +14,12 @@ export const TOOLS_PER_SHARD = 200;
 /** Each shard holds a compiler in memory, so their number is limited. */
 const MAX_SHARDS = 6;
 
+/**
+ * With every core at work, the optimising compiler and the collector's own threads take more time than they give back.
+ * Most of what a shard makes lives until its end, so its heap starts large.
+ */
+const ENGINE_FLAGS = ["--no-opt", "--single-threaded-gc", "--min-semi-space-size=16", "--initial-old-space-size=400"];
+
 /** Asks the shards to emit what they read too, and receives it. */
 export interface Emitting {
   destination: Destination;
@@ -56,8 +62,7 @@ export async function readInShards(
 /** Undefined if it failed. Its files are then read again by the caller, who meets the same fault and can report it. */
 function runShard(job: ShardJob): Promise<ShardResult | undefined> {
   const shard = fork(join(PACKAGE_ROOT, "dist/shard.cjs"), {
-    // With every core at work, the optimising compiler takes more time than it gives back.
-    execArgv: ["--no-opt"],
+    execArgv: ENGINE_FLAGS,
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });

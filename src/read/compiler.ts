@@ -33,6 +33,12 @@ export function unionMembers(type: ts.Type): readonly ts.Type[] {
   return has(type, ts.TypeFlags.Never) ? [] : [regular(type)];
 }
 
+/** The one member of a type besides `null` and `undefined`, if it has just one. */
+export function soleMember(type: ts.Type): ts.Type | undefined {
+  const present = unionMembers(type).filter((one) => !has(one, ts.TypeFlags.Null | ts.TypeFlags.Undefined));
+  return present.length === 1 ? present[0] : undefined;
+}
+
 const regular = (type: ts.Type) => (has(type, ts.TypeFlags.Freshable) ? (type as ts.FreshableType).regularType : type);
 
 export const intersected = (type: ts.Type): readonly ts.Type[] => (type.isIntersection() ? type.types : [type]);
@@ -43,7 +49,7 @@ export function typeArgumentsOf(checker: ts.TypeChecker, type: ts.Type): readonl
 
 /** Asked of the declaration itself, the checker fails for the parameter of a mapped type or an `infer`. */
 export const parameterType = (checker: ts.TypeChecker, { name }: ts.TypeParameterDeclaration): ts.Type =>
-  checker.getTypeAtLocation(name);
+  checker.getDeclaredTypeOfSymbol(symbolAt(checker, name) as ts.Symbol);
 
 const symbolsByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, ts.Symbol | undefined>>();
 

@@ -1,4 +1,5 @@
 import type { ts } from "ts-morph";
+import { remember } from "../../templates/runtime/values.js";
 import type { Config, Naming } from "../config/config.js";
 import type { Finding, Place } from "../diagnostics/finding.js";
 import { absolutePath, isInside, relativePath } from "../files/paths.js";
@@ -46,29 +47,29 @@ export function createReader(
   { root, out, all, naming }: Config,
   beyond: Pick<Reader, "schemas" | "depth" | "isStrict" | "sourceNodeOf" | "filesMentioning">,
 ): Reader {
-  const paths = new Map<ts.SourceFile, string>();
-  const isBuiltIn = ({ fileName }: ts.SourceFile) => isInside(LIB_FOLDER, fileName) || PLATFORM_TYPES.test(fileName);
-
-  function pathOf(file: ts.SourceFile): string {
-    const path = paths.get(file) ?? relativePath(root, file.fileName);
-    paths.set(file, path);
-    return path;
-  }
+  const known = new Map<ts.SourceFile, ReturnType<typeof factsOf>>();
+  const about = (file: ts.SourceFile) => remember(known, file, () => factsOf(file, root));
 
   return {
-    ...beyond,
     program,
+    ...beyond,
     checker: program.getTypeChecker(),
     all,
     naming,
-    pathOf,
+    pathOf: (file) => about(file).path,
     isOutput: (path) => isInside(absolutePath(root, out), path),
     placeOf(at, offset) {
       const file = at.getSourceFile();
       const { line, character } = file.getLineAndCharacterOfPosition(offset ?? at.getStart(file));
-      return { file: pathOf(file), line: line + 1, column: character + 1 };
+      return { file: about(file).path, line: line + 1, column: character + 1 };
     },
-    isBuiltIn,
-    isDependency: (file) => isBuiltIn(file) || /(^|\/)node_modules\//.test(pathOf(file)),
+    isBuiltIn: (file) => about(file).isBuiltIn,
+    isDependency: (file) => about(file).isDependency,
   };
+}
+
+function factsOf({ fileName }: ts.SourceFile, root: string) {
+  const path = relativePath(root, fileName);
+  const isBuiltIn = isInside(LIB_FOLDER, fileName) || PLATFORM_TYPES.test(fileName);
+  return { path, isBuiltIn, isDependency: isBuiltIn || /(^|\/)node_modules\//.test(path) };
 }

@@ -5,7 +5,7 @@ import { isRecord } from "../../model/json.js";
 import type { Form, Injection } from "../../model/tool.js";
 import type { Docs } from "../comments/docs.js";
 import { docsOf } from "../comments/index.js";
-import { has, isAbsent, unionMembers } from "../compiler.js";
+import { has, isAbsent, soleMember, unionMembers } from "../compiler.js";
 import { mcpInjection, namesMcpType } from "../mcp/parameters.js";
 import type { ToolReader } from "../reader.js";
 import { isJavaScript } from "../syntax.js";
@@ -41,8 +41,6 @@ export interface ArgumentSources {
   notes: ParameterTag[];
 }
 
-const NULLISH = ts.TypeFlags.Null | ts.TypeFlags.Undefined;
-
 export const isInjected = (value: Input | Injected): value is Injected => "injection" in value;
 
 /** How these comments inject the value, if they do. A path wins over none. */
@@ -56,8 +54,8 @@ function injectionBy(docs: readonly Docs[], name: string, optional: boolean): In
 }
 
 function signalBy(site: Site, reader: ToolReader): Injection | undefined {
-  const [only, another] = unionMembers(site.type).filter(({ flags }) => !(flags & NULLISH));
-  const isSignal = only && !another && isBuiltInType(reader, only, "AbortSignal");
+  const only = soleMember(site.type);
+  const isSignal = only && isBuiltInType(reader, only, "AbortSignal");
   return isSignal ? { from: "signal", ...(site.optional && { optional: true }) } : undefined;
 }
 
@@ -122,7 +120,7 @@ export function parameterOf(
   const site = siteOf(param, name, docs);
   const signal = signalBy(site, reader);
   if (signal) return { name, injection: signal, at: param.at, node: param.node, typeOf: param.typeOf };
-  const input: Input = { ...site, name, inner: notesBelow(notes, [paramKey(param)], [name]), computed: false };
+  const input: Input = { name, inner: notesBelow(notes, [paramKey(param)], [name]), computed: false, ...site };
   if (param.initializer) initialize(input, param.initializer, reader);
   return input;
 }
@@ -172,7 +170,7 @@ export function flattenedProperties(
     if (supplied) return { name: field.name, ...supplied, at: field.at, node: field.node, typeOf: () => field.type };
 
     const inner = notesBelow(notes, [paramKey(param), field.name], [name, field.name], [field.name]);
-    const input = addDestructuring({ ...field, docs, inner, computed: false }, element, reader);
+    const input = addDestructuring({ inner, computed: false, ...field, docs }, element, reader);
     if (!element?.initializer && param.initializer && isRecord(whole) && Object.hasOwn(whole, field.name)) {
       // The function always gets an object, so its own initializer never runs and the runtime must stand in for it.
       const applied = { readings: [whole[field.name] ?? null], apply: true, place: reader.placeOf(param.initializer) };

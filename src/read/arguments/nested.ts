@@ -1,5 +1,6 @@
 // `@param options.limit` and `@param items[].sku`, where the object is one argument and not flattened.
 import type { ts } from "ts-morph";
+import { without } from "../../../templates/runtime/values.js";
 import { dereference, judgeOf, type Schema } from "../../model/schema.js";
 import type { Docs } from "../comments/docs.js";
 import { type ArgumentSources, addDestructuring, elementFor, type Input } from "./inputs.js";
@@ -49,8 +50,7 @@ export function readInput(input: Input, sources: ArgumentSources): Schema | unde
     use(input.inner.flatMap(({ note }) => (note.docs.injected ? [] : note)));
     return undefined;
   }
-  const { default: _, applyDefault, ...withoutDefault } = read;
-  const schema = input.computed ? withoutDefault : read;
+  const schema = input.computed ? without(read, ["default", "applyDefault"]) : read;
   if ((input.inner.length === 0 && !input.pattern) || judgeOf(schema)) return schema;
   const finished = sources.types.finish(schema);
   return rebuild(finished, finished.$defs, input, sources) ?? schema;

@@ -66,6 +66,7 @@ export function commentsAbove(host: ts.Node, source: string): ts.CommentRange[] 
 /** Several comments, read as one. */
 export function scanAll(source: string, ranges: readonly ts.TextRange[]): Comment {
   const comments = ranges.map((range) => scan(source, range));
+  if (comments.length === 1) return comments[0] as Comment;
   return {
     prose: comments.flatMap(({ prose }) => prose || []).join("\n"),
     tags: comments.flatMap(({ tags }) => tags),

@@ -3,6 +3,7 @@ import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import { formField } from "../../model/form.js";
 import type { Form, Injection } from "../../model/tool.js";
+import { has, soleMember } from "../compiler.js";
 import type { ToolReader } from "../reader.js";
 import { createTypeReader } from "../types/index.js";
 import type { Site } from "../types/type-reader.js";
@@ -51,8 +52,8 @@ export function mcpInjection(
   reader: ToolReader,
 ): { injection: Injection; form?: Form | undefined } | undefined {
   const { checker } = reader;
-  const type = checker.getNonNullableType(declared);
-  if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return undefined;
+  const type = soleMember(declared);
+  if (!type || !has(type, ts.TypeFlags.Object | ts.TypeFlags.Intersection)) return undefined;
   if (type.getProperty("~mcpContext")) return { injection: { from: "mcpContext", supplied: name } };
   const brand = type.getProperty("~form");
   const form = brand && formTypeOf(brand, checker);

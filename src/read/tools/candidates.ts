@@ -140,7 +140,7 @@ function find(file: ts.SourceFile, all: boolean): Candidate[] {
         const exportName = owned ? owned.exportName : exportNameOf(member.declaration, localName, later);
         const neighbours = [...group, ...(owned?.neighbours ?? exportsOf(localName))];
         const at = member.declaration.name ?? member.declaration;
-        found.push({ ...member, ...owned, at, localName, exportName, overloads, implementation, neighbours });
+        found.push({ at, localName, overloads, implementation, ...member, ...owned, exportName, neighbours });
       }
     }
   }

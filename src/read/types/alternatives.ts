@@ -61,7 +61,7 @@ export function alternativesOf(session: Session, traced: Traced, spot: Spot, doc
     for (const comment of [...rules, ...docs]) {
       for (const tag of comment.constraints.filter((one) => fits(one, kind))) {
         used.add(tag);
-        constraints.push({ ...tag, lenient: comment.lenient, onWhole: kind.kind !== "literal" && isOnWhole(comment) });
+        constraints.push({ lenient: comment.lenient, onWhole: kind.kind !== "literal" && isOnWhole(comment), ...tag });
       }
     }
     return { member, kind, constraints, comments };

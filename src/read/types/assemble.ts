@@ -1,7 +1,7 @@
 // From references to every part, to a schema for people: inline, with `$defs` only for recursion and large repeats.
 import { mapChildren } from "../../../templates/runtime/schema/walk.js";
 import { CONSTRAINT_KEYWORDS } from "../../model/constraints.js";
-import { DEFS_PREFIX, type Schema } from "../../model/schema.js";
+import { childrenOf, DEFS_PREFIX, type Schema } from "../../model/schema.js";
 import { definitionAt, type NamedType } from "./definitions.js";
 import type { Session } from "./session.js";
 import { withoutHidden } from "./tags/hidden.js";
@@ -29,7 +29,7 @@ const AFTER_CONSTRAINTS = [
   ] as const),
 ];
 const LISTED = [...new Set([...BEFORE_CONSTRAINTS, ...CONSTRAINT_KEYWORDS, ...AFTER_CONSTRAINTS])];
-/** A key that is not listed would be dropped, so this compiles only when every key of a schema is. */
+/** This compiles only when every key of a schema is listed. */
 const KEY_ORDER: keyof Schema extends (typeof LISTED)[number] ? typeof LISTED : never = LISTED;
 
 const bodyOf = (definition: NamedType) => definition.outcome as Schema;
@@ -81,11 +81,12 @@ export function assembleSchema(session: Session, root: Schema): Schema {
 }
 
 const RANKS = new Map<string, number>(KEY_ORDER.map((key, rank) => [key, rank]));
+const rankOf = (key: string) => RANKS.get(key) ?? 0;
 
 function ordered(schema: Schema): Schema {
   let last = -1;
   for (const key in schema) {
-    const rank = RANKS.get(key) ?? 0;
+    const rank = rankOf(key);
     if (rank < last) return reordered(schema);
     last = rank;
   }
@@ -94,7 +95,8 @@ function ordered(schema: Schema): Schema {
 
 function reordered(schema: Schema): Schema {
   const copy: Record<string, unknown> = {};
-  for (const key of KEY_ORDER) if (schema[key] !== undefined) copy[key] = schema[key];
+  const keys = (Object.keys(schema) as (keyof Schema)[]).sort((left, right) => rankOf(left) - rankOf(right));
+  for (const key of keys) if (schema[key] !== undefined) copy[key] = schema[key];
   return copy;
 }
 
@@ -126,6 +128,6 @@ function sharedDefinitions(session: Session, root: Schema): Set<NamedType> {
 
 function referredTo(session: Session, schema: Schema, found: NamedType[] = []): NamedType[] {
   if (schema.$ref !== undefined) found.push(definitionAt(session, schema.$ref));
-  else mapChildren(schema, (child) => referredTo(session, child, found));
+  else for (const child of childrenOf(schema)) referredTo(session, child, found);
   return found;
 }

@@ -74,7 +74,7 @@ function convertType(session: Session, traced: Traced, spot: Spot, use: Use): Co
   const outcome = isWorthSharing ? define(session, unionIdentity(session, own), spot, read) : read();
   if (isUnsupported(outcome)) return outcome;
 
-  const schema = { ...outcome };
+  const schema = Object.assign({}, outcome);
   const [prose, hint] = [descriptionIn(docs) ?? descriptionIn(shared) ?? outcome.description, hintFor(session, own)];
   if (prose || hint) schema.description = prose && hint ? `${prose}\n${hint}` : prose || hint;
   if (session.direction === "input") {
@@ -99,7 +99,7 @@ function plainSchema(traced: Traced, docs: readonly Docs[]): Schema | undefined 
   const tags: Constraint[] = [];
   for (const comment of docs) {
     if (comment.default || !comment.constraints.every((tag) => fits(tag, { kind: "scalar", schema }))) return undefined;
-    for (const tag of comment.constraints) tags.push({ ...tag, lenient: comment.lenient, onWhole: true });
+    for (const tag of comment.constraints) tags.push({ lenient: comment.lenient, onWhole: true, ...tag });
   }
   return tags.length > 0 ? constrain(schema, tags) : schema;
 }
@@ -158,7 +158,7 @@ function unionSchema(session: Session, alternatives: Alternative[], type: ts.Typ
   const anyOf = branches.flatMap(({ group, outcome }) => {
     if (!outcome || isUnsupported(outcome)) return [];
     const description = descriptionIn(sharedComments(group));
-    return outcome.anyOf ?? { ...outcome, ...(description && { description }) };
+    return outcome.anyOf ?? Object.assign({}, outcome, description && { description });
   });
   const refused = branches.flatMap(({ group, outcome }) =>
     outcome && isUnsupported(outcome) ? { group, outcome } : [],

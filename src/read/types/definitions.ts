@@ -73,7 +73,7 @@ export function define(session: Session, identity: Identity, spot: Spot, read: (
 function create(session: Session, identity: Identity, spot: Spot, read: () => Conversion): NamedType {
   checkLimits(session, identity, spot);
   const { definitions, byKey, open, warnings, defaults, effects } = session;
-  const definition: NamedType = { ...identity, index: definitions.length, spot };
+  const definition: NamedType = { index: definitions.length, spot, ...identity };
   const [warned, defaulted] = [warnings.length, defaults.length];
   // What was read inside may refer back to this one, and its warnings are about a part that is gone.
   const forgetInside = () => {

@@ -93,9 +93,9 @@ export function commentsOn(session: Session, { notes, inherited, value, replaced
   );
   return said.flatMap(({ docs, type }): Docs[] => {
     if (!docs) return [];
+    if (!replaced && (type === value.type || (!docs.default && docs.constraints.length === 0))) return [docs];
     const { default: tag, constraints, ...prose } = docs;
     if (replaced) return [{ ...prose, constraints: [] }];
-    if (type === value.type || (!tag && constraints.length === 0)) return [docs];
     // A mapped type may have wrapped the value, and a tag written for the original is then no mistake.
     const [before, after] = [kindsOf(session, type), kindsOf(session, value.type)];
     const kept = constraints.filter(

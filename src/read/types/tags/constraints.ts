@@ -56,7 +56,8 @@ export function reportConflict(session: Session, tags: readonly ConstraintTag[],
 export function constrain(schema: Schema, tags: readonly Constraint[]): Schema | undefined {
   let result = schema;
   for (const tag of [...tags.filter(({ lenient }) => !lenient), ...tags.filter(({ lenient }) => lenient)]) {
-    const next = withTag(result, tag);
+    const changed = changeBy(result, tag);
+    const next = changed && Object.assign({}, result, changed);
     if (next && isSatisfiable(next)) result = next;
     else if (!tag.lenient) return undefined;
   }
@@ -71,25 +72,26 @@ export function admits(value: JsonPrimitive, tags: readonly Constraint[]): boole
   return schema !== undefined && issuesOf(schema, value).length === 0;
 }
 
-function withTag(schema: Schema, tag: ConstraintTag): Schema | undefined {
+/** The keywords that a tag sets. Undefined where it contradicts the schema. */
+function changeBy(schema: Schema, tag: ConstraintTag): Schema | undefined {
   switch (tag.keyword) {
     case "integer":
-      return { ...schema, type: "integer" };
+      return { type: "integer" };
     case "uniqueItems":
-      return tag.value ? { ...schema, uniqueItems: true } : schema;
+      return tag.value ? { uniqueItems: true } : {};
     case "multipleOf":
-      return { ...schema, multipleOf: commonMultiple(schema.multipleOf ?? tag.value, tag.value) };
+      return { multipleOf: commonMultiple(schema.multipleOf ?? tag.value, tag.value) };
     case "format":
       // A `Date` is a moment unless a tag makes it a day.
-      if (schema.native === "Date" && schema.format === "date-time") return { ...schema, format: tag.value };
-      return (schema.format ?? tag.value) === tag.value ? { ...schema, format: tag.value } : undefined;
+      if (schema.native === "Date" && schema.format === "date-time") return { format: tag.value };
+      return (schema.format ?? tag.value) === tag.value ? { format: tag.value } : undefined;
     case "pattern": {
       const pattern = bothPatterns(schema.pattern ?? tag.value, tag.value);
-      return pattern === undefined ? undefined : { ...schema, pattern };
+      return pattern === undefined ? undefined : { pattern };
     }
     default: {
       const tightest = boundOf(tag.keyword) === "lower" ? Math.max : Math.min;
-      return { ...schema, [tag.keyword]: tightest(schema[tag.keyword] ?? tag.value, tag.value) };
+      return { [tag.keyword]: tightest(schema[tag.keyword] ?? tag.value, tag.value) };
     }
   }
 }

@@ -33,8 +33,8 @@ export function visibilityOf(session: Session, { path, docs, optional }: Hideabl
 
 /** An object without its hidden properties, of which only the defaults are kept. */
 export function withoutHidden(schema: Schema): Schema {
-  const entries = Object.entries(schema.properties ?? {});
-  if (!entries.some(([, { hidden }]) => hidden)) return schema;
+  if (!schema.properties || !Object.values(schema.properties).some(({ hidden }) => hidden)) return schema;
+  const entries = Object.entries(schema.properties);
   const { required: before = [], ...rest } = schema;
   const hiddenDefaults: Record<string, Json> = { ...schema.hiddenDefaults };
   for (const [name, property] of entries) if (property.hidden) hiddenDefaults[name] = property.default ?? null;
