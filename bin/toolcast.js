@@ -1,2 +1,3 @@
 #!/usr/bin/env node
-import "../dist/cli.cjs";
+// This folder is CommonJS, since starting Node's loader of ES modules would add a tenth to a short run.
+require("../dist/cli.cjs");

@@ -1,6 +1,7 @@
 // Bundles the CLI and the API into few files, since loading many small modules would double a short run.
 import { hash } from "node:crypto";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
 import { globSync } from "tinyglobby";
 import { bundlePage } from "./bundle-page.js";
@@ -77,6 +78,7 @@ const builds = await Promise.all([
       bytecode: "src/cache/bytecode.ts",
     },
     plugins: [editingApi, onDemand],
+    minifyWhitespace: true,
     define: { "import.meta.url": "importMetaUrl" },
     banner: { js: '"use strict";\nconst importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
   }),
@@ -112,6 +114,8 @@ writeFileSync("dist/LICENSES", licencesOf([...sources, "node_modules/typescript"
 
 writeFileSync("dist/templates.json", JSON.stringify(templates));
 writeFileSync("dist/lib.lean.d.ts", leanLib());
+for (const path of ["dist/formats.js", "LICENSE"])
+  cpSync(`node_modules/ajv-formats/${path}`, `dist/ajv-formats/${basename(path)}`);
 
 // As a dependency, recheck would also install 50 MB of programs. Its plain JavaScript build is all that we use.
 const recheck = (file) => readFileSync(`node_modules/recheck/${file}`, "utf8");

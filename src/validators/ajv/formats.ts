@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { join } from "node:path";
+import { PACKAGE_ROOT } from "../../installation.js";
 import { formatName } from "../names.js";
 import { assume, textBetween } from "./assume.js";
 
@@ -9,7 +10,7 @@ import { assume, textBetween } from "./assume.js";
  */
 export function formatsCode(formats: readonly string[]): string {
   if (formats.length === 0) return "";
-  const source = readPackageFile("dist/formats.js");
+  const source = readCopy("formats.js");
   const table = textBetween(source, "exports.fullFormats = {", "exports.fastFormats = {");
   const definitions = formats.map((format) => {
     const entry = new RegExp(`^ +"?${format}"?(?:: (.+))?,$`, "m").exec(table);
@@ -26,7 +27,7 @@ export function formatsCode(formats: readonly string[]): string {
 }
 
 /** The text that must go with each copy of that code. */
-export const formatsLicence = (): string => readPackageFile("LICENSE");
+export const formatsLicence = (): string => readCopy("LICENSE");
 
-const readPackageFile = (path: string) =>
-  readFileSync(createRequire(import.meta.url).resolve(`ajv-formats/${path}`), "utf8");
+/** Our build copies these files of the package. */
+const readCopy = (name: string) => readFileSync(join(PACKAGE_ROOT, "dist/ajv-formats", name), "utf8");
