@@ -3,6 +3,9 @@ import type { SchemaStep } from "../../templates/runtime/libraries/judge-spec.js
 import type { Native } from "../model/schema.js";
 import type { Library } from "../model/tool.js";
 
+/** The descriptor that the process answers on. The user's code may print, so it is not standard output. */
+export const ANSWERS = 3;
+
 /** What a top-level name stands for. */
 export type Link =
   /** A name that a unit declares. `setup` lists the units that the modules on the way to it run first. */

@@ -1,17 +1,16 @@
-// The process that evaluates schemas. It reads a job from standard input, and answers each request with one line.
-import { readFileSync, writeSync } from "node:fs";
+// The process that evaluates schemas. It reads a job as one line of standard input, and answers each request with one line.
+import { readSync, writeSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { schemaPartAt } from "../../templates/runtime/libraries/schema-parts.js";
 import type { Fields } from "../../templates/runtime/values.js";
 import { isolate, withoutFolders } from "./isolation.js";
-import type { Evaluation, EvaluationJob, Library, Request } from "./job.js";
+import { ANSWERS, type Evaluation, type EvaluationJob, type Library, type Request } from "./job.js";
 import { libraryOf } from "./libraries.js";
 import { type ConvertedSchema, jsonText } from "./marks.js";
 import { follow, loadPackage, messageOf, newUsage, state, UnitFailure, type Usage } from "./units.js";
 import type { ZodCore } from "./zod4.js";
 
-/** The user's code may print, so answers have a channel of their own. */
-const ANSWERS = 3;
+const NEWLINE = 10;
 
 function noteInstability(did: string): void {
   const { unit = "", instabilities = [] } = state.stack.at(-1) ?? {};
@@ -94,7 +93,17 @@ function answer(evaluation: Evaluation): void {
   for (let sent = 0; sent < line.length; ) sent += writeSync(ANSWERS, line, sent);
 }
 
-const { units, requests } = JSON.parse(readFileSync(0, "utf8")) as EvaluationJob;
+function readJob(): EvaluationJob {
+  const chunks: Buffer[] = [];
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(2 ** 16);
+    const length = readSync(0, chunk);
+    chunks.push(chunk.subarray(0, length));
+    if (length === 0 || chunk[length - 1] === NEWLINE) return JSON.parse(Buffer.concat(chunks).toString());
+  }
+}
+
+const { units, requests } = readJob();
 const { exit } = process;
 const idle = newUsage();
 state.units = units;

@@ -77,10 +77,10 @@ async function readProject(
   if (unread().length > 0) {
     const { readFiles } = await import("../read/index.js");
     const known = Object.assign({}, ...[...(earlier?.files.values() ?? [])].map((file) => file.evaluations));
-    let fresh = readFiles(survey, project, unread(), known);
+    let fresh = await readFiles(survey, project, unread(), known);
     if (fresh.leaksGlobals && result.files.size > 0) {
       result = { ...result, shared: {}, barrelMembers: {}, files: new Map() };
-      fresh = readFiles(survey, project, toolFiles, known);
+      fresh = await readFiles(survey, project, toolFiles, known);
     }
     take(fresh, () => true);
   }

@@ -10,7 +10,7 @@ import type { ShardJob, ShardResult } from "./shards.js";
 progress.subscribe((step) => process.send?.(step));
 
 process.once("message", async ({ survey, project, paths, destination }: ShardJob) => {
-  const reading = readLean({ ...survey, disk: openDisk() }, project, paths);
+  const reading = await readLean({ ...survey, disk: openDisk() }, project, paths);
   const tools = [...reading.files.values()].flatMap((file) => file.tools).sort(byName);
   const parts = destination && !reading.leaksGlobals ? await partsOf(tools, destination, {}) : {};
   process.send?.({ ...reading, parts } satisfies ShardResult, () => process.disconnect());

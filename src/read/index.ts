@@ -18,7 +18,6 @@ import { DEPTHS, type Depth, type LoadedProgram, loadProgram } from "./loading/p
 import { type Routes, routeFinder } from "./loading/routes.js";
 import { misencoded, syntaxErrors } from "./loading/unreadable.js";
 import { createReader, type Reader } from "./reader.js";
-import { isLibraryFile } from "./schemas/bindings.js";
 import { createSchemas, type Evaluations } from "./schemas/index.js";
 import { readTools, rootsOf } from "./tools/index.js";
 
@@ -53,21 +52,21 @@ export function readFiles(
   project: SurveyedProject,
   paths: string[],
   known: Evaluations = {},
-): ProjectReading {
+): Promise<ProjectReading> {
   const evaluated = new Map<string, Evaluation>(Object.entries(known));
   const reading: ProjectReading = { files: new Map(), shared: {}, barrelMembers: {}, leaksGlobals: false };
   let pending = paths;
-  return withinStack(survey, [...paths, ...project.files], () => {
+  return withinStack(survey, [...paths, ...project.files], async () => {
     for (const depth of DEPTHS)
-      if (pending.length > 0) pending = readAtDepth(survey, project, pending, depth, reading, evaluated);
+      if (pending.length > 0) pending = await readAtDepth(survey, project, pending, depth, reading, evaluated);
     return reading;
   });
 }
 
 /** The same for only those files that the least loading is enough for. */
-export function readLean(survey: Survey, project: SurveyedProject, paths: string[]): ProjectReading {
+export async function readLean(survey: Survey, project: SurveyedProject, paths: string[]): Promise<ProjectReading> {
   const reading: ProjectReading = { files: new Map(), shared: {}, barrelMembers: {}, leaksGlobals: false };
-  for (const path of readAtDepth(survey, project, paths, "lean", reading, new Map())) reading.files.delete(path);
+  for (const path of await readAtDepth(survey, project, paths, "lean", reading, new Map())) reading.files.delete(path);
   return reading;
 }
 
@@ -96,24 +95,27 @@ export function acceptBarrelEdits<Earlier extends Omit<ProjectReading, "leaksGlo
 }
 
 /** Gives the paths for which this depth was not enough. */
-function readAtDepth(
+async function readAtDepth(
   survey: Survey,
   project: SurveyedProject,
   paths: string[],
   depth: Depth,
   into: ProjectReading,
   evaluated: Map<string, Evaluation>,
-): string[] {
+): Promise<string[]> {
   const { config, disk } = survey;
   const host = createHost(survey, project.tsconfig);
   const files = paths.flatMap((path) => host.parse(path) ?? []);
   const barrels = createBarrels(host, disk);
   const schemas = createSchemas(host, barrels, evaluated);
   const rootsIn = (file: ts.SourceFile) => {
-    const roots = rootsOf(file, config.all);
-    return { ...roots, nodes: roots.nodes.filter((node) => !needsNoType(schemas, node)) };
+    const all = rootsOf(file, config.all);
+    return { ...all, nodes: all.nodes.filter((node) => !needsNoType(schemas, node)) };
   };
-  const loaded = loadProgram(host, barrels, project, new Map(files.map((file) => [file, rootsIn(file)])), depth);
+  const roots = new Map(files.map((file) => [file, rootsIn(file)]));
+  // The schemas that syntax alone has found are evaluated while the program loads.
+  const evaluating = schemas.evaluateWholes();
+  const loaded = loadProgram(host, barrels, project, roots, depth);
   const reader = createReader(loaded.program, config, {
     depth,
     isStrict: host.isStrict,
@@ -182,10 +184,9 @@ function readAtDepth(
     if (isPartial || findings.some(({ code }) => code === "unresolved-type")) pending.push(file.fileName);
     return true;
   }
-  // With no library's types loaded, reading would find no other schema, so it need not be done twice.
-  if (!onDisk.some(({ fileName }) => isLibraryFile(fileName))) schemas.requestWholes();
+  await evaluating;
   for (let unread = files; unread.length > 0; ) {
-    schemas.evaluatePending();
+    await schemas.evaluatePending();
     unread = unread.filter((file, index, all) => !readFile(file, index, all));
   }
   Object.assign(into.shared, host.lookups);

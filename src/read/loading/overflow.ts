@@ -11,9 +11,13 @@ const DEEP = 300;
 const parse = (path: string, text: string) => ts.createSourceFile(path, text, ts.ScriptTarget.Latest);
 
 /** What `read` gives. If it runs out of stack, the error names the file among `suspects` that nests deepest. */
-export function withinStack<Result>({ config, disk }: Survey, suspects: string[], read: () => Result): Result {
+export async function withinStack<Result>(
+  { config, disk }: Survey,
+  suspects: string[],
+  read: () => Promise<Result>,
+): Promise<Result> {
   try {
-    return read();
+    return await read();
   } catch (error) {
     if (!isStackOverflow(error)) throw error;
     // An overflow leaves the binder with stale state, which would spoil the next run in watch mode. Binding a file clears it.

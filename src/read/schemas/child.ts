@@ -1,6 +1,7 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
-import type { Evaluation, EvaluationJob, Request, Unit } from "../../evaluate/job.js";
+import { ANSWERS, type Evaluation, type EvaluationJob, type Request, type Unit } from "../../evaluate/job.js";
 import { PACKAGE_ROOT } from "../../installation.js";
 import type { SourceUnit } from "./slice.js";
 import { withoutTypes } from "./snippet.js";
@@ -21,33 +22,39 @@ function runnable(sources: Map<string, SourceUnit>): Record<string, Unit> {
   return Object.fromEntries(entries);
 }
 
-/** One evaluation for each request, all from one process. */
-export function evaluateInChild(cwd: string, units: Map<string, SourceUnit>, requests: Request[]): Evaluation[] {
+/** One evaluation for each request, all from one process, which works while the caller goes on. */
+export async function evaluateInChild(
+  cwd: string,
+  units: Map<string, SourceUnit>,
+  requests: Request[],
+): Promise<Evaluation[]> {
   const timeout = TIME_LIMIT.base + TIME_LIMIT.each * requests.length;
   const flags = ["--experimental-import-meta-resolve", "--no-warnings"];
-  const { output, error, signal, status } = spawnSync(
-    process.execPath,
-    [...flags, join(PACKAGE_ROOT, "dist/evaluate.js")],
-    {
-      cwd,
-      // Under Yarn's Plug'n'Play, these options are how Node finds packages.
-      env: { TZ: "UTC", ...(process.versions["pnp"] && { NODE_OPTIONS: process.env["NODE_OPTIONS"] }) },
-      input: JSON.stringify({ units: runnable(units), requests } satisfies EvaluationJob),
-      stdio: ["pipe", "ignore", "ignore", "pipe"],
-      encoding: "utf8",
-      timeout,
-      killSignal: "SIGKILL",
-      maxBuffer: 2 ** 28,
-    },
+  const child = spawn(process.execPath, [...flags, join(PACKAGE_ROOT, "dist/evaluate.js")], {
+    cwd,
+    // Under Yarn's Plug'n'Play, these options are how Node finds packages.
+    env: { TZ: "UTC", ...(process.versions["pnp"] && { NODE_OPTIONS: process.env["NODE_OPTIONS"] }) },
+    stdio: ["pipe", "ignore", "ignore", "pipe"],
+    timeout,
+    killSignal: "SIGKILL",
+  });
+  const chunks: Buffer[] = [];
+  child.stdio[ANSWERS]?.on("data", (chunk) => chunks.push(chunk));
+  // A line end marks the job's end, as a pipe is closed only when this thread is idle. If the pipe breaks, the exit says why.
+  child.stdin
+    ?.on("error", () => {})
+    .end(`${JSON.stringify({ units: runnable(units), requests } satisfies EvaluationJob)}\n`);
+  const cause = await once(child, "close").then(
+    ([code, signal]) => signal ?? `the code ${code}`,
+    ({ message }) => message,
   );
-  const lines = (output?.[3] ?? "").split("\n").slice(0, -1);
-  const isLate = (error as NodeJS.ErrnoException | undefined)?.code === "ETIMEDOUT";
+  const lines = Buffer.concat(chunks).toString().split("\n").slice(0, -1);
   return requests.map((_, index): Evaluation => {
     const line = lines[index];
     if (line !== undefined) return JSON.parse(line);
     const seconds = Math.round(timeout / 1000);
     if (index > lines.length) return { unfinished: "skipped", seconds };
-    const reason = `the process that evaluates it ended with ${error?.message ?? signal ?? `the code ${status}`}`;
-    return isLate ? { unfinished: "stuck", seconds } : { error: reason, instabilities: [], files: [] };
+    if (child.killed) return { unfinished: "stuck", seconds };
+    return { error: `the process that evaluates it ended with ${cause}`, instabilities: [], files: [] };
   });
 }

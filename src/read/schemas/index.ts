@@ -44,9 +44,10 @@ export interface Schemas {
   /** `at` is the nearest declaration of the user's. */
   resolve(reader: ToolReader, reference: SchemaReference, at: ts.Node): SchemaLookup;
   tracking<Result>(work: () => Result): [Result, SchemaUsage];
-  /** Makes pending each schema that `wholeAt` has found so far. */
-  requestWholes(): void;
-  evaluatePending(): void;
+  /** Evaluates each schema that `wholeAt` has found so far. */
+  evaluateWholes(): Promise<void>;
+  /** Evaluates each schema that `resolve` has asked for in vain. */
+  evaluatePending(): Promise<void>;
 }
 
 export function createSchemas(host: Host, barrels: Barrels, evaluated: Map<string, Evaluation>): Schemas {
@@ -133,6 +134,16 @@ export function createSchemas(host: Host, barrels: Barrels, evaluated: Map<strin
     return { kind: "described", name, use, description: evaluation, fields: slice.fields };
   }
 
+  async function evaluatePending(): Promise<void> {
+    if (pending.size === 0) return;
+    const waiting = [...pending];
+    pending.clear();
+    const units = new Map<string, SourceUnit>(waiting.flatMap(([, { slice }]) => [...slice.units]));
+    const requests = waiting.map(([, { request }]) => request);
+    const answers = await evaluateInChild(host.root, units, requests);
+    for (const [index, [key]] of waiting.entries()) evaluated.set(key, answers[index] as Evaluation);
+  }
+
   return {
     wholeAt,
     resolve,
@@ -140,21 +151,14 @@ export function createSchemas(host: Host, barrels: Barrels, evaluated: Map<strin
       usage = { isIncomplete: false, files: new Set(), evaluations: {} };
       return [work(), usage];
     },
-    requestWholes() {
+    evaluateWholes() {
       for (const whole of wholes.values()) {
         const declared = whole?.reference.value && ownDeclaration(whole.reference.value);
         if (declared) request(declared, []);
       }
+      return evaluatePending();
     },
-    evaluatePending() {
-      if (pending.size === 0) return;
-      const waiting = [...pending];
-      const units = new Map<string, SourceUnit>(waiting.flatMap(([, { slice }]) => [...slice.units]));
-      const requests = waiting.map(([, { request }]) => request);
-      const answers = evaluateInChild(host.root, units, requests);
-      for (const [index, [key]] of waiting.entries()) evaluated.set(key, answers[index] as Evaluation);
-      pending.clear();
-    },
+    evaluatePending,
   };
 }
 
