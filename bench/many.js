@@ -74,20 +74,32 @@ function hits(file, { findTools }) {
   faster(`Search, misses in ${set.queries.length} queries (MiniSearch)`, "", [ours, misses(miniSearchOf(tools))], 2);
 }
 
-async function queryTime(seed) {
-  const { registry, findTools } = await load(writeWorkload({ count: 10_000, seed }).dir);
+function milliseconds(work) {
+  const started = performance.now();
+  work();
+  return performance.now() - started;
+}
+
+async function indexTime(dir) {
+  // A generated tool builds its schemas when they are first read, so each contender has a copy of the module.
+  const [first, second] = [await load(dir), await import(`${pathToFileURL(join(dir, "bundles/many.mjs"))}?peer`)];
+  const ours = (tools) => milliseconds(() => first.findTools({ tools }, "order"));
+  const theirs = (tools) => milliseconds(() => miniSearchOf(tools)("order"));
+  faster("Search, the first of a process over 10,000 tools, with building their schemas (MiniSearch)", "ms", [
+    ours(first.registry.tools),
+    theirs(second.registry.tools),
+  ]);
+  // Copies are not known to the index.
+  const copies = () => first.registry.tools.map((tool) => ({ ...tool }));
+  const times = await medians([0], 5, ...[ours, theirs].map((index) => () => index(copies())));
+  faster("Search, indexing 10,000 finished definitions (MiniSearch)", "ms", times, 2);
+  return first;
+}
+
+async function queryTime({ registry, findTools }) {
   const queries = queriesFor(registry);
-  const timed = (work) => {
-    const started = performance.now();
-    return [work(), performance.now() - started];
-  };
-  assert(registry.tools.every((tool) => tool.inputSchema));
-  const [[found, ourIndex], [theirs, theirIndex]] = [
-    timed(() => findTools(registry, queries[0])),
-    timed(() => miniSearchOf(registry.tools)),
-  ];
-  assert.deepEqual([found.length, theirs(queries[0]).length], [5, 5]);
-  faster("Search, indexing 10,000 tools (MiniSearch)", "ms", [ourIndex, theirIndex]);
+  const theirs = miniSearchOf(registry.tools);
+  assert.deepEqual([findTools(registry, queries[0]).length, theirs(queries[0]).length], [5, 5]);
   const ours = (query) => microseconds(() => findTools(registry, query));
   faster(
     "Search, a query over 10,000 tools (MiniSearch)",
@@ -114,6 +126,14 @@ async function sizes({ registry, searchable, declarationsOf }) {
     [declarationsOf(registry).length, whole.length],
     0.85,
   );
+}
+
+/** What a server does for each request before it calls the model. */
+async function eachRequest({ registry, searchable, codeMode }) {
+  for (const [name, shown] of Object.entries({ searchable: searchable(registry), codeMode: codeMode(registry) })) {
+    const [time] = await medians([0], 5, () => microseconds(() => shown.with({ userId: "u1" }).tools));
+    row(`\`${name}\` of 1,000 tools, \`with\` for each request`, figure(time, "µs"), "", "", "");
+  }
 }
 
 const JOIN = `const [customers, orders] = await Promise.all([tools.listCustomers({}), tools.listOrders({})]);
@@ -158,6 +178,7 @@ export async function many([seed], options) {
   const thousand = await load(writeWorkload({ count: 1000, seed }).dir);
   if (options["search-set"]) hits(options["search-set"], thousand);
   await sizes(thousand);
-  await queryTime(seed);
+  await eachRequest(thousand);
+  await queryTime(await indexTime(writeWorkload({ count: 10_000, seed }).dir));
   await joining();
 }

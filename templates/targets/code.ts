@@ -6,14 +6,9 @@ import { declareTools } from "./code/declarations.js";
 import { onlyCallOf, runProgram, withoutFence } from "./code/program.js";
 import type { CodeLimits } from "./code/sandbox.js";
 import { prepareThreads, runHere, runInThread } from "./code/threads.js";
-import {
-  createFacade,
-  type FacadeKind,
-  type FacadeOptions,
-  facadeParts,
-  facadeTool,
-  optionsOf,
-} from "./facade/facade.js";
+import { keptByTools } from "./facade/by-tools.js";
+import { createFacade, type FacadeKind, type FacadeOptions, facadeParts, optionsOf } from "./facade/facade.js";
+import { facadeTool } from "./facade/facade-tool.js";
 import type { Facade, SearchTool } from "./facade/facade-types.js";
 import { searchTool } from "./facade/search-tool.js";
 
@@ -42,6 +37,13 @@ const DEFAULT_CODE_LIMITS: CodeLimits = { milliseconds: 5000, memoryBytes: 2 ** 
 
 const HOW_TO_WRITE =
   "Run a JavaScript program that calls tools. The code is the body of an async function: call `await tools.name({ … })`, combine and filter the results there, and `return` the answer. You see only what it returns or logs, so keep that small. A failed call throws. There are no imports, timers, network or files, and nothing is kept between programs.";
+const HOW_TO_FIND = "Use search_tools first, to get the declarations of the tools that you need.";
+
+const withDeclarations = (prose: string, tools: readonly AnyTool[]) =>
+  tools.length > 0 ? `${prose}\n\n${declareTools(tools)}` : prose;
+
+/** A registry is often made for each request, and declaring all of its tools takes long. */
+const describeRunCode = /* @__PURE__ */ keptByTools((tools) => withDeclarations(HOW_TO_WRITE, tools));
 
 /** Compact TypeScript for the tools' arguments and results, with their comments. */
 export function declarationsOf(registry: { readonly tools: readonly AnyTool[] }): string {
@@ -81,11 +83,10 @@ export function codeMode<Tools extends AnyTool, Needs, Always extends string & C
 
   function toolsFor(hidden: Registry): AnyTool[] {
     const limits = limitsOf(options.limits, hidden);
-    const declared = find ? hidden.tools.filter(({ name }) => searched?.kind.always?.includes(name)) : hidden.tools;
-    const more = find ? " Use search_tools first, to get the declarations of the tools that you need." : "";
+    const shown = () => hidden.tools.filter(({ name }) => searched?.kind.always?.includes(name));
     const runCode = facadeTool({
       name: "run_code",
-      description: `${HOW_TO_WRITE}${more}${declared.length > 0 ? `\n\n${declareTools(declared)}` : ""}`,
+      description: find ? withDeclarations(`${HOW_TO_WRITE} ${HOW_TO_FIND}`, shown()) : describeRunCode(hidden.tools),
       properties: { code: { type: "string", description: "The body of an async function." } },
       required: ["code"],
       resultLimit: limits.outputChars,

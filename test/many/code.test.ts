@@ -194,6 +194,15 @@ test("with search, only what is found is declared", async () => {
   );
 });
 
+test("each request declares its own tools, though the declarations are kept", () => {
+  const declared = (tools) => tools.get("run_code").description;
+  const all = codeMode(registry);
+  expect(declared(all.with({ userId: "u2" }))).toContain(declarationsOf(registry));
+  expect(declared(all.filter(({ name }) => name !== "note"))).not.toContain("note(args");
+  expect(declared(all.override("note", { description: "Keep a diary." }))).toContain("Keep a diary.");
+  expect(declared(all)).toContain(declarationsOf(registry));
+});
+
 test("a senseless limit is refused", () => {
   expect(() => codeMode(registry, { limits: { seconds: 1 } })).toThrow(/The limits are milliseconds/);
 });

@@ -44,6 +44,13 @@ describe("findTools", () => {
     expect(names(findTools(registry.override("note", { description: "Keep a diary." }), "diary"))).toEqual(["note"]);
     expect(findTools(registry, "diary dice")).toEqual([]);
   });
+
+  test("follows a list that is changed in place", () => {
+    const tools = [registry.get("note"), registry.get("refund")];
+    expect(findTools({ tools }, "furlong")).toEqual([]);
+    tools[1] = registry.get("convert");
+    expect(names(findTools({ tools }, "furlong"))).toEqual(["convert"]);
+  });
 });
 
 describe("searchable", () => {
@@ -91,6 +98,14 @@ describe("searchable", () => {
   ])("refuses %j", async (call, kind) => {
     expect((await shown.execute(call)).error.kind).toBe(kind);
     expect(done).toEqual([]);
+  });
+
+  test.each([
+    [{}, "query: is required"],
+    [{ query: ["a"] }, "query: must be a string"],
+    [{ query: "a", limit: 2 }, "limit: is not a known property"],
+  ])("explains the mistake in a search for %j", async (args, words) => {
+    expect((await shown.execute({ name: "search_tools", args })).content).toContain(words);
   });
 
   test("a tool that is filtered out, before or after, can be neither found nor called", async () => {

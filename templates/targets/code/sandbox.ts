@@ -16,6 +16,8 @@ interface Handle {
 interface Machine {
   readonly undefined: Handle;
   evalCode(code: string, filename: string): Handle;
+  compile(code: string, filename: string, evalFlags: number, compileFlags: number): Uint8Array;
+  evalBytecode(bytecode: Uint8Array): Handle;
   newString(text: string): Handle;
   newNumber(value: number): Handle;
   newFunction(name: string, func: (...args: Handle[]) => Handle): Handle;
@@ -64,11 +66,16 @@ export interface Sandbox {
   close(): void;
 }
 
+/** The engine's `STRIP_SOURCE | STRIP_DEBUG`. */
+const WITHOUT_SOURCE = 48;
 const PROGRAM_FILE = "program";
 /** Cloudflare Workers stop the clock while code runs, so the engine's polls also count. They are never closer than this. */
 const MILLISECONDS_PER_POLL = 0.02;
 /** Type arguments, as in `new Set<string>(list)`, would parse as comparisons. */
 const TYPE_ARGUMENTS = /[\w$]<[^;]*?>\s*\(/;
+
+/** Parsing the stripper takes most of its time. It is compiled before any of a program runs, so none can change it. */
+let stripperBytecode: Uint8Array | undefined;
 
 function describeThrown(name: string, message: string, stack: string): string {
   const line = new RegExp(`\\b${PROGRAM_FILE}:(\\d+)`).exec(stack)?.[1];
@@ -122,7 +129,8 @@ export async function openSandbox(engine: Engine, wasm: unknown, stripper: strin
     }
     let stripped = source;
     try {
-      stripped = call(machine.evalCode(`${stripper};stripTypes`, "stripper"), machine.newString(source)).toString();
+      stripperBytecode ??= machine.compile(`${stripper};stripTypes`, "stripper", 0, WITHOUT_SOURCE);
+      stripped = call(machine.evalBytecode(stripperBytecode), machine.newString(source)).toString();
     } catch (error) {
       // The stripper has read past the types, so it knows better than the engine where the mistake is.
       const [, problem, line] = /^(.*) \((\d+):\d+\)$/.exec((error as Error).message) ?? [];

@@ -4,20 +4,19 @@ import { overlay } from "../../runtime/calls/context.js";
 import { startRun } from "../../runtime/calls/messages.js";
 import { createRegistry } from "../../runtime/registry/registry.js";
 import { type Gateway, heldMessage } from "../../runtime/registry/review.js";
-import type { JsonSchema } from "../../runtime/schema/json-schema.js";
-import { defineTool } from "../../runtime/tools/define-tool.js";
-import type { Issue, ToolCall, ToolMessage } from "../../runtime/types/call.js";
+import type { ToolCall, ToolMessage } from "../../runtime/types/call.js";
 import type { CallContext } from "../../runtime/types/context.js";
 import type { Registry, RegistryOptions } from "../../runtime/types/registry.js";
 import type { AnyTool } from "../../runtime/types/tool.js";
-import { type Fields, kindOf, read } from "../../runtime/values.js";
+import { read } from "../../runtime/values.js";
+import { keptByTools } from "./by-tools.js";
 
 export interface FacadeOptions<Name extends string = string> {
   /** Tools that the model is shown directly, since it needs them often. */
   always?: readonly Name[] | undefined;
 }
 
-export type FindTools = (registry: Registry, query: string, limit?: number) => AnyTool[];
+export type FindTools = (registry: Registry, query: string) => AnyTool[];
 
 export interface FacadeKind extends FacadeOptions {
   /** The tools that are shown in place of the registry's. */
@@ -36,30 +35,13 @@ export const facadeParts: WeakMap<object, { hidden: Registry; kind: FacadeKind }
 export const optionsOf = (registry: Registry): RegistryOptions =>
   read(facadeParts.get(registry)?.hidden ?? registry, "~options") ?? {};
 
-/** A tool whose arguments are a flat object, with no constraint but their types. */
-export function facadeTool(definition: {
-  name: string;
-  description: string;
-  properties: Record<string, JsonSchema>;
-  required: string[];
-  func(args: Fields, context: CallContext): unknown;
-  readOnly?: boolean;
-  resultLimit?: number | undefined;
-}): AnyTool {
-  const { properties, required, ...rest } = definition;
-  function validate(value: unknown): { value: unknown } | { issues: Issue[] } {
-    if (kindOf(value) !== "object") return { issues: [{ path: [], message: "must be an object" }] };
-    const issues = [...new Set([...required, ...Object.keys(value as Fields)])].flatMap((key) => {
-      const [schema, given] = [read(properties, key) as JsonSchema | undefined, read(value, key)];
-      if (!schema) return { path: [key], message: `is unknown. Use only ${Object.keys(properties).join(", ")}` };
-      if (given === undefined) return { path: [key], message: "is required" };
-      return kindOf(given) === schema.type ? [] : { path: [key], message: `must be of the type ${schema.type}` };
-    });
-    return issues.length > 0 ? { issues } : { value };
-  }
-  const inputSchema = { type: "object", properties, required, additionalProperties: false };
-  return defineTool({ ...rest, inputSchema, schema: { "~standard": { validate } } } as never);
-}
+/** Frameworks decide from these whether to offer a pause or a stream. */
+const gatewayFlags = /* @__PURE__ */ keptByTools((tools) => ({
+  requiresApproval: tools.some((tool) => tool.requiresApproval),
+  streams: tools.some((tool) => tool.streams),
+  reportsProgress: tools.some((tool) => tool.reportsProgress),
+  elicits: tools.some((tool) => tool.elicits),
+}));
 
 /**
  * A call of the gateway that stands for one call is handed to the hidden registry as that call. So its guards and its
@@ -118,14 +100,9 @@ export function createFacade(
   // The gateway may be added to another registry, whose approver then decides where this one has none.
   const approving = (context: CallContext | undefined, { approve }: RegistryOptions = {}) =>
     approve ? overlay({ approve }, context) : context;
-  // Frameworks decide from these flags whether to offer a pause or a stream.
-  const any = (flag: keyof AnyTool) => hidden.tools.some((tool) => tool[flag]);
   const gateway = (tool: AnyTool): Gateway => ({
     ...tool,
-    requiresApproval: any("requiresApproval"),
-    streams: any("streams"),
-    reportsProgress: any("reportsProgress"),
-    elicits: any("elicits"),
+    ...gatewayFlags(hidden.tools),
     execute: (call, context, outer) => execute(call, approving(context, outer)),
     "~pending": async (call, context, outer) => (await facade.review(call, approving(context, outer))).pending,
   });

@@ -1,9 +1,13 @@
 import type { Registry } from "../../runtime/types/registry.js";
 import type { AnyTool } from "../../runtime/types/tool.js";
-import { type FindTools, facadeTool } from "./facade.js";
+import { keptByTools } from "./by-tools.js";
+import type { FindTools } from "./facade.js";
+import { facadeTool } from "./facade-tool.js";
 
 const MAX_NAMED_GROUPS = 40;
 const NOTHING_FOUND = "No tool matches. Search again with other or fewer words, in the language of the tools.";
+
+const groupsOfTools = /* @__PURE__ */ keptByTools((tools) => [...new Set(tools.flatMap((tool) => tool.groups))]);
 
 /** `search_tools`. `describe` writes the tools that were found, and `next` tells the model how to call one. */
 export function searchTool(
@@ -12,7 +16,7 @@ export function searchTool(
   describe: (found: AnyTool[]) => unknown,
   next: string,
 ): AnyTool {
-  const groups = [...new Set(registry.tools.flatMap((tool) => tool.groups))].slice(0, MAX_NAMED_GROUPS);
+  const groups = groupsOfTools(registry.tools).slice(0, MAX_NAMED_GROUPS);
   const among = groups.length > 0 ? ` Their groups include: ${groups.join(", ")}.` : "";
   return facadeTool({
     name: "search_tools",

@@ -17,9 +17,6 @@ const UNSPACED_RUN = /* @__PURE__ */ (() => new RegExp(`[${UNSPACED}]+`, "gu"))(
 const WORD_PART = /* @__PURE__ */ /\p{Lu}{2,}s?(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}|[\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;
 const SPACED_WORD = /* @__PURE__ */ /[\p{L}\p{M}\p{N}]+/gu;
 
-const MAX_REMEMBERED_WORDS = 100_000;
-const termsByWord = /* @__PURE__ */ new Map<string, string[]>();
-
 /** Without case, accents or ending. */
 export const stemOf = (word: string): string =>
   stemmer(
@@ -31,18 +28,13 @@ export const stemOf = (word: string): string =>
 
 /** `GitHub` gives both `git` and `hub`, and `github`, since people write it either way. */
 function wordTerms(word: string): string[] {
-  let terms = termsByWord.get(word);
-  if (terms) return terms;
   const parts: string[] = word.match(WORD_PART) ?? [];
-  terms = (parts.length === 2 ? [...parts, word] : parts)
+  return (parts.length === 2 ? [...parts, word] : parts)
     .filter((part) => !STOP_WORDS.has(part.toLowerCase()))
     .map(stemOf);
-  if (termsByWord.size >= MAX_REMEMBERED_WORDS) termsByWord.clear();
-  termsByWord.set(word, terms);
-  return terms;
 }
 
-/** In order. Where words are not spaced, each character and each pair of neighbours is a term, which needs no dictionary. */
+/** Where words are not spaced, each character and each pair of neighbours is a term, which needs no dictionary. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
   const spaced = text.normalize("NFKC").replace(UNSPACED_RUN, (run) => {
@@ -55,5 +47,22 @@ export function termsOf(text: string): string[] {
     return " ";
   });
   for (const word of spaced.match(SPACED_WORD) ?? []) terms.push(...wordTerms(word.slice(0, 100)));
+  return terms;
+}
+
+const MAX_REMEMBERED_WORDS = 100_000;
+const termsByWord = /* @__PURE__ */ new Map<string, string[]>();
+
+/** Adds the terms of a tool's text to a list, and gives that list. Tools share most words, so each is analysed once. */
+export function addTerms(text: string, terms: string[] = []): string[] {
+  for (const word of text.split(" ")) {
+    let known = termsByWord.get(word);
+    if (!known) {
+      if (termsByWord.size >= MAX_REMEMBERED_WORDS) termsByWord.clear();
+      known = termsOf(word);
+      termsByWord.set(word, known);
+    }
+    for (const term of known) terms.push(term);
+  }
   return terms;
 }
