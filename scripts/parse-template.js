@@ -45,7 +45,8 @@ function bindingsOf(path, statement) {
 }
 
 export function parseTemplate(path, written) {
-  const text = written.replaceAll("\r\n", "\n");
+  // The header of a derived file would mislead in a user's project.
+  const text = written.replaceAll("\r\n", "\n").replace(/^\/\/ Written by `npm run tables`.*/, "");
   const source = ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
   if (/\bimport\("\.|^\/\/\/ <reference/m.test(text)) {
     throw new TemplateError(

@@ -1,7 +1,9 @@
 // The source files that only list what other files declare. `write.js` writes them, and a test compares them.
+
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { codesTable, lintersTable } from "./rules.js";
+import { constraintsTable } from "./runtime.js";
 import { targetsTable } from "./targets.js";
 
 /** Each derived file, with the place that it is derived from and the function that gives its code. */
@@ -9,6 +11,7 @@ export const DERIVED = [
   { file: "src/diagnostics/codes/lint.ts", from: "src/lint/rules", code: (from) => codesTable("LINT_CODES", from) },
   { file: "src/diagnostics/codes/drift.ts", from: "src/drift", code: (from) => codesTable("DRIFT_CODES", from) },
   { file: "src/lint/linters.ts", from: "src/lint/rules", code: lintersTable },
+  { file: "templates/runtime/schema/constraints.ts", from: "src/model/constraints.ts", code: constraintsTable },
   { file: "src/targets/table.ts", from: "templates/targets", code: targetsTable },
 ];
 

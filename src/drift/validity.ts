@@ -21,14 +21,16 @@ function isPattern(value: unknown): boolean {
 }
 
 function constraintCheck(keyword: ConstraintKeyword): Test {
-  switch (CONSTRAINTS[keyword].rule) {
-    case "a multiple of":
+  switch (CONSTRAINTS[keyword].takes) {
+    case "word":
+      return isText;
+    case "step":
       return (value) => typeof value === "number" && value > 0;
     case "pattern":
       return isPattern;
     case "format":
       return (value) => isText(value) && Object.hasOwn(fullFormats, value);
-    case "unique":
+    case "flag":
       // It is only tested for truth, so no value can mislead the comparison.
       return () => true;
     default:

@@ -1,5 +1,4 @@
 // A validator words the rule that a value broke, so that only the tools that have a rule carry its words.
-import { NO_ITEM_TWICE } from "../../templates/runtime/schema/constraints.js";
 import { CONSTRAINTS, isConstraint } from "../model/constraints.js";
 
 const BROKEN = /validate0\.broken = "([\w ]+)";/g;
@@ -7,13 +6,14 @@ const BROKEN = /validate0\.broken = "([\w ]+)";/g;
 /** An expression for what follows "must". There is none where the type says it all, or a child is at fault. */
 function wordsFor(keyword: string): string | undefined {
   if (keyword === "safeInteger") return '"be an integer smaller in size than 2^53"';
-  if (keyword === "uniqueItems") return JSON.stringify(NO_ITEM_TWICE);
+  if (keyword === "uniqueItems") return '"have no item twice"';
   if (keyword === "pattern") return "patternRule(shape)";
   // A list that is too long is found without the validator, since a tuple has that limit too.
   if (!isConstraint(keyword) || keyword === "format" || keyword === "maxItems") return undefined;
-  const { on, rule } = CONSTRAINTS[keyword];
-  if (on === "number") return `"be ${rule} " + shape.${keyword}`;
-  return `"have ${rule} " + count(shape.${keyword}, "${on === "string" ? "character" : "item"}")`;
+  const { on, words, unit } = CONSTRAINTS[keyword];
+  const limit = unit ? `count(shape.${keyword}, ${JSON.stringify(unit)})` : `shape.${keyword}`;
+  const texts = `${on === "number" ? "be" : "have"} ${words}`.split("#").map((text) => JSON.stringify(text));
+  return texts.join(` + ${limit} + `).replace(/ \+ ""$/, "");
 }
 
 /** A validator that sets `broken` to a keyword, made to set it to words. One that has no words never sets it. */

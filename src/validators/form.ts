@@ -1,5 +1,7 @@
 // Nodes differ mostly in their names, numbers and children. Without those there are few forms, and ajv compiles each once.
+
 import type { SchemaObject } from "ajv";
+import { CONSTRAINT_KEYWORDS, CONSTRAINTS } from "../model/constraints.js";
 import { nativeCheck } from "./keywords.js";
 import type { ShapeNode } from "./nodes.js";
 
@@ -9,19 +11,18 @@ const BLANK = /\b9\d{8}\b/g;
 
 /** What ajv compiles for a node: draft 7 with our keywords. It holds no text and no number of the user's. */
 export function formOf({ keywords }: ShapeNode): SchemaObject {
-  const { type, format, anyOf, properties, additionalProperties, propertyNames, prefixItems, items, native } = keywords;
+  const { type, anyOf, properties, additionalProperties, propertyNames, prefixItems, items, native } = keywords;
   const form: SchemaObject = { ...(type && { type }) };
   let blanks = 0;
-  for (const [keyword, value] of Object.entries(keywords)) {
-    if (typeof value === "number" && keyword !== "default") form[keyword] = FIRST_BLANK + blanks++;
+  for (const keyword of CONSTRAINT_KEYWORDS) {
+    const value = keywords[keyword];
+    if (value === undefined || value === false) continue;
+    form[keyword] = CONSTRAINTS[keyword].test ? true : typeof value === "number" ? FIRST_BLANK + blanks++ : value;
   }
   if (keywords.enum) form.listed = true;
   if (anyOf) form.members = true;
   if (type === "integer") form.safeInteger = true;
   if (type === "number") form.noted = true;
-  if (keywords.pattern !== undefined) form.pattern = true;
-  if (format !== undefined) form.format = format;
-  if (keywords.uniqueItems) form.uniqueItems = true;
   if (propertyNames) form.propertyNames = { passes: ["propertyNames"] };
   if (properties || additionalProperties !== undefined) form.fields = true;
 

@@ -1,6 +1,7 @@
 import type { Code, CodeKeywordDefinition, Name } from "ajv";
 import type * as helpers from "../../templates/runtime/arguments/checks.js";
 import type { Path } from "../../templates/runtime/types/call.js";
+import { CONSTRAINT_KEYWORDS, CONSTRAINTS, type ConstraintKeyword } from "../model/constraints.js";
 import type { Native } from "../model/schema.js";
 import { codegen } from "./ajv/parts.js";
 import { formatName } from "./names.js";
@@ -26,6 +27,16 @@ function rule<Value>(
   return { keyword, ...(type && { type }), code: (cxt) => cxt.fail(not(holds(cxt.schema, cxt.data))) };
 }
 
+/** There is none for a constraint that ajv checks. */
+function constraintRule(keyword: ConstraintKeyword): CodeKeywordDefinition | [] {
+  const { on, test } = CONSTRAINTS[keyword];
+  if (!test) return [];
+  const asCode = (text: string) => _(Object.assign([text], { raw: [text] }));
+  const definition = rule(keyword, on, (_on, data) => asCode(test(`${data}`, `shape.${keyword}`)));
+  // A list's own rules come before its items, so that a broken one is named even when an item is wrong too.
+  return on === "array" ? { ...definition, before: "additionalItems" } : definition;
+}
+
 /**
  * Our additions to ajv's vocabulary. They run after ajv's own keywords for the type, in this order. The code around
  * them declares `shape`, `hasFields`, `pattern` and `url`.
@@ -42,12 +53,10 @@ export const KEYWORDS: CodeKeywordDefinition[] = [
   rule<true>("eachItem", "array", (_on, data) => _`${data}.every(shape.items.check)`),
   rule<true>("safeInteger", "number", (_on, data) => _`Number.isSafeInteger(${data})`),
   rule<true>("noted", "number", (_on, data) => call("noteNumber" satisfies Helper, data)),
-  rule<number>("multipleOf", "number", (step, data) => _`isMultiple(${data}, ${step})`),
-  rule<true>("pattern", "string", (_on, data) => _`pattern.test(${data})`),
+  ...CONSTRAINT_KEYWORDS.flatMap(constraintRule),
   rule<string>("format", "string", (format, data) =>
     format === "url" ? _`url.test(${data})` : call(formatName(format), data),
   ),
-  rule<true>("uniqueItems", "array", (_on, data) => call("allDistinct" satisfies Helper, data)),
   rule<Helper>("native", ["string", "array"], (helper, data) => call(helper, data)),
 ];
 

@@ -1,6 +1,7 @@
 // What the form needs to know of a schema. It validates nothing: the tool's own validator judges each call.
-import { CONSTRAINTS, type ConstraintKeyword, limitInWords } from "../../../templates/runtime/schema/constraints.js";
+import { CONSTRAINT_WORDS, type Constraints } from "../../../templates/runtime/schema/constraints.js";
 import type { Json, JsonSchema } from "../../../templates/runtime/schema/json-schema.js";
+import { constraintInWords } from "../../../templates/targets/dialects/describe.js";
 import { isRecord } from "../../model/json.js";
 import { dereference } from "../../model/schema.js";
 
@@ -78,9 +79,10 @@ export function memberLabel(member: JsonSchema, defs: SchemaDefs): string {
 }
 
 export function constraintsOf(schema: JsonSchema): string[] {
-  return (Object.keys(CONSTRAINTS) as ConstraintKeyword[]).flatMap((keyword) => {
+  // A field's label already shows its format.
+  const keywords = (Object.keys(CONSTRAINT_WORDS) as (keyof Constraints)[]).filter((keyword) => keyword !== "format");
+  return keywords.flatMap((keyword) => {
     const limit = schema[keyword];
-    if (typeof limit === "number") return limitInWords(keyword, limit);
-    return !limit || keyword === "format" ? [] : keyword === "pattern" ? `matches ${limit}` : "no item twice";
+    return limit === undefined || limit === false ? [] : constraintInWords(keyword, limit);
   });
 }

@@ -1,6 +1,8 @@
 // One level of the question "is every value of the left type a value of the right type?".
+
 import type { PathStep } from "../../model/path.js";
 import type { JsonPrimitive } from "../../model/schema.js";
+import { otherConstraintsFit } from "./constraints.js";
 import { conditionOf, counterparts } from "./counterparts.js";
 import { cover } from "./cover.js";
 import {
@@ -59,10 +61,12 @@ function slotReasons(step: PathStep, left: Content, right: Content, inquiry: Inq
   return reasons;
 }
 
-function withinLimits(left: Node, right: Node): boolean {
-  if (left.type !== "array") return true;
+function limitsFit(left: Node, right: Node): Verdict {
+  if (left.type !== "array") return FITS;
   const [[least, most], [from, to]] = [itemCounts(left), itemCounts(right)];
-  return from <= least && most <= to && (!right.uniqueItems || left.uniqueItems === true || most <= 1);
+  if (least < from || to < most) return FAILS;
+  // A list of one item cannot repeat any.
+  return otherConstraintsFit(most <= 1 ? { ...left, uniqueItems: true } : left, right);
 }
 
 /** `peers` are the members whose literals count too, so that a tag is blamed only for values that none of them has. */
@@ -73,13 +77,16 @@ function versusOne(member: Node, right: Node, inquiry: Inquiry, peers: Node[] = 
     const node = isTag ? inquiry.union(peers.flatMap((peer) => slot.of(peer).node ?? [])) : content.node;
     return slotReasons(slot.step, left, { ...content, node }, inquiry);
   });
-  return withinLimits(member, right) ? reasons : [{ kind: "member", verdict: FAILS, member, whole: false }, ...reasons];
+  const verdict = limitsFit(member, right);
+  return verdict === FITS ? reasons : [{ kind: "member", verdict, member, whole: false }, ...reasons];
 }
 
 /** Whether `candidates` take all of `member` between them, though none does alone. */
 function versusAll(member: Node, candidates: Node[], inquiry: Inquiry): Verdict {
   const canHold = (key: string) => member.additionalProperties !== false || propertyOf(member, key) !== undefined;
-  const rights = candidates.filter((right) => withinLimits(member, right) && (right.required ?? []).every(canHold));
+  const rights = candidates.filter(
+    (right) => limitsFit(member, right) === FITS && (right.required ?? []).every(canHold),
+  );
   const slots = slotsOf(member, rights).map((slot) => {
     const { node, required } = slot.of(member);
     // Each item of a list chooses for itself, so one member must take them all.

@@ -1,8 +1,11 @@
 // Whether the strings, numbers, booleans or null of one union member are all values of another union.
+
 import { isMultiple } from "../../../templates/runtime/arguments/checks.js";
 import { CONSTRAINT_KEYWORDS } from "../../model/constraints.js";
+import { tidy } from "../../model/numbers.js";
 import type { JsonPrimitive } from "../../model/schema.js";
 import { shapeOf } from "../../validators/live.js";
+import { otherConstraintsFit } from "./constraints.js";
 import { baseTypeOf, createNode, literalsOf, type Node, ofKind, perNode, typedMembersOf } from "./graph.js";
 import { best, FAILS, FITS, fitsIf, UNSURE, type Verdict, worst } from "./verdict.js";
 
@@ -27,9 +30,6 @@ const LOOSER_FORMATS = new Map<string, Verdict>([
 const OPEN_FORMATS = new Set([undefined, "password", "binary"]);
 
 const patternOf = perNode((member) => new RegExp(member.pattern ?? "", "u"));
-
-/** A product without the noise of binary fractions. */
-const tidy = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
 
 /** The validator that the output would hold for a member. Its literals are left out, as a set finds them sooner. */
 const checkOf = perNode((member) => {
@@ -83,7 +83,8 @@ function stringFits(left: Node, rights: Node[]): Verdict {
     const verdicts = rights.map((right) => {
       if (right.enum) return beyond;
       const [from, to] = bounds(right);
-      return worst([from <= least && most <= to ? FITS : beyond, formatFits(left, right), patternFits(left, right)]);
+      const length = from <= least && most <= to ? FITS : beyond;
+      return worst([length, formatFits(left, right), patternFits(left, right), otherConstraintsFit(left, right)]);
     });
     return best(verdicts);
   });
@@ -126,7 +127,7 @@ function numberFits(left: Node, rights: Node[]): Verdict {
     const verdicts = around.map((one) => {
       const wanted = [one.multipleOf, one.type === "integer" ? 1 : undefined];
       const onStep = wanted.every((each) => each === undefined || (step !== undefined && isMultiple(step, each)));
-      return worst([fitsIf(onStep), formatFits(left, one)]);
+      return worst([fitsIf(onStep), formatFits(left, one), otherConstraintsFit(left, one)]);
     });
     return best(verdicts);
   };

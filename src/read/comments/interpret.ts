@@ -9,7 +9,16 @@ import { readPattern, type TagProblem } from "./pattern.js";
 import type { Comment, Tag } from "./scan.js";
 import { slipFor } from "./spelling.js";
 import type { TagName } from "./tags.js";
-import { isProblem, jsonIn, malformed, readDefault, readFormat, readInjection, readNumber } from "./values.js";
+import {
+  isProblem,
+  jsonIn,
+  malformed,
+  readDefault,
+  readFormat,
+  readInjection,
+  readNumber,
+  readWord,
+} from "./values.js";
 
 /** Where one file's tags stand, and where their mistakes go. */
 export interface TagSink {
@@ -81,8 +90,10 @@ export function readFlag(tag: Tag): boolean | TagProblem {
 function constraintValue(tag: Tag): ConstraintTag["value"] | TagProblem | undefined {
   if (tag.name === "integer") return readFlag(tag) || undefined;
   if (!isConstraint(tag.name)) return undefined;
-  switch (CONSTRAINTS[tag.name].rule) {
-    case "unique":
+  switch (CONSTRAINTS[tag.name].takes) {
+    case "word":
+      return readWord(tag);
+    case "flag":
       return readFlag(tag) || undefined;
     case "format":
       return readFormat(tag);

@@ -38,24 +38,13 @@ export interface TagDefinition {
   guard?: "safety" | "behaviour";
 }
 
-const MISTAKEN_CONSTRAINTS: Partial<Record<ConstraintKeyword, string>> = {
-  minimum: "min minvalue",
-  maximum: "max maxvalue",
-  exclusiveMinimum: "exclusivemin",
-  exclusiveMaximum: "exclusivemax",
-  minLength: "minlen",
-  maxLength: "maxlen",
-  pattern: "regex regexp",
-  uniqueItems: "uniqueitem",
-};
-
 /** Each constraint is a tag of the same name. */
 const CONSTRAINT_TAGS = Object.fromEntries(
   CONSTRAINT_KEYWORDS.map((keyword): [string, TagDefinition] => {
-    const { rule } = CONSTRAINTS[keyword];
-    const extent = rule === "unique" ? "flag" : rule === "pattern" ? "pattern" : "word";
-    const takesWord = (rule === "pattern" || rule === "format") && { takesWord: true as const };
-    return [keyword, { extent, about: "value", mistakes: MISTAKEN_CONSTRAINTS[keyword] ?? "", ...takesWord }];
+    const { takes, mistakes = "" } = CONSTRAINTS[keyword];
+    const extent = takes === "flag" || takes === "pattern" ? takes : "word";
+    const takesWord = ["word", "pattern", "format"].includes(takes) && { takesWord: true as const };
+    return [keyword, { extent, about: "value", mistakes, ...takesWord }];
   }),
 ) as Record<ConstraintKeyword, TagDefinition>;
 

@@ -26,14 +26,16 @@ export function malformed(tag: Tag, expected: string, example: string): TagProbl
 /** One word without the quotes around it, or the full stop after it. */
 const bareWord = (value: string): string => value.replace(/[.,;]$/, "").replace(/^(["'`])(.*)\1$/, "$2");
 
+export const readWord = (tag: Tag): string | TagProblem => bareWord(tag.value) || malformed(tag, "one word", "word");
+
 export function readNumber(tag: Tag): number | TagProblem {
   const word = bareWord(tag.value).replace(/(?<=\d)_(?=\d)/g, "");
   const number = /^[+-]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?$/i.test(word) ? Number(word) + 0 : Number.NaN;
-  const constraint = isConstraint(tag.name) ? CONSTRAINTS[tag.name] : undefined;
-  if (constraint?.rule === "a multiple of") {
+  const takes = isConstraint(tag.name) && CONSTRAINTS[tag.name].takes;
+  if (takes === "step") {
     return Number.isFinite(number) && number > 0 ? number : malformed(tag, "a number above 0", "0.01");
   }
-  if (constraint && constraint.on !== "number") {
+  if (takes === "count") {
     return Number.isSafeInteger(number) && number >= 0 ? number : malformed(tag, "a whole number, 0 or more", "10");
   }
   return Number.isFinite(number) ? number : malformed(tag, "a number", "10");

@@ -1,9 +1,8 @@
 // Arguments of which some parts, or all, have a type that was inferred from another library's schema.
-import { allDistinct, withMemory } from "../arguments/checks.js";
+import { withMemory } from "../arguments/checks.js";
 import { decode } from "../arguments/decode.js";
 import { explain } from "../arguments/explain.js";
 import { isToolError, Refusal } from "../calls/errors.js";
-import { limitInWords, NO_ITEM_TWICE } from "../schema/constraints.js";
 import { childOf, closestMember, hasType, keysOf, maxItemsOf, membersOf, someShape } from "../schema/members.js";
 import type { InputShape } from "../schema/shape.js";
 import { mapChildren, mapValues } from "../schema/walk.js";
@@ -134,23 +133,17 @@ function completed({ native, hiddenDefaults, check }: InputShape, value: unknown
   return native || hiddenDefaults ? decode({ ...own, check, decodes: true }, value) : value;
 }
 
-/** The words for a rule of the list itself that it breaks. Its validator may have stopped at an item before that rule. */
-function brokenListRule(shape: InputShape, items: unknown[]): string {
-  const [least = 0, most] = [shape.minItems, maxItemsOf(shape)];
-  if (items.length < least) return `have ${limitInWords("minItems", least)}`;
-  if (items.length > most) return `have ${limitInWords("maxItems", most)}`;
-  return shape.uniqueItems && !allDistinct(items) ? NO_ITEM_TWICE : "";
-}
-
 /** The mistakes of a list or an object itself, whatever its items hold. */
 function ownIssues(shape: InputShape, value: unknown): Issue[] {
   if (shape.check(value)) return [];
-  const broken = Array.isArray(value) ? brokenListRule(shape, value) : "";
+  // A list's validator tests the list's own rules before its items, and has just named the one that is broken.
+  const broken = (Array.isArray(value) && shape.check.broken) || "";
+  const isTooLong = Array.isArray(value) && value.length > maxItemsOf(shape);
   const unchecked = mapChildren(shape, (child) =>
     child === shape.propertyNames && !holdsJudge(child) ? child : { ...child, check: () => true },
   );
   const check = Object.assign(() => false, { broken });
-  return explain({ ...unchecked, check }, value).filter(({ path }) => broken || path.length > 0);
+  return explain({ ...unchecked, check }, value).filter(({ path }) => broken || isTooLong || path.length > 0);
 }
 
 function judgeContainer(judging: Judging, shape: InputShape, given: unknown): Soon<Judgement> {

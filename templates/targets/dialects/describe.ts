@@ -1,27 +1,32 @@
-import { CONSTRAINTS, type ConstraintKeyword, limitInWords } from "../../runtime/schema/constraints.js";
+import { CONSTRAINT_WORDS, type Constraints } from "../../runtime/schema/constraints.js";
 import { hasOwn } from "../../runtime/values.js";
+import { count } from "../../runtime/words.js";
 import type { SchemaNode } from "./rewrite.js";
 
 /** A keyword that can be said in words instead. */
-export type Describable = ConstraintKeyword | "default" | "enum" | "propertyNames";
+export type Describable = keyof Constraints | "default" | "enum" | "propertyNames";
 
-/** For each keyword that is no numeric limit. */
-const SENTENCES: Partial<Record<Describable, (value: unknown) => string>> = {
-  enum: (value) => `One of ${JSON.stringify(value)}.`,
-  format: (value) => `Format: ${value}.`,
-  pattern: (value) => `Must match /${value}/.`,
-  uniqueItems: (value) => (value ? "No duplicates." : ""),
-  propertyNames: (value) => `Each key must fit ${JSON.stringify(value)}.`,
-  default: (value) => `Default: ${JSON.stringify(value)}.`,
+/** For each keyword that is no constraint. */
+const SENTENCES: Partial<Record<Describable, (json: string) => string>> = {
+  enum: (json) => `One of ${json}.`,
+  propertyNames: (json) => `Each key must fit ${json}.`,
+  default: (json) => `Default: ${json}.`,
 };
 
+/** Such as "at least 3 characters". */
+export function constraintInWords(keyword: keyof Constraints, value: unknown): string {
+  const [words, unit] = CONSTRAINT_WORDS[keyword];
+  return words.replace("#", () => (unit ? count(value as number, unit) : `${value}`));
+}
+
 function sentenceFor(keyword: Describable, value: unknown): string {
-  const limit = () => limitInWords(keyword as ConstraintKeyword, value as number);
-  return SENTENCES[keyword]?.(value) ?? `${limit().replace(/^./, (first) => first.toUpperCase())}.`;
+  const sentence = SENTENCES[keyword]?.(JSON.stringify(value));
+  if (sentence || value === false) return sentence ?? "";
+  return `${constraintInWords(keyword as keyof Constraints, value).replace(/^./, (first) => first.toUpperCase())}.`;
 }
 
 export const isDescribable = (keyword: string): keyword is Describable =>
-  hasOwn(SENTENCES, keyword) || hasOwn(CONSTRAINTS, keyword);
+  hasOwn(SENTENCES, keyword) || hasOwn(CONSTRAINT_WORDS, keyword);
 
 /** A copy of the node with `sentence` at the end of its description. */
 export function noted<Node extends { description?: string }>(node: Node, sentence: string): Node {

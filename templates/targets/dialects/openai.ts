@@ -14,6 +14,8 @@ const MAX_PROPERTIES = 5000;
 const MAX_ENUM_VALUES = 1000;
 const MAX_CHARACTERS = 120000;
 const LONG_ENUM = { values: 250, characters: 15000 };
+/** What strict mode takes with any value. The rest is said in descriptions. */
+const OPENAI_STRICT_KEYWORDS = /^(enum|m(in|ax)(imum|Items)|exclusiveM(in|ax)imum|multipleOf)$/;
 
 const lengthOf = (values: unknown[]): number => sum(values.map((value) => String(value).length));
 
@@ -54,8 +56,7 @@ function forOpenAiStrict(given: SchemaNode): SchemaNode {
   const node = describeRefused(given, (keyword) => {
     if (keyword === "format") return !STRICT_FORMATS.includes(given.format);
     if (keyword === "pattern") return !isDecodable(given.pattern);
-    if (isHugeNumber(given, keyword)) return true;
-    return ["minLength", "maxLength", "uniqueItems", "propertyNames", "default"].includes(keyword);
+    return !OPENAI_STRICT_KEYWORDS.test(keyword) || isHugeNumber(given, keyword);
   });
   if (!node.properties) return isolateReference(node);
   const required = new Set(node.required);

@@ -2,7 +2,7 @@
 import { unescapePointerStep } from "../../../../templates/runtime/schema/pointers.js";
 import { read } from "../../../../templates/runtime/values.js";
 import type { RawSchema } from "../../../evaluate/job.js";
-import { boundOf, CONSTRAINT_KEYWORDS } from "../../../model/constraints.js";
+import { CONSTRAINTS, isConstraint, tighterLimit } from "../../../model/constraints.js";
 import { isRecord } from "../../../model/json.js";
 import { bothPatterns } from "../patterns.js";
 
@@ -38,9 +38,7 @@ function merged(left: RawSchema, right: RawSchema): RawSchema[] {
   const both: RawSchema = { ...left, ...right, type: types.length > 1 ? "integer" : types[0] };
   for (const keyword of Object.keys(left).filter((one) => left[one] !== undefined && right[one] !== undefined)) {
     const [first, second] = [left[keyword], right[keyword]] as never[] as [never, never];
-    const constraint = CONSTRAINT_KEYWORDS.find((one) => one === keyword);
-    const bound = constraint && boundOf(constraint);
-    if (bound) both[keyword] = (bound === "lower" ? Math.max : Math.min)(first, second);
+    if (isConstraint(keyword) && CONSTRAINTS[keyword].bound) both[keyword] = tighterLimit(keyword, first, second);
     else if (keyword === "pattern") both[keyword] = bothPatterns(first, second);
     else if (keyword === "required") both[keyword] = [...new Set([...(first as string[]), ...(second as string[])])];
     else if (keyword === "enum")

@@ -58,10 +58,12 @@ function constraintsOf(raw: RawSchema, type: string): Schema {
   const family = type === "integer" ? "number" : type;
   const kept = CONSTRAINT_KEYWORDS.flatMap((keyword): [string, unknown][] => {
     const value = raw[keyword];
-    if (value === undefined || CONSTRAINTS[keyword].on !== family) return [];
-    if (keyword === "format") return STRING_FORMATS.includes(value as string) ? [[keyword, value]] : [];
-    if (keyword === "uniqueItems") return value === true ? [[keyword, value]] : [];
-    if (keyword !== "pattern")
+    const { on, takes } = CONSTRAINTS[keyword];
+    if (value === undefined || on !== family) return [];
+    if (takes === "format") return STRING_FORMATS.includes(value as string) ? [[keyword, value]] : [];
+    if (takes === "flag") return value === true ? [[keyword, value]] : [];
+    if (takes === "word") return typeof value === "string" ? [[keyword, value]] : [];
+    if (takes !== "pattern")
       return typeof value === "number" && Math.abs(value) < Number.MAX_SAFE_INTEGER ? [[keyword, value]] : [];
     const isNamed = /^(email|uuid|uri|date|date-time|ipv4|ipv6)$/.test(`${raw["format"]}`) && String(value).length > 40;
     const pattern = isNamed ? undefined : unicodePattern(String(value));

@@ -1,6 +1,8 @@
 // Constraint tags onto schemas: which fit, how several combine, and whether any value is left.
+
 import { finding } from "../../../diagnostics/finding.js";
-import { boundOf, CONSTRAINTS } from "../../../model/constraints.js";
+import { CONSTRAINT_KEYWORDS, CONSTRAINTS, type ConstraintKeyword, tighterLimit } from "../../../model/constraints.js";
+import { tidy } from "../../../model/numbers.js";
 import { isStringClass, type JsonPrimitive, type Schema } from "../../../model/schema.js";
 import { issuesOf } from "../../../validators/live.js";
 import type { ConstraintTag } from "../../comments/docs.js";
@@ -73,31 +75,22 @@ export function admits(value: JsonPrimitive, tags: readonly Constraint[]): boole
 }
 
 /** The keywords that a tag sets. Undefined where it contradicts the schema. */
-function changeBy(schema: Schema, tag: ConstraintTag): Schema | undefined {
-  switch (tag.keyword) {
-    case "integer":
-      return { type: "integer" };
-    case "uniqueItems":
-      return tag.value ? { uniqueItems: true } : {};
-    case "multipleOf":
-      return { multipleOf: commonMultiple(schema.multipleOf ?? tag.value, tag.value) };
-    case "format":
-      // A `Date` is a moment unless a tag makes it a day.
-      if (schema.native === "Date" && schema.format === "date-time") return { format: tag.value };
-      return (schema.format ?? tag.value) === tag.value ? { format: tag.value } : undefined;
-    case "pattern": {
-      const pattern = bothPatterns(schema.pattern ?? tag.value, tag.value);
-      return pattern === undefined ? undefined : { pattern };
-    }
-    default: {
-      const tightest = boundOf(tag.keyword) === "lower" ? Math.max : Math.min;
-      return { [tag.keyword]: tightest(schema[tag.keyword] ?? tag.value, tag.value) };
-    }
-  }
+function changeBy(schema: Schema, { keyword, value }: ConstraintTag): Schema | undefined {
+  if (keyword === "integer") return { type: "integer" };
+  // A `Date` is a moment unless a tag makes it a day.
+  const givesWay = keyword === "format" && schema.native === "Date" && schema.format === "date-time";
+  const both = combined(keyword, givesWay ? value : (schema[keyword] ?? value), value);
+  return both === undefined ? undefined : { [keyword]: both };
 }
 
-/** Rounds away the noise of binary fractions, so that 0.07 is seven times 0.01. */
-const tidy = (value: number) => Number(value.toPrecision(15));
+/** The one value of a keyword that says as much as both of these, if there is one. */
+function combined(keyword: ConstraintKeyword, first: unknown, second: unknown): unknown {
+  const { takes, bound } = CONSTRAINTS[keyword];
+  if (bound) return tighterLimit(keyword, first as number, second as number);
+  if (takes === "step") return commonMultiple(first as number, second as number);
+  if (takes === "pattern") return bothPatterns(first as string, second as string);
+  return first === second ? first : undefined;
+}
 
 function commonMultiple(left: number, right: number): number {
   if (left === right) return left;
@@ -108,11 +101,20 @@ function commonMultiple(left: number, right: number): number {
   return ((a / divisor(a, b)) * b) / scale;
 }
 
+const bounds = (end: string) =>
+  CONSTRAINT_KEYWORDS.filter((one) => CONSTRAINTS[one].unit && CONSTRAINTS[one].bound === end);
+
+/** The pairs of keywords that limit one count from below and from above. */
+const COUNT_RANGES = bounds("lower").flatMap((lower) =>
+  bounds("upper").flatMap((upper) =>
+    CONSTRAINTS[upper].unit === CONSTRAINTS[lower].unit ? [[lower, upper] as const] : [],
+  ),
+);
+
 function isSatisfiable(schema: Schema): boolean {
   const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = schema;
-  const mostItems = schema.items === false ? (schema.prefixItems?.length ?? 0) : Infinity;
-  if ((schema.minItems ?? 0) > Math.min(schema.maxItems ?? Infinity, mostItems)) return false;
-  if ((schema.minLength ?? 0) > (schema.maxLength ?? Infinity)) return false;
+  if (COUNT_RANGES.some(([lower, upper]) => Number(schema[lower]) > Number(schema[upper]))) return false;
+  if (schema.items === false && (schema.minItems ?? 0) > (schema.prefixItems?.length ?? 0)) return false;
   if (schema.uniqueItems && schema.items && !schema.prefixItems) {
     const choices = schema.items.type === "boolean" ? 2 : Infinity;
     if ((schema.minItems ?? 0) > (schema.items.enum?.length ?? choices)) return false;
