@@ -1,10 +1,14 @@
 import type { Features } from "../../templates/runtime/calls/runnable.js";
 import { isCredential } from "../../templates/runtime/results/credentials.js";
-import { flattenUnion, isUntyped, reaches, type Schema } from "../model/schema.js";
+import { remember } from "../../templates/runtime/values.js";
+import { dereference, flattenUnion, isUntyped, nodesBelow, type Schema } from "../model/schema.js";
 import type { Tool } from "../model/tool.js";
 import { needsDecoding } from "../validators/nodes.js";
 
-const holds = (root: Schema, test: (schema: Schema) => boolean) => reaches(root, root, test);
+const nodesByRoot = new WeakMap<Schema, Schema[]>();
+
+const holds = (root: Schema, test: (schema: Schema) => boolean) =>
+  remember(nodesByRoot, root, () => [...nodesBelow([root], (one) => dereference(one, root.$defs))]).some(test);
 
 const mayBeNative = (schema: Schema) => schema.native !== undefined || isUntyped(schema);
 
@@ -48,10 +52,12 @@ const NEEDED: Record<keyof Features, (tool: Tool) => boolean> = {
     [output, partial].some((one) => one && holds(one, isKnownOnlyWhenRun)),
 };
 
+const FEATURES = Object.keys(NEEDED) as (keyof Features)[];
+
 /** The optional parts of the runtime that a tool needs. A bundler drops those that no tool names. */
 export function featuresOf(tool: Tool): string[] {
   const withForms = [tool, ...Object.values(tool.forms ?? {}).map((form) => ({ ...tool, ...form }))];
-  const needed = Object.entries(NEEDED).flatMap(([feature, isNeeded]) => (withForms.some(isNeeded) ? [feature] : []));
+  const needed = FEATURES.filter((feature) => withForms.some(NEEDED[feature]));
   return needed.map((name) => (name === "encodeResult" ? encoderOf(tool) : name));
 }
 

@@ -55,8 +55,8 @@ export function emitPart(file: string, tools: Tool[], destination: Destination):
     file,
     wrapper: wrapperFile(file, wrapped, destination),
     tools: wrapped.map(({ tool, constant, published }) => ({
-      ...(tool.kind && { kind: tool.kind }),
       name: tool.name,
+      ...(tool.kind && { kind: tool.kind }),
       functionName: tool.origin.functionName,
       constant,
       manifestEntry: JSON.stringify(published, null, 2).replaceAll("\n", "\n    "),

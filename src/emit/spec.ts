@@ -1,8 +1,9 @@
 // What a wrapper says about its tool: the runtime's `ToolSpec`, as data and code for `literal` to print.
 import { describeInjections } from "../../templates/runtime/arguments/inject.js";
 import { mapValues } from "../../templates/runtime/schema/walk.js";
+import { without } from "../../templates/runtime/values.js";
 import { requestedSchema } from "../model/form.js";
-import type { ManifestTool } from "../model/manifest.js";
+import { type ManifestTool, SCHEMA_KEYS } from "../model/manifest.js";
 import type { JsonSchema } from "../model/schema.js";
 import type { Export, Origin, Tool } from "../model/tool.js";
 import { judgesCode } from "./judges.js";
@@ -20,31 +21,20 @@ export interface WrapperImports {
 
 const lazy = (expression: string): RawCode => new RawCode(`() => ${expression}`);
 
-/** Every key of the manifest's entry is passed on, unless it is taken out here. Undefined fields are not printed. */
+/** Every other key of the manifest's entry is passed on. */
+const NOT_IN_SPEC: (keyof ManifestTool)[] = [
+  ...SCHEMA_KEYS,
+  ...(["file", "injected", "needs", "natives", "resultRules", "schemas", "exposes", "withheld", "resultKind"] as const),
+];
+
+/** Undefined fields are not printed. */
 export function specOf(tool: Tool, published: ManifestTool, imports: WrapperImports): object {
-  const {
-    file: _file,
-    inputSchema: _inputSchema,
-    outputSchema: _outputSchema,
-    injected: _injected,
-    needs: _needs,
-    natives: _natives,
-    resultRules: _resultRules,
-    schemas: _schemas,
-    exposes: _exposes,
-    withheld: _withheld,
-    partialSchema: _partialSchema,
-    resultKind,
-    ...contract
-  } = published;
   // Without a written type, the compiler would infer one in which a union's members have each other's keys.
   const lazySchema = (schema: JsonSchema) =>
     new RawCode(`(): ${imports.runtimeType("JsonSchema")} => (${schemaLiteral(schema, "  ")})`);
   const exposed = tool.exposes.map((one) => ("file" in one || "package" in one ? imports.exported(one) : one.name));
-  return {
-    ...contract,
-    ...usesOfContext(tool),
-    voidResult: resultKind === "void" || undefined,
+  return Object.assign(without(published, NOT_IN_SPEC), usesOfContext(tool), {
+    voidResult: published.resultKind === "void" || undefined,
     schemas: judgesCode(tool, imports),
     forms:
       tool.forms &&
@@ -57,7 +47,7 @@ export function specOf(tool: Tool, published: ManifestTool, imports: WrapperImpo
     receiver: receiverOf(tool.origin),
     classes: tool.classes && classesOf(tool.classes, imports),
     exposes: tool.exposes.length > 0 ? lazy(`[${exposed.join(", ")}]`) : undefined,
-  };
+  });
 }
 
 function usesOfContext({ parameters, origin }: Tool): object {

@@ -12,10 +12,10 @@ export const sameJson = (left: unknown, right: unknown): boolean => JSON.stringi
 export const canonical = (value: unknown): string | undefined =>
   JSON.stringify(value, (_key, part: unknown) => (isRecord(part) ? sortKeys(part) : part));
 
-const LINE_SEPARATOR = /[\u2028\u2029]/g;
-const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16)}`;
+const LINE_SEPARATOR = /[\u2028\u2029]/;
 
 /** A string literal that stays on one line, also inside a `//` comment. */
 export function quote(text: string): string {
-  return JSON.stringify(text).replace(LINE_SEPARATOR, escaped);
+  const json = JSON.stringify(text);
+  return LINE_SEPARATOR.test(json) ? json.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029") : json;
 }

@@ -2,6 +2,7 @@
 import { fork } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { without } from "../../templates/runtime/values.js";
 import type { Survey, SurveyedProject } from "../config/survey.js";
 import type { Destination } from "../emit/wrapper.js";
 import { PACKAGE_ROOT } from "../installation.js";
@@ -63,6 +64,8 @@ export async function readInShards(
 function runShard(job: ShardJob): Promise<ShardResult | undefined> {
   const shard = fork(join(PACKAGE_ROOT, "dist/shard.cjs"), {
     execArgv: ENGINE_FLAGS,
+    // Node reads these certificates as it starts, which can take as long as the rest of its start.
+    env: without(process.env, ["NODE_EXTRA_CA_CERTS"]),
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });

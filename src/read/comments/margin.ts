@@ -11,6 +11,10 @@ const OPENING = /^\/(?:\*+(?!\/$)|\*|\/+)[ \t]*/;
 const MARGIN = /^[ \t]*\*(?!\*\S) ?/;
 const STARRED_TAG = /^[ \t]*\* ?@[A-Za-z]/;
 
+const LINE = /[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g;
+/** A later line that is not blank and lacks the margin. */
+const UNSTARRED_LINE = /[\r\n](?![ \t]*(?:\*(?!\*\S)|[\r\n]|$))/;
+
 const indentOf = (line: string) => line.length - line.trimStart().length;
 
 /** The indentation that all of these lines share, blank ones aside. */
@@ -20,31 +24,36 @@ function sharedIndent(lines: readonly string[]): number {
 
 /** Trims text whose first line follows a tag, and whose later lines may be indented to line up with it. */
 export function unindent(text: string): string {
-  if (!text.includes("\n")) return text.trim();
+  if (!/\n[^\S\n]/.test(text)) return text.trim();
   const [first = "", ...rest] = text.split("\n");
   const indent = sharedIndent(rest);
   return [first, ...rest.map((line) => line.slice(indent))].join("\n").trim();
 }
 
+/** Where most lines have no margin, a leading `*` is a bullet, unless a tag follows it. */
+function layoutOf(lines: string[]): { hasMargin: boolean; indent: number } {
+  const later = lines.slice(1).filter((line) => line.trim());
+  const bare = later.filter((line) => !MARGIN.test(line));
+  const hasMargin = bare.length === 0 || bare.length * 2 < later.length || MARGIN.test(later[0] ?? "");
+  return { hasMargin, indent: sharedIndent(hasMargin ? bare : later.filter((line) => !STARRED_TAG.test(line))) };
+}
+
+const ALL_STARRED = { hasMargin: true, indent: Infinity };
+
 export function commentBodyOf(source: string, { pos, end }: ts.TextRange): CommentBody {
   const raw = source.slice(pos, end);
   const opening = OPENING.exec(raw)?.[0].length ?? 0;
   const inside = raw[1] === "*" ? raw.slice(opening, -2).replace(/(?<=\s)\*+$/, "") : raw.slice(opening);
-  const lines = inside.split(/(?<=\n|\r(?!\n))/);
-
-  // Where most lines have no margin, a leading `*` is a bullet, unless a tag follows it.
-  const later = lines.slice(1).filter((line) => line.trim());
-  const bare = later.filter((line) => !MARGIN.test(line));
-  const hasMargin = bare.length === 0 || bare.length * 2 < later.length || MARGIN.test(later[0] ?? "");
-  const indent = sharedIndent(hasMargin ? bare : later.filter((line) => !STARRED_TAG.test(line)));
+  const lines = inside.match(LINE) ?? [];
+  const { hasMargin, indent } = UNSTARRED_LINE.test(inside) ? layoutOf(lines) : ALL_STARRED;
 
   const starts: { index: number; offset: number }[] = [];
   let text = "";
   let offset = pos + opening;
-  for (const [number, line] of lines.entries()) {
+  for (const line of lines) {
     const star = hasMargin || STARRED_TAG.test(line) ? MARGIN.exec(line) : null;
-    const margin = number === 0 ? 0 : (star?.[0].length ?? indent);
-    if (number > 0) text += "\n";
+    const margin = starts.length === 0 ? 0 : (star?.[0].length ?? indent);
+    if (starts.length > 0) text += "\n";
     starts.push({ index: text.length, offset: offset + margin });
     text += line.slice(margin).trimEnd();
     offset += line.length;

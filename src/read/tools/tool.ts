@@ -54,10 +54,10 @@ function read(candidate: Candidate, name: string, reader: ToolReader, failed: ()
   const owner = candidate.declaration;
   const partial = stream && results.read({ ...stream.partial, owner });
   const { mcpResults, rest } = splitResult(stream?.final ?? signature.result, kind, reader);
-  const output = results.finish({ ...rest, owner });
+  const output = results.finish({ owner, ...rest });
   const tool: Tool = {
-    ...(kind && { kind }),
     name,
+    ...(kind && { kind }),
     description: descriptionOf(candidate, inheritance),
     origin,
     ...taken,
