@@ -7,19 +7,19 @@ import { importPath } from "../emit/imports.js";
 import { WRAPPERS_FOLDER, wrapperNames } from "../emit/names.js";
 import { relativePath } from "../files/paths.js";
 import type { Inlined } from "./constants.js";
-import { type Converted, convert } from "./convert.js";
+import { asFunction, type Converted } from "./convert.js";
 import type { Corrections } from "./corrections.js";
-import { definitionOf } from "./definition.js";
+import { definingCallsIn, type Framework, isMcp } from "./defining-calls.js";
+import { oldDefinitionOf } from "./definition.js";
 import { fileContext, type OutputLocation } from "./file-context.js";
-import { afterEdits, type LeftAlone, leftAlone, placeOf } from "./left-alone.js";
+import { afterEdits, type LeftAlone, leftAlone, placeOfNode } from "./left-alone.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
 import { rewriteEdits, WRAPPER_PLACEHOLDER } from "./rewrite.js";
-import { type Framework, isMcp, sitesIn } from "./sites.js";
 import { type Split, split, worksOnLoad } from "./split.js";
 import { applyEdits, type Edit, type Style } from "./text.js";
 import { deleteUnused, type Leftovers, leftoversOf } from "./unused.js";
 
-export interface Options extends OutputLocation {
+export interface AttemptOptions extends OutputLocation {
   root: string;
   /** Findings then point into the files as they are, and otherwise as they will be. */
   isDryRun: boolean;
@@ -65,17 +65,17 @@ interface Progress {
 }
 
 /** Undefined if nothing in the file can be converted. */
-function planFile(source: SourceFile, options: Options, progress: Progress): FilePlan | undefined {
+function planFile(source: SourceFile, options: AttemptOptions, progress: Progress): FilePlan | undefined {
   const file = fileContext(source, options);
   const converted: Converted[] = [];
   const tools: MigratedTool[] = [];
-  for (const { call, framework } of sitesIn(source)) {
+  for (const { call, framework } of definingCallsIn(source)) {
     const [first] = call.getArguments();
     let name = Node.isStringLiteral(first) ? first.getLiteralText() : undefined;
     try {
       if (framework instanceof NotConvertible) throw framework;
       const inlined: Inlined = new Set();
-      const definition = definitionOf(call, framework, inlined);
+      const definition = oldDefinitionOf(call, framework, inlined);
       name = definition.name;
       if (!/\.[cm]?tsx?$/.test(source.getFilePath())) {
         throw new NotConvertible(call, "its file is JavaScript", "Rename the file to .ts, and run this again.");
@@ -83,9 +83,9 @@ function planFile(source: SourceFile, options: Options, progress: Progress): Fil
       const key = `${source.getFilePath()}:${call.getStart()}`;
       const { reason, ...adjustments } = progress.corrections.tools.get(key) ?? {};
       if (reason) throw new NotConvertible(call, reason.message, reason.next ?? BY_HAND);
-      const one = convert(call, framework, definition, inlined, adjustments, progress.functionNames, file);
+      const one = asFunction(call, framework, definition, inlined, adjustments, progress.functionNames, file);
       converted.push(one);
-      tools.push({ ...one, key, name, description: definition.description, place: placeOf(call, options.root) });
+      tools.push({ ...one, key, name, description: definition.description, place: placeOfNode(call, options.root) });
     } catch (error) {
       if (!(error instanceof NotConvertible)) throw error;
       progress.left.push(leftAlone(call, name, error, options.root));
@@ -105,7 +105,11 @@ const hasFixedExports = (file: SourceFile) =>
   /^["']use server["']/.test(file.getStatements()[0]?.getText() ?? "");
 
 /** Gives the reason if the functions cannot move. */
-function trySplit({ source, tools, style }: FilePlan, options: Options, { unsplit }: Corrections): Split | string {
+function trySplit(
+  { source, tools, style }: FilePlan,
+  options: AttemptOptions,
+  { unsplit }: Corrections,
+): Split | string {
   const path = homePathOf(source);
   const known = unsplit.get(source.getFilePath());
   if (known) return known;
@@ -116,7 +120,7 @@ function trySplit({ source, tools, style }: FilePlan, options: Options, { unspli
 }
 
 /** Undefined if the functions stay in their file. */
-function planSplit(plan: FilePlan, options: Options, { corrections, findings }: Progress): Split | undefined {
+function planSplit(plan: FilePlan, options: AttemptOptions, { corrections, findings }: Progress): Split | undefined {
   const { source, tools } = plan;
   const isActive = worksOnLoad(source);
   if (!isActive && !hasFixedExports(source) && tools.every((tool) => isMcp(tool.framework))) return undefined;
@@ -136,7 +140,11 @@ function planSplit(plan: FilePlan, options: Options, { corrections, findings }: 
 }
 
 /** Moves the functions, deletes what has lost its use, and imports the wrappers. */
-function finishFile({ source, tools, leftovers }: FilePlan, moved: Split | undefined, options: Options): MigratedFile {
+function finishFile(
+  { source, tools, leftovers }: FilePlan,
+  moved: Split | undefined,
+  options: AttemptOptions,
+): MigratedFile {
   let home = source;
   if (moved) {
     home = source.getProject().createSourceFile(homePathOf(source), moved.text, { overwrite: true });
@@ -151,12 +159,12 @@ function finishFile({ source, tools, leftovers }: FilePlan, moved: Split | undef
     .setModuleSpecifier(importPath(source.getFilePath(), wrapper, options.importExtension));
   if (!options.isDryRun) {
     const functions = new Map(home.getFunctions().map((one) => [one.getName(), one]));
-    for (const tool of tools) tool.place = placeOf(functions.get(tool.functionName) ?? home, options.root);
+    for (const tool of tools) tool.place = placeOfNode(functions.get(tool.functionName) ?? home, options.root);
   }
   return { source, home, tools };
 }
 
-export function attempt(sources: SourceFile[], options: Options, corrections: Corrections): Attempt {
+export function attempt(sources: SourceFile[], options: AttemptOptions, corrections: Corrections): Attempt {
   const progress: Progress = { corrections, functionNames: new Set(), left: [], findings: [] };
   // An edit has the compiler start again, so each step that asks it is made for all files before the edits that follow.
   const plans = sources.flatMap((source) => planFile(source, options, progress) ?? []);

@@ -1,14 +1,14 @@
 // A handler's last parameter, in which each framework passes what it knows of the call.
 import { Node, type ParameterDeclaration } from "ts-morph";
-import type { Parameter } from "./captures.js";
+import type { SuppliedParameter } from "./captures.js";
+import { type Framework, isAiSdk } from "./defining-calls.js";
 import type { FileContext } from "./file-context.js";
 import { NotConvertible } from "./not-convertible.js";
-import { type Framework, isAiSdk } from "./sites.js";
 import { claimName, usesOf } from "./syntax.js";
 import { type Edit, replacing } from "./text.js";
 
 export interface ContextParameters {
-  parameters: Parameter[];
+  parameters: SuppliedParameter[];
   edits: Edit[];
   /** A statement for the top of the function, without its semicolon. */
   prelude?: string;
@@ -17,7 +17,11 @@ export interface ContextParameters {
 const SIGNAL = { type: "AbortSignal" };
 
 /** The member as a parameter of its own, where toolcast supplies one. */
-function suppliedMember(framework: Framework, member: string, file: FileContext): Omit<Parameter, "name"> | undefined {
+function suppliedMember(
+  framework: Framework,
+  member: string,
+  file: FileContext,
+): Omit<SuppliedParameter, "name"> | undefined {
   if (!isAiSdk(framework)) return member === "signal" && framework !== "mcp" ? SIGNAL : undefined;
   if (member === "abortSignal") return SIGNAL;
   if (member === "toolCallId") return { type: "string", from: "toolCallId" };
@@ -32,7 +36,7 @@ function suppliedMember(framework: Framework, member: string, file: FileContext)
 /** Undefined if the parameter is used as a whole, or for a member that is not supplied. */
 function byMembers(parameter: ParameterDeclaration, framework: Framework, names: Set<string>, file: FileContext) {
   const pattern = parameter.getNameNode();
-  const parameters = new Map<string, Parameter>();
+  const parameters = new Map<string, SuppliedParameter>();
   const edits: Edit[] = [];
   if (Node.isObjectBindingPattern(pattern)) {
     for (const element of pattern.getElements()) {

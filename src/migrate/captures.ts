@@ -1,14 +1,14 @@
 // The local variables and members of `this` that a handler closes over. Each becomes an `@injected` parameter.
 import { type Identifier, Node, Scope, SyntaxKind, type Type, TypeFormatFlags } from "ts-morph";
 import { addTo } from "../model/multimap.js";
+import type { Framework } from "./defining-calls.js";
 import type { FileContext } from "./file-context.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
 import { packageAt } from "./packages.js";
-import type { Framework } from "./sites.js";
-import { claimName, contains, declarationsOf, isWritten, referencesIn, usesOf } from "./syntax.js";
+import { claimName, contains, isWritten, ownDeclarationsOf, referencesIn, usesOf } from "./syntax.js";
 import { capitalised, type Edit, replacing } from "./text.js";
 
-export interface Parameter {
+export interface SuppliedParameter {
   name: string;
   type: string;
   optional?: boolean;
@@ -17,7 +17,7 @@ export interface Parameter {
 }
 
 export interface Captures {
-  parameters: Parameter[];
+  parameters: SuppliedParameter[];
   /** The members of the object that `with` is given. */
   bound: string[];
   /** Variables that are assigned to, which the function reaches through accessors. */
@@ -68,7 +68,7 @@ const mayBeUndefined = (type: Type, at: Node) =>
   type.getUnionTypes().some((member) => member.isUndefined()) ||
   !(at.getProject().getCompilerOptions().strictNullChecks ?? at.getProject().getCompilerOptions().strict);
 
-function typed(declaration: Node, uses: Node[], file: FileContext): Pick<Parameter, "type" | "optional"> {
+function typed(declaration: Node, uses: Node[], file: FileContext): Pick<SuppliedParameter, "type" | "optional"> {
   const declared = declaration.getType();
   // A check around the definition may have narrowed it.
   const isNarrowed = declared.isNullable() && uses.every((use) => !isWritten(use) && !use.getType().isNullable());
@@ -77,7 +77,7 @@ function typed(declaration: Node, uses: Node[], file: FileContext): Pick<Paramet
     Node.isVariableDeclaration(declaration) || Node.isParameterDeclaration(declaration)
       ? declaration.getTypeNode()
       : undefined;
-  const isUsable = node && !isNarrowed && !referencesIn(node).some((name) => declarationsOf(name).some(isLocal));
+  const isUsable = node && !isNarrowed && !referencesIn(node).some((name) => ownDeclarationsOf(name).some(isLocal));
   return {
     type: isUsable ? node.getText() : typeText(type, declaration, file),
     optional: mayBeUndefined(type, declaration),
@@ -95,7 +95,7 @@ function captureVariables(
   const uses = new Map<Node, Identifier[]>();
   for (const use of referencesIn(handler)) {
     if (use.getText() === "arguments") throw new NotConvertible(use, "its handler uses `arguments`", BY_HAND);
-    const [declaration] = declarationsOf(use);
+    const [declaration] = ownDeclarationsOf(use);
     if (!declaration || declaration.getSourceFile() !== handler.getSourceFile()) continue;
     if (declaration === handler) throw new NotConvertible(use, "its handler calls itself", BY_HAND);
     if (contains(handler, declaration) || !isLocal(declaration)) continue;
@@ -175,7 +175,7 @@ function captureMembers(handler: Node, names: Set<string>, found: Captures): voi
     found.edits.push(replacing(access, name));
     if (locals.has(member)) continue;
     locals.set(member, name);
-    const [declaration] = declarationsOf(access.getNameNode());
+    const [declaration] = ownDeclarationsOf(access.getNameNode());
     const isMethod = Node.isMethodDeclaration(declaration);
     const hasValue =
       Node.isParameterDeclaration(declaration) ||

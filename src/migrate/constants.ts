@@ -31,7 +31,7 @@ export function resolved(given: Node, inlined: Inlined, depth = 0): Node {
   const node = bare(given);
   if (depth > 32) return node;
   if (Node.isPropertyAccessExpression(node)) {
-    const found = membersOf(resolved(node.getExpression(), inlined, depth + 1), inlined)?.get(node.getName());
+    const found = literalMembersOf(resolved(node.getExpression(), inlined, depth + 1), inlined)?.get(node.getName());
     return found ? resolved(found, inlined, depth + 1) : node;
   }
   const constant = constantOf(node);
@@ -41,12 +41,12 @@ export function resolved(given: Node, inlined: Inlined, depth = 0): Node {
 }
 
 /** An object literal's values by key, where a method is its own value. Undefined if a key cannot be known. */
-export function membersOf(node: Node, inlined: Inlined): Map<string, Node> | undefined {
+export function literalMembersOf(node: Node, inlined: Inlined): Map<string, Node> | undefined {
   if (!Node.isObjectLiteralExpression(node)) return undefined;
   const members = new Map<string, Node>();
   for (const property of node.getProperties()) {
     if (Node.isSpreadAssignment(property)) {
-      const spread = membersOf(resolved(property.getExpression(), inlined), inlined);
+      const spread = literalMembersOf(resolved(property.getExpression(), inlined), inlined);
       if (!spread) return undefined;
       for (const [key, value] of spread) members.set(key, value);
       continue;
@@ -112,7 +112,7 @@ export function constantValue(given: Node, inlined: Inlined): Json | undefined {
     const member = originOf(node.getNameNode());
     return Node.isEnumMember(member) ? member.getValue() : undefined;
   }
-  const members = membersOf(node, inlined);
+  const members = literalMembersOf(node, inlined);
   const values = members && valuesOf([...members.values()], inlined);
   return values && Object.fromEntries([...members.keys()].map((key, index) => [key, values[index] as Json]));
 }

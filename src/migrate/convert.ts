@@ -1,15 +1,15 @@
 // One definition as a documented function.
 import { Node, ts } from "ts-morph";
-import { type Captures, capturesOf, type Parameter } from "./captures.js";
+import { type Captures, capturesOf, type SuppliedParameter } from "./captures.js";
 import type { Inlined } from "./constants.js";
-import type { Definition } from "./definition.js";
+import { type Framework, isMcp } from "./defining-calls.js";
+import type { OldDefinition } from "./definition.js";
 import type { FileContext } from "./file-context.js";
 import { bodyText, handlerParts } from "./handler.js";
 import { NotConvertible } from "./not-convertible.js";
 import { isRawShape, refusesUnknownKeys, type SchemaType, schemaType } from "./schema.js";
-import { type Framework, isMcp } from "./sites.js";
 import { bare, claimName, contains, namesIn, usesOf } from "./syntax.js";
-import { asLineComments, capitalised, commentsIn, docComment, startWithComments } from "./text.js";
+import { asLineComments, capitalised, commentsIn, exactDocComment, startWithComments } from "./text.js";
 
 /** What an earlier attempt at this tool has shown. */
 export interface Adjustments {
@@ -21,7 +21,7 @@ export interface Adjustments {
 export interface Converted extends Pick<Captures, "bound" | "shared"> {
   call: Node;
   framework: Framework;
-  definition: Definition;
+  definition: OldDefinition;
   functionName: string;
   /** The new declarations. */
   text: string;
@@ -78,13 +78,13 @@ function looseComments(call: Node, isStatement: boolean, copied: Node[], placed:
     .flatMap(([position, comment]) => (placed.includes(position) ? [] : asLineComments(comment)));
 }
 
-const injectedTag = ({ name, from }: Parameter) =>
+const injectedTag = ({ name, from }: SuppliedParameter) =>
   from ? [`@injected ${name}${from === name ? "" : ` from ${from}`}`] : [];
 
-export function convert(
+export function asFunction(
   call: Node,
   framework: Framework,
-  definition: Definition,
+  definition: OldDefinition,
   inlined: Inlined,
   { keepsZod = false, reveal = [] }: Adjustments,
   used: Set<string>,
@@ -130,7 +130,7 @@ export function convert(
   const supplied = [...captures.parameters, ...shape.context.parameters].sort(
     (left, right) => Number(!!left.optional) - Number(!!right.optional),
   );
-  const comment = docComment(description, [
+  const comment = exactDocComment(description, [
     `@tool ${name}`,
     ...definition.tags,
     ...supplied.flatMap(injectedTag),

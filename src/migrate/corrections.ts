@@ -6,11 +6,11 @@ import type { Adjustments } from "./convert.js";
 import { declaredBy, topStatement } from "./syntax.js";
 
 /** The message ends the sentence "… is left as it is, because". */
-export type Reason = Pick<Finding, "message" | "next">;
+export type ReasonToLeave = Pick<Finding, "message" | "next">;
 
 export interface Corrections {
   /** By a tool's `key`. One with a `reason` is left as it is. */
-  tools: Map<string, Adjustments & { reason?: Reason }>;
+  tools: Map<string, Adjustments & { reason?: ReasonToLeave }>;
   /** Why a file keeps its functions, by its path. */
   unsplit: Map<string, string>;
 }
@@ -32,23 +32,23 @@ export function toolsAt(file: SourceFile, position: number, files: MigratedFile[
 }
 
 /** One attempt's problems. They are gathered first, so that a tool gets one correction however many it has. */
-export interface Problems {
-  ofTools(tools: MigratedTool[], reason: Reason): void;
-  at(file: SourceFile | undefined, position: number, reason: Reason): void;
+export interface AttemptProblems {
+  ofTools(tools: MigratedTool[], reason: ReasonToLeave): void;
+  at(file: SourceFile | undefined, position: number, reason: ReasonToLeave): void;
   exist(): boolean;
   /** A tool first keeps its zod schema, and is then left alone. A file first keeps its functions. */
   correct(corrections: Corrections): void;
 }
 
-export function gatherProblems(files: MigratedFile[]): Problems {
-  const owned = new Map<MigratedTool, Reason>();
-  const unowned: { suspects: MigratedFile[]; reason: Reason }[] = [];
+export function gatherProblems(files: MigratedFile[]): AttemptProblems {
+  const owned = new Map<MigratedTool, ReasonToLeave>();
+  const unowned: { suspects: MigratedFile[]; reason: ReasonToLeave }[] = [];
 
-  function ofTools(tools: MigratedTool[], reason: Reason): void {
+  function ofTools(tools: MigratedTool[], reason: ReasonToLeave): void {
     for (const tool of tools) if (!owned.has(tool)) owned.set(tool, reason);
   }
 
-  function at(file: SourceFile | undefined, position: number, reason: Reason): void {
+  function at(file: SourceFile | undefined, position: number, reason: ReasonToLeave): void {
     const tools = file ? toolsAt(file, position, files) : [];
     if (tools.length > 0) {
       ofTools(tools, reason);

@@ -2,12 +2,12 @@
 import { Node, SyntaxKind } from "ts-morph";
 import { isRecord } from "../model/json.js";
 import type { Json } from "../model/schema.js";
-import { constantValue, type Inlined, membersOf, resolved } from "./constants.js";
+import { constantValue, type Inlined, literalMembersOf, resolved } from "./constants.js";
+import type { DefiningCall, Framework } from "./defining-calls.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
-import type { Framework, Site } from "./sites.js";
 import { aiName } from "./tool-keys.js";
 
-export interface Definition {
+export interface OldDefinition {
   name: string;
   description: string;
   /** Whole lines for the comment, such as `@readOnly`. */
@@ -39,7 +39,7 @@ const textOf = (node: Node | undefined, what: string, inlined: Inlined) =>
   node ? String(known(node, what, inlined)) : "";
 
 function options(node: Node | undefined, call: Node, allowed: string[], inlined: Inlined): Members {
-  const members = node && membersOf(resolved(node, inlined), inlined);
+  const members = node && literalMembersOf(resolved(node, inlined), inlined);
   if (!members) {
     throw new NotConvertible(
       node ?? call,
@@ -69,7 +69,7 @@ function required(members: Members, key: string, call: Node): Node {
 
 const titleTag = (title: string) => (title ? [`@title ${title}`] : []);
 
-function aiDefinition(call: Site["call"], inlined: Inlined): Definition {
+function aiDefinition(call: DefiningCall["call"], inlined: Inlined): OldDefinition {
   const allowed = ["description", "title", "inputSchema", "parameters", "execute", "needsApproval"];
   const members = options(call.getArguments()[0], call, allowed, inlined);
   return {
@@ -84,7 +84,7 @@ function aiDefinition(call: Site["call"], inlined: Inlined): Definition {
   };
 }
 
-function langChainDefinition(call: Site["call"], inlined: Inlined): Definition {
+function langChainDefinition(call: DefiningCall["call"], inlined: Inlined): OldDefinition {
   const [first, second] = call.getArguments();
   const isClass = Node.isNewExpression(call);
   const allowed = ["name", "description", "schema", "returnDirect", ...(isClass ? ["func"] : [])];
@@ -126,7 +126,7 @@ function annotationTags(members: Members, inlined: Inlined): string[] {
   ];
 }
 
-function mcpDefinition(call: Site["call"], inlined: Inlined): Definition {
+function mcpDefinition(call: DefiningCall["call"], inlined: Inlined): OldDefinition {
   const callee = call.getExpression();
   const [name, ...middle] = call.getArguments();
   const handler = middle.pop();
@@ -159,5 +159,5 @@ const READERS = {
   "mcp-v1": mcpDefinition,
 };
 
-export const definitionOf = (call: Site["call"], framework: Framework, inlined: Inlined): Definition =>
+export const oldDefinitionOf = (call: DefiningCall["call"], framework: Framework, inlined: Inlined): OldDefinition =>
   READERS[framework](call, inlined);

@@ -2,10 +2,10 @@
 import { Node, type ParameterDeclaration, type Signature, ts } from "ts-morph";
 import { type ContextParameters, callContextOf, wholeContext } from "./call-context.js";
 import type { Captures } from "./captures.js";
+import { type Framework, isMcp } from "./defining-calls.js";
 import type { FileContext } from "./file-context.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
 import type { SchemaType } from "./schema.js";
-import { type Framework, isMcp } from "./sites.js";
 import { bare, claimName, isWritten, originOf, usesOf } from "./syntax.js";
 import { editedText } from "./text.js";
 

@@ -19,7 +19,7 @@ function placeAt(file: SourceFile, position: number, root: string): Place {
   return { file: relativePath(root, file.getFilePath()), line: line + 1, column: character + 1 };
 }
 
-export const placeOf = (node: Node, root: string): Place => placeAt(node.getSourceFile(), node.getStart(), root);
+export const placeOfNode = (node: Node, root: string): Place => placeAt(node.getSourceFile(), node.getStart(), root);
 
 export function leftAlone(call: Node, name: string | undefined, error: NotConvertible, root: string): LeftAlone {
   const at = contains(call, error.at) ? error.at : call;
@@ -29,7 +29,7 @@ export function leftAlone(call: Node, name: string | undefined, error: NotConver
       message: `${name ? `The tool ${name}` : "This"} is left as it is, because ${error.message}.`,
       next: error.next,
       ...(name && { tool: name }),
-      ...placeOf(at, root),
+      ...placeOfNode(at, root),
     }),
     text: call.getText(),
     offset: at.getStart() - call.getStart(),

@@ -13,11 +13,11 @@ import { absolutePath } from "../files/paths.js";
 import { readText } from "../files/text.js";
 import { changeTo, type FileChange, readExactly } from "../init/changes.js";
 import { inOrder } from "../model/order.js";
-import { attempt, type MigratedFile, type MigratedTool, type Options } from "./attempt.js";
+import { type AttemptOptions, attempt, type MigratedFile, type MigratedTool } from "./attempt.js";
 import { type Corrections, gatherProblems } from "./corrections.js";
+import { MAY_DEFINE_TOOLS } from "./defining-calls.js";
 import { buildDrafts } from "./drafts.js";
 import { configFor } from "./settings.js";
-import { MAY_DEFINE_TOOLS } from "./sites.js";
 import { verifyBuild } from "./verify-build.js";
 import { verifyTypes } from "./verify-types.js";
 
@@ -79,7 +79,7 @@ function changesOf(files: MigratedFile[], originals: Map<string, string>): FileC
   });
 }
 
-function optionsFor(config: Config, isDryRun: boolean): Options {
+function optionsFor(config: Config, isDryRun: boolean): AttemptOptions {
   const matchers = loadTsconfigs(config).map((tsconfig) => createFilesMatcher(tsconfig));
   return {
     root: config.root,

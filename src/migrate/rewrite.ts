@@ -3,8 +3,8 @@ import { Node, type SourceFile } from "ts-morph";
 import { member } from "../emit/text.js";
 import { SHARED } from "./captures.js";
 import type { Converted } from "./convert.js";
+import { isMcp } from "./defining-calls.js";
 import type { FileContext } from "./file-context.js";
-import { isMcp } from "./sites.js";
 import { topStatement } from "./syntax.js";
 import { type Edit, marginOf, replacing, startWithComments } from "./text.js";
 

@@ -5,7 +5,7 @@ import type { FileContext } from "./file-context.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
 import { isZod } from "./packages.js";
 import { plainType } from "./plain-type.js";
-import { bare, contains, declarationsOf, referencesIn, topStatement } from "./syntax.js";
+import { bare, contains, ownDeclarationsOf, referencesIn, topStatement } from "./syntax.js";
 import { type Edit, editedText } from "./text.js";
 
 export interface SchemaType {
@@ -72,7 +72,7 @@ export function isRawShape(schema: Node, allowsShape: boolean): boolean {
 /** The schema's text, with the constants of the function around it written out, as it is about to leave that function. */
 function standalone(schema: Node, inlined: Inlined): string {
   const edits = referencesIn(schema).flatMap((name): Edit[] => {
-    const [declaration] = declarationsOf(name);
+    const [declaration] = ownDeclarationsOf(name);
     if (!declaration || declaration.getSourceFile() !== schema.getSourceFile() || contains(schema, declaration))
       return [];
     const statement = declaration.getFirstAncestor(Node.isStatement);
@@ -113,11 +113,11 @@ export function schemaType(
   file: FileContext,
   inlined: Inlined,
 ): SchemaType {
-  const conversion = { style: file.style, inlined: new Set() as Inlined, placed: new Set<number>(), inlinesAll };
-  const plain = keepsZod ? undefined : plainType(schema, isShape, conversion);
+  const context = { style: file.style, inlined: new Set() as Inlined, placed: new Set<number>(), inlinesAll };
+  const plain = keepsZod ? undefined : plainType(schema, isShape, context);
   if (plain) {
-    for (const constant of conversion.inlined) inlined.add(constant);
-    const { placed } = conversion;
+    for (const constant of context.inlined) inlined.add(constant);
+    const { placed } = context;
     if (!plain.type.startsWith("{")) return { type: plain.type, isPlain: true, copied: [], placed };
     const type = file.claim(name);
     return {
@@ -135,7 +135,7 @@ export function schemaType(
   const text = standalone(schema, inlined);
   const named = bare(schema);
   if (!isShape && Node.isIdentifier(named) && text === named.getText()) {
-    const exports = declarationsOf(named)[0]?.asKind(SyntaxKind.VariableDeclaration)?.getVariableStatement();
+    const exports = ownDeclarationsOf(named)[0]?.asKind(SyntaxKind.VariableDeclaration)?.getVariableStatement();
     return {
       ...inferred,
       type: `${zod}.infer<typeof ${text}>`,

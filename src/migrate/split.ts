@@ -3,7 +3,7 @@
 import { type ImportDeclaration, Node, type SourceFile } from "ts-morph";
 import { packageOf } from "./packages.js";
 import { WRAPPER_PLACEHOLDER } from "./rewrite.js";
-import { declarationsOf, declaredBy, isWritten, originOf, referencesIn, topStatement } from "./syntax.js";
+import { declaredBy, isWritten, originOf, ownDeclarationsOf, referencesIn, topStatement } from "./syntax.js";
 import { type Edit, removing, type Style, startWithComments } from "./text.js";
 
 export interface Split {
@@ -24,7 +24,7 @@ function loadTimeParts(statement: Node): Node[] {
 
 const wrapperUses = (node: Node) =>
   referencesIn(node).some((name) =>
-    declarationsOf(name).some(
+    ownDeclarationsOf(name).some(
       (one) => Node.isNamespaceImport(one) && topStatement(one).getText().includes(WRAPPER_PLACEHOLDER),
     ),
   );
@@ -68,7 +68,7 @@ export const worksOnLoad = (file: SourceFile): boolean =>
     );
 
 function statementsBehind(name: Node): Node[] {
-  const own = declarationsOf(name).filter((one) => one.getSourceFile() === name.getSourceFile());
+  const own = ownDeclarationsOf(name).filter((one) => one.getSourceFile() === name.getSourceFile());
   return own
     .map(topStatement)
     .filter((statement) => !Node.isImportDeclaration(statement) && declaredBy(statement).includes(name.getText()));

@@ -38,7 +38,7 @@ export function referencesIn(node: Node): Identifier[] {
 }
 
 /** What a name stands for in its own file, so an import is not followed. */
-export function declarationsOf(name: Node): Node[] {
+export function ownDeclarationsOf(name: Node): Node[] {
   const parent = name.getParent();
   const symbol = Node.isShorthandPropertyAssignment(parent)
     ? parent.getValueSymbol()
@@ -50,7 +50,7 @@ export function declarationsOf(name: Node): Node[] {
 
 /** What a name stands for, through any imports. */
 export function originOf(name: Node): Node | undefined {
-  const [own] = declarationsOf(name);
+  const [own] = ownDeclarationsOf(name);
   const symbol = own?.getSymbol();
   return symbol?.isAlias() ? symbol.getAliasedSymbol()?.getDeclarations()[0] : own;
 }
@@ -105,7 +105,7 @@ export const usesNamed = (file: SourceFile, name: string): Identifier[] =>
 /** The uses of one declaration in its own file. Each name is resolved once, as every handler may declare the same. */
 export function usesOf(declaration: Node, name: string): Identifier[] {
   const named = usesNamed(declaration.getSourceFile(), name);
-  return remember(usesByDeclaration, named, () => grouped(named, declarationsOf)).get(declaration) ?? [];
+  return remember(usesByDeclaration, named, () => grouped(named, ownDeclarationsOf)).get(declaration) ?? [];
 }
 
 /** `wanted`, or else that with the first number that makes it free. The name is then taken. */

@@ -103,7 +103,7 @@ export const sameWords = (left: string, right: string): boolean =>
   left.trim().replace(/\s+/g, " ") === right.trim().replace(/\s+/g, " ");
 
 /** The lines of a doc comment that toolcast reads back as this prose, and these tags. Undefined if there is none. */
-export function docComment(prose: string, tags: string[]): string[] | undefined {
+export function exactDocComment(prose: string, tags: string[]): string[] | undefined {
   // `{@code …}` gives its text as it is. A word in backticks is no tag to begin with.
   const escaped = prose.replace(/(`+)[^`]*\1|(?<!\w)@[A-Za-z]\w*/g, (word, ticks) =>
     ticks ? word : `{@code ${word}}`,

@@ -5,7 +5,7 @@ import { type Finding, fullMessage } from "../diagnostics/finding.js";
 import { absolutePath } from "../files/paths.js";
 import type { Build } from "../pipeline/index.js";
 import type { MigratedFile, MigratedTool } from "./attempt.js";
-import { type Corrections, migrationOf, type Problems, toolsAt } from "./corrections.js";
+import { type AttemptProblems, type Corrections, migrationOf, toolsAt } from "./corrections.js";
 import { sameWords } from "./text.js";
 
 /** Warnings that mean that a model would see or could send something else than before. */
@@ -29,7 +29,7 @@ export function verifyBuild(
   built: Build,
   files: MigratedFile[],
   { project, root }: { project: Project; root: string },
-  problems: Problems,
+  problems: AttemptProblems,
   corrections: Corrections,
 ): boolean {
   const tools = files.flatMap((file) => file.tools);

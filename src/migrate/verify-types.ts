@@ -1,7 +1,7 @@
 // Checking that an attempt adds no type error to the project.
 import { type SourceFile, ts } from "ts-morph";
 import type { MigratedFile } from "./attempt.js";
-import { migrationOf, type Problems } from "./corrections.js";
+import { type AttemptProblems, migrationOf } from "./corrections.js";
 import { packageAt } from "./packages.js";
 
 function errorsIn(program: ts.Program, path: string): ts.DiagnosticWithLocation[] {
@@ -36,7 +36,12 @@ function mayBreakRuntime(program: ts.Program, runtime: ts.SourceFile): boolean {
 }
 
 /** Gathers each error that the project did not have `before`, in the edited files, those that use them and the output. */
-export function verifyTypes(files: MigratedFile[], output: SourceFile[], before: ts.Program, problems: Problems): void {
+export function verifyTypes(
+  files: MigratedFile[],
+  output: SourceFile[],
+  before: ts.Program,
+  problems: AttemptProblems,
+): void {
   const affected = new Set(files.flatMap(({ source, home }) => [source, home]));
   for (const file of affected) for (const user of file.getReferencingSourceFiles()) affected.add(user);
   for (const file of new Set([...affected, ...output])) {

@@ -4,12 +4,12 @@ import { ancestors } from "../files/paths.js";
 import { readText } from "../files/text.js";
 import { NotConvertible } from "./not-convertible.js";
 import { packageOf, versionAt } from "./packages.js";
-import { declarationsOf, originOf } from "./syntax.js";
+import { originOf, ownDeclarationsOf } from "./syntax.js";
 
 /** Named after the target that takes the tool's place. */
 export type Framework = "ai" | "ai-v5" | "langchain" | "mcp" | "mcp-v1";
 
-export interface Site {
+export interface DefiningCall {
   call: CallExpression | NewExpression;
   /** Or why the call is not one that can be converted. */
   framework: Framework | NotConvertible;
@@ -31,7 +31,7 @@ function aiTarget(file: SourceFile): Framework {
   return installed && versionAt(installed)[0] < 6 ? "ai-v5" : "ai";
 }
 
-function frameworkOf(call: Site["call"]): Site["framework"] | undefined {
+function frameworkOf(call: DefiningCall["call"]): DefiningCall["framework"] | undefined {
   const callee = call.getExpression();
   const name = Node.isPropertyAccessExpression(callee) ? callee.getNameNode() : callee;
   if (!Node.isIdentifier(name)) return undefined;
@@ -43,7 +43,7 @@ function frameworkOf(call: Site["call"]): Site["framework"] | undefined {
   }
   const isNamed = (text: string | undefined) => /^(?:tool|registerTool|DynamicStructuredTool)$/.test(text ?? "");
   if (!isNamed(name.getText())) {
-    const [imported] = name === callee ? declarationsOf(name) : [];
+    const [imported] = name === callee ? ownDeclarationsOf(name) : [];
     if (!Node.isImportSpecifier(imported) || !isNamed(imported.getName())) return undefined;
   }
   const origin = originOf(name);
@@ -61,8 +61,8 @@ const isToolFunction = (node: Node) =>
   Node.isFunctionDeclaration(node) && node.getJsDocs().some((doc) => /@tool\b/.test(doc.getText()));
 
 /** In written order. A tool that is defined within another is part of that one's code. */
-export function sitesIn(file: SourceFile): Site[] {
-  const sites: Site[] = [];
+export function definingCallsIn(file: SourceFile): DefiningCall[] {
+  const sites: DefiningCall[] = [];
   file.forEachDescendant((node, traversal) => {
     if (isToolFunction(node)) return traversal.skip();
     if (!Node.isCallExpression(node) && !Node.isNewExpression(node)) return;
