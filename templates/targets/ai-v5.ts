@@ -60,7 +60,7 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, tool: AnyTool): AiT
     inputSchema: schema,
     parameters: schema,
     execute: (args: unknown, call: CallOptions) => (tool.streams || tool.reportsProgress ? streamed : run)(args, call),
-    toModelOutput: (output: unknown) => modelOutput({ output }, false),
+    toModelOutput: (output: unknown) => modelOutput({ output }, false, { tool, registry }),
   };
   return bound;
 }

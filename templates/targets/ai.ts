@@ -129,7 +129,8 @@ function bindTool<Needs>(registry: Registry<AnyTool, Needs>, offer: Offer<AnyToo
     ...(tool.requiresApproval && { needsApproval }),
     execute: (input, call) =>
       tool.streams || tool.reportsProgress ? streamOutputs((send) => run(input, call, send)) : run(input, call),
-    toModelOutput: (result) => modelOutput(result, takesMedia(options, result.toolCallId)) as ToolResultPart["output"],
+    toModelOutput: (result) =>
+      modelOutput(result, takesMedia(options, result.toolCallId), { tool, registry }) as ToolResultPart["output"],
   };
 }
 

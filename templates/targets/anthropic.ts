@@ -9,7 +9,7 @@ import { copyOf, type WireSchema } from "./dialects/rewrite.js";
 import { type BindOptions, type BoundTools, bind, type Choice, type DeferOptions } from "./providers/binding.js";
 import { endingOf, isTruncated } from "./providers/ending.js";
 import { type Attached, type Carrier, IMAGE_TYPES } from "./providers/media.js";
-import { type Advertised, type Offer, offersOf } from "./providers/offers.js";
+import { type Advertised, describedWithExamples, type Offer, offersOf } from "./providers/offers.js";
 import { collectAnthropic } from "./streams/anthropic.js";
 
 interface ToolUse {
@@ -85,27 +85,34 @@ const CARRIERS: Carrier<ContentPart>[] = [
   },
 ];
 
-function definitionOf({ tool, schema, strict }: Offer): Anthropic["definition"] {
+export interface AnthropicOptions extends BindOptions {
+  /** Sends examples as `input_examples` and not in the description. Bedrock and some gateways refuse that field. */
+  inputExamples?: boolean | undefined;
+}
+
+function definitionOf({ tool, schema, strict }: Offer, { inputExamples }: AnthropicOptions): Anthropic["definition"] {
   const { name, description, examples } = tool;
   return {
     name,
-    description,
+    description: inputExamples ? description : describedWithExamples(tool, examples),
     input_schema: schema,
     // Some routes to Claude refuse the key even when it is false: https://github.com/BerriAI/litellm/pull/35688
     ...(strict && { strict }),
-    ...(examples.length > 0 && { input_examples: examples.map(copyOf) }),
+    ...(inputExamples && examples.length > 0 && { input_examples: examples.map(copyOf) }),
   };
 }
 
-function deferredDefinitions(offers: Offer[]): DeferredAnthropic["definition"][] {
+function deferredDefinitions(offers: Offer[], options: AnthropicOptions): DeferredAnthropic["definition"][] {
   if (offers.length === 0) return [];
-  const deferred = offers.map((offer) => ({ ...definitionOf(offer), defer_loading: true as const }));
+  const deferred = offers.map((offer) => ({ ...definitionOf(offer, options), defer_loading: true as const }));
   return [{ type: "tool_search_tool_bm25_20251119", name: "tool_search_tool_bm25" }, ...deferred];
 }
 
 /** With `strict`, tools get it in their order until the API's caps for one request are reached. */
-export const definitionsFor = (tools: readonly Advertised[], options: BindOptions = {}): Anthropic["definition"][] =>
-  offersOf(tools, ANTHROPIC, options).map(definitionOf);
+export const definitionsFor = (
+  tools: readonly Advertised[],
+  options: AnthropicOptions = {},
+): Anthropic["definition"][] => offersOf(tools, ANTHROPIC, options).map((offer) => definitionOf(offer, options));
 
 function choose(choice: Choice): Anthropic["choice"] {
   if (typeof choice !== "string") return { type: "tool", name: choice.name };
@@ -136,20 +143,21 @@ function blockOf(result: Attached<ContentPart>): ToolResult {
 /** Gives `tools` and `tool_choice` for `messages.create`, and answers all of a message's calls in one user message. */
 export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
-  options?: BindOptions & { defer?: false | undefined },
+  options?: AnthropicOptions & { defer?: false | undefined },
 ): BoundTools<Anthropic, Tools, Needs>;
 /** With `defer`, the model is shown only the provider's search tool, and loads the definitions that it needs. */
 export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
-  options: DeferOptions,
+  options: AnthropicOptions & DeferOptions,
 ): BoundTools<DeferredAnthropic, Tools, Needs>;
 export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
-  options: DeferOptions = {},
+  options: AnthropicOptions & DeferOptions = {},
 ): BoundTools<DeferredAnthropic, Tools, Needs> {
   return bind<DeferredAnthropic, ContentPart, Tools, Needs>(registry, options, {
     dialect: ANTHROPIC,
-    definitions: (offers) => (options.defer ? deferredDefinitions(offers) : offers.map(definitionOf)),
+    definitions: (offers) =>
+      options.defer ? deferredDefinitions(offers, options) : offers.map((offer) => definitionOf(offer, options)),
     choices: ["auto", "none", "required", "name"],
     choice: choose,
     responseFields: ["content"],

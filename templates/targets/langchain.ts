@@ -1,4 +1,4 @@
-import { type ContentBlock, isDirectToolOutput, ToolMessage } from "@langchain/core/messages";
+import { AIMessageChunk, type ContentBlock, isDirectToolOutput, ToolMessage } from "@langchain/core/messages";
 import {
   DynamicStructuredTool,
   type ToolRunnableConfig,
@@ -17,7 +17,7 @@ import { OPENAPI } from "./dialects/openapi.js";
 import { langChainOffers } from "./frameworks/definitions.js";
 import { executeWithin, reviewWithin, type Surroundings } from "./frameworks/execute.js";
 import { type Action, answerTo, type Batch, enrol, type Interrupt } from "./frameworks/graph-approval.js";
-import { findCall, isFromChatCompletions, wasCutOff, withCutOffNoted } from "./frameworks/graph-message.js";
+import { findCall, isFromChatCompletions, wasCutOff, watchChunks } from "./frameworks/graph-message.js";
 import { type FrameworkOptions, providerIn } from "./frameworks/models.js";
 import { portableMedia, resultData, resultError } from "./frameworks/result.js";
 import { runTurn, type Turn } from "./providers/binding.js";
@@ -200,25 +200,11 @@ export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
   options: LangChainOptions = {},
 ): LangChainTools<Tools, Needs> {
+  watchChunks(AIMessageChunk.prototype);
   const tools = langChainOffers<AnyTool>(registry.tools, options).map((offer) => bindTool(registry, offer, options));
   const respond: LangChainTools<Tools, Needs>["respond"] = (message, ...context) =>
     respondTo(registry, options, message, context);
   return Object.defineProperty(tools, "respond", { value: respond }) as LangChainTools<Tools, Needs>;
 }
-
-/**
- * A graph's state drops the chunks of a streamed message, and with some chat models they are the only sign that the
- * stream broke off. Pass the model's message through this in your model node, and a call that was cut is still refused.
- */
-export const markCutOff: <Answer>(message: Answer) => Answer = withCutOffNoted;
-
-/** The same as a middleware for `createAgent`. */
-export const cutOffMiddleware = {
-  name: "toolcastCutOff",
-  wrapModelCall: async <Request, Answer>(
-    request: Request,
-    next: (request: Request) => Answer | Promise<Answer>,
-  ): Promise<Answer> => markCutOff(await next(request)),
-};
 
 export const ABOUT: AboutTarget = { kind: "framework", dialect: OPENAPI, definitions: langChainDefinitions };

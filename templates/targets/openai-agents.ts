@@ -1,10 +1,16 @@
-import type { FunctionTool, RunContext, ToolToFinalOutputFunction } from "@openai/agents";
+import {
+  type FunctionTool,
+  OpenAIChatCompletionsModel,
+  type RunContext,
+  type ToolToFinalOutputFunction,
+} from "@openai/agents";
 import { parsedOrNothing } from "../runtime/results/data.js";
 import type { Signal } from "../runtime/types/platform.js";
 import type { Registry, Review } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
 import type { AboutTarget } from "./about/target.js";
 import { OPENAI } from "./dialects/openai.js";
+import { watchChatEndings } from "./frameworks/chat-endings.js";
 import { agentsOffers } from "./frameworks/definitions.js";
 import { executeWithin, reviewWithin, type Surroundings } from "./frameworks/execute.js";
 import type { FrameworkOptions } from "./frameworks/models.js";
@@ -82,6 +88,10 @@ export function bindTools<Tools extends AnyTool, Needs>(
   registry: Registry<Tools, Needs>,
   options: FrameworkOptions = {},
 ): FunctionTool<AgentContext<Needs>>[] {
+  watchChatEndings(
+    OpenAIChatCompletionsModel.prototype,
+    registry.tools.map(({ name }) => name),
+  );
   return agentsOffers<AnyTool>(registry.tools, options).map((offer) => bindTool(registry, offer, options));
 }
 

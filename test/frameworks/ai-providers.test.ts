@@ -5,7 +5,7 @@ import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { createOpenAI } from "@ai-sdk/openai";
 import { convertToModelMessages } from "ai";
 // The installed providers are those of version 6.
-import { generateText, stepCountIs } from "ai-6";
+import { createGateway, generateText, stepCountIs } from "ai-6";
 import { toStrictJsonSchema } from "openai/lib/transform";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
@@ -31,6 +31,7 @@ const SOURCE = [
     "@resultLimit 1000",
   ),
   tool("export function names(): string[] { return Array(4321).fill('Ada'); }", "@resultLimit 1000"),
+  tool("export function ids(n: number): number[] { return Array(n).fill(12345); }", "@resultLimit 1000"),
   tool("export function found() { return toolResult({ text: 'Found one.', data: { id: 1 } }); }"),
   tool("export function counted() { return toolResult({ text: 'One.', data: 1 }); }"),
   tool("export function nobody(): { id: number } | undefined { return undefined; }"),
@@ -155,6 +156,7 @@ test.each(Object.keys(MODELS))("%s gets no refused name, empty literal or root u
 });
 
 test.each([
+  {},
   { provider: "bedrock" },
   { model: { provider: "vertex.anthropic.messages" } },
   { model: "anthropic/claude" },
@@ -209,6 +211,16 @@ test.each([
   expect(second.messages.at(-1).content[0].content.map(({ type }) => type)).toEqual(["text", "image"]);
 });
 
+test("a gateway gets the image with no model named", async () => {
+  const content = [{ type: "tool-call", toolCallId: "c1", toolName: "photo", input: "{}" }];
+  const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
+  const { url, requests } = await startMock([{ content, usage, finishReason: { unified: "tool-calls" } }]);
+  const model = createGateway({ baseURL: url, apiKey })("google/gemini-3-pro");
+  const tools = output.bindTools(output.registry.pick("photo"));
+  await expect(generateText({ model, prompt: "Go", tools, maxRetries: 0, stopWhen: stepCountIs(2) })).rejects.toThrow();
+  expect(objectsIn(requests[1]).filter(({ data }) => data === BASE64)).toHaveLength(1);
+});
+
 test("a misspelt provider is refused", () => {
   expect(() => output.bindTools(output.registry, { provider: "claude" })).toThrow(/"claude".*"anthropic"/);
 });
@@ -241,6 +253,15 @@ describe("an output", () => {
       type: "text",
       value: (await output.registry.execute({ name, args: {} })).content,
     });
+  });
+
+  test("that is a list of numbers stays one, and is not replayed as whole if it was cut", async () => {
+    const told = (given) => tools.ids.toModelOutput({ output: given }).value;
+    const [cut, near, short] = await Promise.all([4321, 160, 9].map((n) => execute("ids", { n })));
+    const stored = JSON.parse(JSON.stringify(cut));
+    expect(new Set(stored)).toEqual(new Set([12345]));
+    expect(told(stored)).toMatch(/^\[12345,.*\]\n\[Cut: .*may not be whole/);
+    expect([told(near), told([...short])]).toEqual([near, short]);
   });
 
   test("that is a list of texts keeps the line that says what was cut", async () => {

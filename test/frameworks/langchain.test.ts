@@ -213,6 +213,10 @@ describe("a call that is not whole", () => {
     ["a stream that stopped", stopped],
     ["a stream that stopped before the arguments", chunk("", { id: "c1", name: "callId" })],
     ["a filter", ended({ finish_reason: "content_filter" })],
+    [
+      "a filter that only LangChain names",
+      ended({ finish_reason: "TOXIC", normalized_finish_reason: "content_filter" }),
+    ],
     ["a refusal", ended({ stop_reason: "refusal" })],
     ["a guardrail", ended({ messageStop: { stopReason: "guardrail_intervened" } })],
     ["a safety block", ended({ finishReason: "SAFETY" })],
@@ -246,9 +250,21 @@ describe("a call that is not whole", () => {
         ],
       }),
     ],
-    ["markCutOff", shop.markCutOff(keeping({}))],
+    ["the chunks alone", keeping({})],
   ])("is known in a graph, whose state drops the chunks, by %s", async (_title, message) => {
     expect((await graph().invoke({ messages: [message] })).messages.at(-1).status).toBe("error");
+  });
+
+  test("is still known after a checkpoint, and a whole one is stored as it was", async () => {
+    const resumed = async (message) => {
+      const app = graph({ checkpointer: new MemorySaver(), interruptBefore: ["tools"] });
+      await app.invoke({ messages: [message] }, THREAD);
+      return (await app.invoke(null, THREAD)).messages;
+    };
+    expect((await resumed(keeping({}))).at(-1).status).toBe("error");
+    const whole = await resumed(stopped.concat(chunk('lf"}', {})));
+    expect(whole.at(-1).content).toBe("Dr first half");
+    expect(JSON.stringify(whole)).not.toContain("toolcast");
   });
 
   test("runs once its stream is whole", async () => {
@@ -270,7 +286,7 @@ describe("a call that is not whole", () => {
     const statuses = [];
     const record = (one, next) => next(one).then((message) => statuses.push(message.status) && message);
     const tools = shop.bindTools(shop.registry.configure({ middleware: [record] }));
-    const stream = await createAgent({ model: new Stopping({}), tools, middleware: [shop.cutOffMiddleware] }).stream(
+    const stream = await createAgent({ model: new Stopping({}), tools }).stream(
       { messages: "Go" },
       { streamMode: "messages" },
     );

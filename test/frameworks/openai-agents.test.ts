@@ -1,7 +1,9 @@
-import { Agent, RunContext, RunState, run, setTracingDisabled } from "@openai/agents";
+import { Agent, OpenAIProvider, RunContext, Runner, RunState, run, setTracingDisabled } from "@openai/agents";
 import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
 import { toStrictJsonSchema } from "openai/lib/transform";
 import { beforeEach, expect, test, vi } from "vitest";
+import { STREAMS, streamingClient } from "../agents/mock-streams.js";
+import { APIS, startMock } from "../providers/mock-api.js";
 import { BAD_BOOKING, BOOKED, BOOKING, loadShop } from "./shop.js";
 
 setTracingDisabled(true);
@@ -103,4 +105,37 @@ test.each(["registry", "context"])("an approve on the %s decides, with no pause"
   const agent = agentOf(model, shop.registry.configure(where === "registry" ? decider : {}));
   const { finalOutput } = await run(agent, "Go", { context: where === "context" ? decider : {} });
   expect([finalOutput, shop.refunded]).toEqual(["Done.", [8]]);
+});
+
+test.each([
+  ["tool_calls", [false, false]],
+  ["length", [false, true]],
+  ["content_filter", [true, true]],
+])("on Chat Completions, a response that ends with %s has these calls refused: %j", async (reason, refused) => {
+  const [api, { events }] = [APIS["openai-chat"], STREAMS["openai-chat"]];
+  const note = shop.defineTool({
+    name: "note",
+    description: "Note.",
+    schema: shop.registry.get("greet").schema,
+    func: () => "Noted.",
+  });
+  const args = [{ name: "a" }, { name: "b" }];
+  const { url } = await startMock([
+    api.calls(
+      args.map((one) => ["note", one]),
+      reason,
+    ),
+    api.answer("Done."),
+  ]);
+  const texts = args.map((one) => JSON.stringify(one));
+  const { client } = await streamingClient("openai-chat", [events(texts, reason), events([], "stop")]);
+  for (const [openAIClient, stream] of [
+    [api.client(url), false],
+    [client, true],
+  ]) {
+    const runner = new Runner({ modelProvider: new OpenAIProvider({ openAIClient, useResponses: false }) });
+    const result = await runner.run(agentOf("test-model", shop.createRegistry([note])), "Go", { stream });
+    await result.completed;
+    expect(told(result).map((text) => text !== "Noted.")).toEqual(refused);
+  }
 });

@@ -126,7 +126,8 @@ async function langChainTurn({ bindTools, registry, context, calls, ending, ask,
 
 async function agentsTurn({ bindTools, registry, context, calls, ending, ask, onUpdate }) {
   const made = calls.map(([name, args], index) => functionCall(name, args, { callId: `c${index}` }));
-  if (ending) made.at(-1).status = "incomplete";
+  // Its model for Chat Completions is made to mark calls so, which the target's own tests show.
+  for (const call of { cut: made.slice(-1), halted: made }[ending] ?? []) call.status = "incomplete";
   const tools = bindTools(registry);
   const agent = new Agent({ name: "Shop", model: new ScriptedModel([made, [assistantMessage("Done.")]]), tools });
   let result = await run(agent, "Go", { context: { ...context, onPartial: onUpdate, progress: onUpdate } });
@@ -193,7 +194,7 @@ export const DRIVERS = {
   ai: { turn: (given) => aiTurn(AI_7, given) },
   "ai-v5": { turn: (given) => aiTurn(AI_5, given), lacks: { person: "the SDK cannot pause a call" } },
   langchain: { turn: langChainTurn },
-  "openai-agents": { turn: agentsTurn, lacks: { halted: "the SDK does not show a tool how a response ended" } },
+  "openai-agents": { turn: agentsTurn },
   mcp: {
     lacks: NO_ENDINGS,
     async turn({ bindTools, registry, context, calls, ask, onUpdate }) {

@@ -94,7 +94,7 @@ describe("what a target makes of a tool", () => {
       outputSchema: number,
       annotations: { readOnlyHint: true },
     });
-    expect((await definitionOf(full, "ai")).inputExamples).toEqual([{ input: {} }]);
+    expect((await definitionOf(full, "ai")).description).toMatch(/\nExample: \{\}$/);
   });
 
   test("Anthropic's caps count the tools that come before", async () => {

@@ -1,6 +1,7 @@
 // The loops that the docs quote, each run through its provider's real SDK.
 import { toStrictJsonSchema } from "openai/lib/transform";
 import { describe, expect, test } from "vitest";
+import { definitionsFor } from "../../templates/targets/anthropic.js";
 import { createProject } from "../support/project.js";
 import { APIS, SEAL, startMock } from "./mock-api.js";
 import { objectsIn } from "./schemas.js";
@@ -125,9 +126,16 @@ test.each([
   expect(media).toEqual(part ? [part] : []);
 });
 
-test("Anthropic is given a tool's examples", async () => {
+test("Anthropic is given a tool's examples in words, which every route takes", async () => {
   const { requests } = await converse("anthropic", [["addDays", { from }]]);
-  expect(requests[0].tools.map((one) => one.input_examples)).toEqual([[{ from, days: 7 }], undefined, undefined]);
+  const [{ description, ...rest }] = requests[0].tools;
+  expect(JSON.parse(description.split("\nExample: ")[1])).toEqual({ from, days: 7 });
+  expect(rest).not.toHaveProperty("input_examples");
+});
+
+test("Anthropic is given them in its own field if that is asked for", () => {
+  const tool = { name: "a", description: "A.", inputSchema: { type: "object" }, examples: [{}] };
+  expect(definitionsFor([tool], { inputExamples: true })).toMatchObject([{ description: "A.", input_examples: [{}] }]);
 });
 
 test.each(["openai-chat", "openai-responses"])("%s sends strict schemas, and reads null as absent", async (target) => {

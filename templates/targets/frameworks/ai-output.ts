@@ -1,7 +1,12 @@
 // The AI SDK keeps one output for a call. It goes to the interface, and `toModelOutput` makes the model's text from it.
 
+import { startRun } from "../../runtime/calls/messages.js";
+import { budgetOf } from "../../runtime/results/budget.js";
 import { sentParts } from "../../runtime/results/data.js";
+import { specBehind } from "../../runtime/tools/tool.js";
 import type { ToolMessage } from "../../runtime/types/call.js";
+import type { RegistryOptions } from "../../runtime/types/registry.js";
+import type { AnyTool } from "../../runtime/types/tool.js";
 import { read, without } from "../../runtime/values.js";
 import type { Surroundings } from "./execute.js";
 import { resultData } from "./result.js";
@@ -26,10 +31,20 @@ interface Wording {
   ending?: string;
 }
 
+/** Where an output came from. */
+interface Source {
+  tool: AnyTool;
+  registry: object;
+}
+
 const WORDING_KEY = "~model";
 
 /** By output, or for a scalar one by the call's input. */
 const wordings = /* @__PURE__ */ new WeakMap<object, Wording>();
+
+const wholeLists = /* @__PURE__ */ new WeakSet<object>();
+
+const MAY_BE_CUT = "\n[Cut: this list is at the size limit, so it may not be whole. Ask more narrowly.]";
 
 const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
 const isMediaOutput = (output: unknown): output is MediaOutput => read(output, "type") === "toolcast-media";
@@ -52,6 +67,7 @@ export function outputFor(message: ToolMessage, input: unknown): unknown {
   // A tool may pass on a stranger's JSON, which must not become parts that the SDK would fetch, or the model's text.
   if (isMediaOutput(data) || (holder && WORDING_KEY in holder)) return content;
   const { cutLine, hasOwnText } = sentParts(message);
+  if (Array.isArray(data) && !cutLine) wholeLists.add(data);
   if (data === content || !(cutLine || hasOwnText)) return data;
   if (typeof data === "string" && !hasOwnText) return content;
 
@@ -71,19 +87,33 @@ export function outputFor(message: ToolMessage, input: unknown): unknown {
 /**
  * Parts for a provider that is not known. The SDK maps a result's parts and hands them on. A provider that takes media
  * then converts each, while one for Chat Completions writes the list as JSON text. So the media are there only in the
- * mapped list, and its JSON leaves them out. Any copy, such as the SDK's `response.messages`, holds the text alone.
+ * mapped list, and its JSON, when it stands alone, leaves them out. Any copy, such as the SDK's `response.messages`, holds the text alone.
  */
 function mediaIfConverted(parts: object[]): object[] {
   const text = parts.slice(0, 1);
   const map = (convert: (part: object) => object) =>
-    Object.defineProperty(parts.map(convert), "toJSON", { value: () => text });
+    Object.defineProperty(parts.map(convert), "toJSON", {
+      // A gateway is sent the whole prompt as JSON, in which the list has a key.
+      value: (key: string) => (key ? parts.map(convert) : text),
+    });
   return Object.defineProperty([...text], "map", { value: map });
+}
+
+/** Whether a stored list had no room for the line that says what was cut, and is as long as one that was. */
+function mayHaveBeenCut(output: unknown, { tool, registry }: Source): boolean {
+  if (!Array.isArray(output) || wholeLists.has(output) || holderIn(output) || typeof output[0] === "string")
+    return false;
+  const options = (read(registry, "~options") ?? {}) as RegistryOptions;
+  const budget = budgetOf(startRun(tool, undefined, options), specBehind(read(tool, "execute")));
+  const room = budget - JSON.stringify(output).length;
+  return output.length > 0 && room < MAY_BE_CUT.length + 2 * JSON.stringify(output[output.length - 1]).length;
 }
 
 /** What the model reads of an output, whether that is fresh or has been stored. */
 export function modelOutput(
   { output, input }: { output: unknown; input?: unknown },
   takesMedia: boolean | undefined,
+  source: Source,
 ): { type: string; value: unknown } {
   if (isMediaOutput(output)) {
     if (takesMedia === false) return { type: "text", value: read(output.content[0], "text") };
@@ -97,6 +127,7 @@ export function modelOutput(
     const data = holder ? withHolder(output, fields) : Array.isArray(output) ? [...output] : output;
     return { type: "text", value: wording.text ?? JSON.stringify(data) + wording.ending };
   }
+  if (mayHaveBeenCut(output, source)) return { type: "text", value: JSON.stringify(output) + MAY_BE_CUT };
   // Providers refuse blank text, so that goes as JSON.
   return { type: typeof output === "string" && output.trim() ? "text" : "json", value: output };
 }

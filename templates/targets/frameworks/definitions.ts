@@ -5,8 +5,8 @@ import { OPENAI } from "../dialects/openai.js";
 import { OPENAPI } from "../dialects/openapi.js";
 import { PORTABLE } from "../dialects/portable.js";
 import { copyOf, rewrite, type WireSchema } from "../dialects/rewrite.js";
-import { type Advertised, type Offer, offersOf } from "../providers/offers.js";
-import { type FrameworkOptions, isResold, providerIn } from "./models.js";
+import { type Advertised, describedWithExamples, type Offer, offersOf } from "../providers/offers.js";
+import { type FrameworkOptions, isAnthropicItself, providerIn } from "./models.js";
 
 /** The AI SDK's Google provider converts a schema itself, so with no provider named any portable JSON Schema will do. */
 export const aiOffers = <Tool extends Advertised>(tools: readonly Tool[], options: FrameworkOptions): Offer<Tool>[] =>
@@ -39,9 +39,9 @@ export function aiDefinition(
   const saysStrict = provider ? provider.dialect === OPENAI : derivedFrom(tool.inputSchema, needsLooseMode);
   // Anthropic refuses an example that does not fit the schema, as one does not when all properties are required.
   const examples = nullMeansAbsent ? [] : tool.examples;
-  const inWords = isResold(options) ? examples.map((input) => `\nExample: ${JSON.stringify(input)}`).join("") : "";
+  const inWords = !isAnthropicItself(options);
   return {
-    description: tool.description + inWords,
+    description: inWords ? describedWithExamples(tool, examples) : tool.description,
     inputSchema: schema,
     ...(examples.length > 0 && !inWords && { inputExamples: examples.map((input) => ({ input: copyOf(input) })) }),
     ...((strict || saysStrict) && { strict }),

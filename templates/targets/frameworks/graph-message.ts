@@ -6,7 +6,8 @@ import { type Ending, endingOfStatus, isTruncated } from "../providers/ending.js
 /** Each chat model keeps its own API's word for how a response ended, under its own key. */
 const REASON_KEYS = ["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason", "status"];
 
-const CUT_OFF_KEY = "toolcast_cut_off";
+/** In camel case, as LangChain gives a field back so from a checkpoint. */
+const CUT_OFF_KEY = "toolcastCutOff";
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
@@ -24,9 +25,13 @@ export function findCall(state: unknown, id: string | undefined): { message: unk
 function endingsOf(message: unknown): Ending[] {
   const metadata = read(message, "response_metadata");
   const detail = read(read(metadata, "incomplete_details"), "reason");
-  return [metadata, read(metadata, "messageStop"), read(message, "additional_kwargs")].flatMap((holder) =>
-    REASON_KEYS.flatMap((key) => (read(holder, key) ? [endingOfStatus(read(holder, key), detail)] : [])),
+  const reasons = [metadata, read(metadata, "messageStop"), read(message, "additional_kwargs")].flatMap((holder) =>
+    REASON_KEYS.map((key) => read(holder, key)),
   );
+  // LangChain's own "other" is any reason that it does not know, while Gemini's is a halt.
+  const normalized = read(metadata, "normalized_finish_reason");
+  if (normalized !== "other") reasons.push(normalized);
+  return reasons.filter(Boolean).map((reason) => endingOfStatus(reason, detail));
 }
 
 /** The text under `key` in the pieces of one call. Only the first piece is sure to have the call's id. */
@@ -65,7 +70,7 @@ function rawArguments(message: unknown, id: unknown): string | undefined {
 export function wasCutOff(message: unknown, index: number): boolean {
   const calls = listOf(read(message, "tool_calls"));
   const id = read(calls[index], "id");
-  if (listOf(read(read(message, "response_metadata"), CUT_OFF_KEY)).includes(id)) return true;
+  if (listOf(read(read(message, "lc_kwargs"), CUT_OFF_KEY)).includes(id)) return true;
   const endings = endingsOf(message);
   const text = rawArguments(message, id);
   if (text?.trim() && parsedOrNothing(text) === undefined) return true;
@@ -74,12 +79,29 @@ export function wasCutOff(message: unknown, index: number): boolean {
   return endings.some((ending) => isTruncated(ending, index, calls));
 }
 
-/** Notes in the message's metadata which calls were cut off, and gives the message back. */
-export function withCutOffNoted<Message>(message: Message): Message {
-  const calls = listOf(read(message, "tool_calls"));
-  const ids = calls.filter((_, index) => wasCutOff(message, index)).map((call) => read(call, "id"));
-  if (ids.length > 0) Object.assign(read(message, "response_metadata") ?? {}, { [CUT_OFF_KEY]: ids });
-  return message;
+function cutOffIds(this: object): unknown[] | undefined {
+  const calls = listOf(read(this, "tool_calls"));
+  const ids = calls.filter((_, index) => wasCutOff(this, index)).map((call) => read(call, "id"));
+  return ids.length > 0 ? ids : undefined;
+}
+
+const watchedChunks = /* @__PURE__ */ new WeakSet<object>();
+
+/**
+ * A graph's state drops the chunks of a streamed message, which with some models are the only sign that the stream
+ * broke off. Its reducer asks the message for its type and then copies the other fields, which checkpoints keep too.
+ * So `getType`, on the prototype of such messages, adds a field that names the calls that were cut off.
+ */
+export function watchChunks(prototype: { getType(): unknown }): void {
+  if (watchedChunks.has(prototype)) return;
+  watchedChunks.add(prototype);
+  const { getType } = prototype;
+  prototype.getType = function () {
+    if (listOf(read(this, "tool_call_chunks")).length > 0) {
+      Reflect.defineProperty(this, CUT_OFF_KEY, { get: cutOffIds, enumerable: true, configurable: true });
+    }
+    return getType.call(this);
+  };
 }
 
 /** Whether the message came from Chat Completions, which refuses a result that holds more than text. */

@@ -50,8 +50,8 @@ export function providerIn({
   );
 }
 
-/** Whether the request may go through a cloud or a gateway. Some of those refuse Claude's `input_examples`. */
-export function isResold({ provider, model }: FrameworkOptions): boolean {
-  const route = typeof model === "string" ? "gateway" : `${provider} ${read(model, "provider")}`;
-  return /bedrock|vertex|gateway/i.test(route);
+/** Whether the request is known to go to Anthropic, and not through a cloud or a gateway. */
+export function isAnthropicItself(options: FrameworkOptions): boolean {
+  const route = typeof options.model === "string" ? "gateway" : `${read(options.model, "provider")}`;
+  return providerIn(options)?.name === "anthropic" && !/bedrock|vertex|gateway/i.test(route);
 }

@@ -4,6 +4,7 @@ export type Ending = "complete" | "cut" | "halted";
 /** Every API's words, since frameworks and gateways pass on the word of whichever model they call. */
 const CUT_REASONS = [
   "budget_exceeded",
+  "context_exceeded",
   "continuation",
   "in_progress",
   "incomplete",

@@ -32,3 +32,7 @@ export function offersOf<Tool extends Advertised>(
     return { tool, schema, strict, nullMeansAbsent: strict && dialect.nullMeansAbsent === true };
   });
 }
+
+/** For a route that might refuse Claude's `input_examples`: https://github.com/BerriAI/litellm/pull/19841 */
+export const describedWithExamples = ({ description }: Advertised, examples: readonly object[]): string =>
+  description + examples.map((input) => `\nExample: ${JSON.stringify(input)}`).join("");
