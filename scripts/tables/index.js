@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { codesTable, lintersTable } from "./rules.js";
-import { constraintsTable } from "./runtime.js";
+import { constraintsTable, traitsTable } from "./runtime.js";
 import { targetsTable } from "./targets.js";
 
 /** Each derived file, with the place that it is derived from and the function that gives its code. */
@@ -12,6 +12,7 @@ export const DERIVED = [
   { file: "src/diagnostics/codes/drift.ts", from: "src/drift", code: (from) => codesTable("DRIFT_CODES", from) },
   { file: "src/lint/linters.ts", from: "src/lint/rules", code: lintersTable },
   { file: "templates/runtime/schema/constraints.ts", from: "src/model/constraints.ts", code: constraintsTable },
+  { file: "templates/runtime/tools/tag-traits.ts", from: "src/read/comments/tags.ts", code: traitsTable },
   { file: "src/targets/table.ts", from: "templates/targets", code: targetsTable },
 ];
 

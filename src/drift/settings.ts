@@ -1,4 +1,5 @@
 // The differences in a tool's other keys: how it is listed and run, as opposed to what it takes and gives.
+import type { TagTraits } from "../../templates/runtime/tools/tag-traits.js";
 import type { Codes } from "../diagnostics/finding.js";
 import { canonical } from "../model/json.js";
 import type { ManifestTool } from "../model/manifest.js";
@@ -91,8 +92,12 @@ function refinementChanges({ schemas: was = {} }: ManifestTool, { schemas: now =
 /** Says nothing, as the key is compared elsewhere or is nothing to a caller. */
 const NONE: Comparison = () => [];
 
-/** What is reported when a key's value differs. The compiler sees to it that no key is forgotten. */
-const COMPARISONS: Record<Key, Comparison> = {
+/** For a tag that has no comparison of its own. */
+const hintChanges: Comparison = (before, after, key) =>
+  (typeof (before[key] ?? after[key]) === "boolean" ? switched : changed)("hint-changed")(before, after, key);
+
+/** What is reported when a key's value differs. The compiler sees to it that only a tag's key is left out. */
+const COMPARISONS: Record<Exclude<Key, keyof TagTraits>, Comparison> & Partial<Record<Key, Comparison>> = {
   name: NONE,
   file: NONE,
   inputSchema: NONE,
@@ -106,10 +111,6 @@ const COMPARISONS: Record<Key, Comparison> = {
   description: changed("description-changed", "the description"),
   title: changed("description-changed", "the title"),
   requiresApproval: approvalChanges,
-  readOnly: switched("hint-changed"),
-  destructive: switched("hint-changed"),
-  idempotent: switched("hint-changed"),
-  openWorld: switched("hint-changed"),
   returnDirect: switched("return-direct-changed"),
   streams: (before) => [
     { code: "result-form-changed", text: `it ${before.streams ? "no longer" : "now"} gives partial results.` },
@@ -135,7 +136,9 @@ const COMPARISONS: Record<Key, Comparison> = {
 };
 
 export function settingChanges(before: ManifestTool, after: ManifestTool): Change[] {
-  return (Object.entries(COMPARISONS) as [Key, Comparison][]).flatMap(([key, compare]) =>
-    compare === NONE || canonical(before[key]) === canonical(after[key]) ? [] : compare(before, after, key),
-  );
+  const comparisons = new Map(Object.entries(COMPARISONS));
+  return (Object.keys({ ...COMPARISONS, ...before, ...after }) as Key[]).flatMap((key) => {
+    const compare = comparisons.get(key) ?? hintChanges;
+    return compare === NONE || canonical(before[key]) === canonical(after[key]) ? [] : compare(before, after, key);
+  });
 }

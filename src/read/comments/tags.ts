@@ -1,6 +1,6 @@
 // Every tag that toolcast reads. The scanner, the spelling checks and the readers of tools all work from this table.
+// After a change, run `npm run tables`.
 import { CONSTRAINT_KEYWORDS, CONSTRAINTS, type ConstraintKeyword } from "../../model/constraints.js";
-import type { Traits } from "../../model/tool.js";
 
 /**
  * How much text a tag takes. A `block` runs to the next tag that ends it, a `line` to the end of its line,
@@ -19,7 +19,7 @@ export interface TagDefinition {
   /** How the value of a tool's tag is read. A tag without this has a reader of its own. */
   form?: ValueForm;
   /** The key under which the value goes into the tool's traits, and so into its wrapper and the manifest. */
-  trait?: keyof Traits;
+  trait?: string;
   /** It may be written several times, with different values. */
   repeats?: true;
   /** It speaks of one declaration, so a tool that implements or wraps that one does not have it. */

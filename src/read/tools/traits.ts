@@ -8,7 +8,7 @@ const TRAIT_TAGS = TAG_NAMES.flatMap((name) => (TAGS[name].trait ? { name, trait
 
 /** What a tool's tags say about how it runs, in the order of the table of tags. A tag that repeats gives a list. */
 export function traitsOf(tags: readonly Tag[], sink: TagSink): Traits {
-  const traits: Partial<Record<keyof Traits, unknown>> = {};
+  const traits: Record<string, unknown> = {};
   for (const { name, trait } of TRAIT_TAGS) {
     const values = tagValues(name, tags, sink).flatMap(({ value }): unknown => value);
     if (values.length > 0) traits[trait] = TAGS[name].repeats ? [...new Set(values)] : values[0];

@@ -1,6 +1,7 @@
 import type { Judge } from "../libraries/judge-spec.js";
 import type { Json, JsonSchema, ObjectSchema } from "../schema/json-schema.js";
 import type { InputShape, Shape } from "../schema/shape.js";
+import type { TagTraits } from "./tag-traits.js";
 
 /** Where the value of one of the function's parameters comes from. Context paths are dotted. */
 export type Parameter =
@@ -42,20 +43,8 @@ export interface Form extends Pick<ToolSpec, "schemas" | "classes"> {
   schema: () => JsonSchema;
 }
 
-/** What a tool's comment and signature say about how it runs. A hint is `false` only where the author said so. */
-export interface Traits {
-  title?: string;
-  returnDirect?: true;
-  requiresApproval?: true;
-  readOnly?: boolean;
-  destructive?: boolean;
-  idempotent?: boolean;
-  openWorld?: boolean;
-  /** Milliseconds. */
-  timeout?: number;
-  /** The most characters of a result that a model is sent. */
-  resultLimit?: number;
-  groups?: string[];
+/** What a tool's comment and signature say about how it runs. */
+export interface Traits extends TagTraits {
   /** The function is an async generator, or gives an async iterable. */
   streams?: true;
   /** A resource's address, or its template. */
