@@ -1,7 +1,8 @@
 import type { Features } from "../../templates/runtime/calls/runnable.js";
 import { isCredential } from "../../templates/runtime/results/credentials.js";
+import { flattenUnion } from "../../templates/runtime/schema/walk.js";
 import { remember } from "../../templates/runtime/values.js";
-import { dereference, flattenUnion, isUntyped, nodesBelow, type Schema } from "../model/schema.js";
+import { dereference, isUntyped, nodesBelow, type Schema } from "../model/schema.js";
 import type { Tool } from "../model/tool.js";
 import { needsDecoding } from "../validators/nodes.js";
 

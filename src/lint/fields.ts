@@ -1,5 +1,6 @@
+import { flattenUnion } from "../../templates/runtime/schema/walk.js";
 import { extendPath } from "../model/path.js";
-import { dereference, flattenUnion, type Schema } from "../model/schema.js";
+import { dereference, type Schema } from "../model/schema.js";
 import type { Tool } from "../model/tool.js";
 
 /** A property that the model can set. */

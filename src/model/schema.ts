@@ -11,7 +11,6 @@ export type {
   JsonSchema,
   Native,
 } from "../../templates/runtime/schema/json-schema.js";
-export { without };
 
 /** A type in the model: what is published, and annotations that only the runtime reads. */
 export interface Schema extends Keywords<Schema>, ResultRules {
@@ -76,13 +75,6 @@ export function publish(schema: Schema): JsonSchema {
   const published: JsonSchema = mapChildren(without(schema, UNPUBLISHED), publish);
   if (schema.$defs) published.$defs = mapValues(schema.$defs, publish);
   return published;
-}
-
-/** What a node can be, with unions opened at any depth, each member once. `follow` leads from a reference to its target. */
-export function flattenUnion<Node extends { anyOf?: Node[] }>(node: Node, follow = (one: Node) => one): Node[] {
-  const met = new Set([node]);
-  for (const one of met) for (const next of one.anyOf ?? [follow(one)]) met.add(next);
-  return [...met].filter((one) => !one.anyOf && follow(one) === one);
 }
 
 /** The schemas nested in a node, in the order in which `mapChildren` meets them. */

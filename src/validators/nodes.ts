@@ -1,8 +1,9 @@
 import type { Keywords } from "../../templates/runtime/schema/json-schema.js";
 import type { ResultRules } from "../../templates/runtime/schema/shape.js";
 import { mapChildren } from "../../templates/runtime/schema/walk.js";
+import { without } from "../../templates/runtime/values.js";
 import { digest } from "../files/digest.js";
-import { type Direction, dereference, type Native, reaches, type Schema, without } from "../model/schema.js";
+import { type Direction, dereference, type Native, reaches, type Schema } from "../model/schema.js";
 
 /** One distinct subschema without its prose. Children are named by id, so equal subschemas are one node. */
 export interface ShapeNode {

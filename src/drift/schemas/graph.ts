@@ -1,7 +1,7 @@
 import type { JsonPrimitive, JsonSchema, Keywords } from "../../../templates/runtime/schema/json-schema.js";
-import { mapChildren, mapValues } from "../../../templates/runtime/schema/walk.js";
+import { flattenUnion, mapChildren, mapValues } from "../../../templates/runtime/schema/walk.js";
 import { addTo } from "../../model/multimap.js";
-import { dereference, flattenUnion } from "../../model/schema.js";
+import { dereference } from "../../model/schema.js";
 
 /** A schema with its references followed, so that names in `$defs` no longer matter. It may hold cycles. */
 export interface Node extends Keywords<Node> {

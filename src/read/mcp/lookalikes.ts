@@ -1,6 +1,7 @@
 // Results that are shaped like the SDK's `CallToolResult` and not typed so, as those of an existing server's handlers are.
 import { BLOCK_KEYS, CALL_RESULT_KEYS, hasOnlyKeys } from "../../../templates/runtime/mcp/lookalikes.js";
-import { DEFS_PREFIX, dereference, flattenUnion, isUntyped, nodesBelow, type Schema } from "../../model/schema.js";
+import { flattenUnion } from "../../../templates/runtime/schema/walk.js";
+import { DEFS_PREFIX, dereference, isUntyped, nodesBelow, type Schema } from "../../model/schema.js";
 import type { Tool } from "../../model/tool.js";
 
 /** A part of `root` as a schema of its own. */

@@ -1,7 +1,8 @@
 // A tool's result: its type, written or inferred, as the schema that it is pruned to.
 import { ts } from "ts-morph";
+import { without } from "../../../templates/runtime/values.js";
 import { type Finding, finding, type Place } from "../../diagnostics/finding.js";
-import { isUntyped, type Schema, without } from "../../model/schema.js";
+import { isUntyped, type Schema } from "../../model/schema.js";
 import type { ToolOutput } from "../../model/tool.js";
 import type { TagSink } from "../comments/interpret.js";
 import type { Tag } from "../comments/scan.js";

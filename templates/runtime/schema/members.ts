@@ -1,7 +1,7 @@
 import { type Fields, kindOf, read } from "../values.js";
 import type { Keywords } from "./json-schema.js";
 import type { InputShape } from "./shape.js";
-import { mapChildren } from "./walk.js";
+import { flattenUnion, mapChildren } from "./walk.js";
 
 type Walkable<Node> = Keywords<Node> & { ref?: () => Node };
 
@@ -11,8 +11,7 @@ export function resolve<Node extends Walkable<Node>>(shape: Node): Node {
 
 /** The alternatives of a shape, none of them a reference or a union. A shape that is no union has one. */
 export function membersOf<Node extends Walkable<Node>>(shape: Node): Node[] {
-  const resolved = resolve(shape);
-  return resolved.anyOf ? resolved.anyOf.flatMap((member) => membersOf(member)) : [resolved];
+  return shape.anyOf || shape.ref ? flattenUnion(shape, resolve) : [shape];
 }
 
 /** Whether a shape, or any that it leads to, passes the test. */

@@ -23,6 +23,22 @@ export function mapChildren<From, To>(node: Keywords<From>, change: (child: From
   return copy;
 }
 
+/** What a node can be, with unions opened at any depth, each member once. `follow` leads from a reference to its target. */
+export function flattenUnion<Node extends { anyOf?: Node[] }>(node: Node, follow = (one: Node): Node => one): Node[] {
+  const members: Node[] = [];
+  const met = new Set<Node>();
+  function visit(one: Node): void {
+    if (met.has(one)) return;
+    met.add(one);
+    const target = follow(one);
+    if (target !== one) visit(target);
+    else if (one.anyOf) one.anyOf.forEach(visit);
+    else members.push(one);
+  }
+  visit(node);
+  return members;
+}
+
 /** A copy of an object with its keys sorted, so that equal objects give equal JSON. */
 export function sortKeys(object: object): Record<string, unknown> {
   return Object.fromEntries(Object.entries(object).sort(([left], [right]) => (left < right ? -1 : 1)));

@@ -1,11 +1,11 @@
 // Rules: https://developers.openai.com/api/docs/guides/structured-outputs
 import type { JsonSchema, ObjectSchema } from "../../runtime/schema/json-schema.js";
-import { mapValues } from "../../runtime/schema/walk.js";
+import { flattenUnion, mapValues } from "../../runtime/schema/walk.js";
 import { describeRefused, isHugeNumber } from "./describe.js";
 import type { Dialect } from "./dialect.js";
 import { withPlainRoot } from "./foreign.js";
 import { isDecodable, isJavaScriptOnly } from "./patterns.js";
-import { type Definitions, isolateReference, measure, reachable, sum } from "./references.js";
+import { type Definitions, isolateReference, measure, sum } from "./references.js";
 import { copyOf, fieldPath, type NodePlace, rewrite, type SchemaNode } from "./rewrite.js";
 import { STRICT_FORMATS, type StrictForm, type StrictObstacle, strictForm } from "./strict.js";
 
@@ -20,8 +20,7 @@ const OPENAI_STRICT_KEYWORDS = /^(enum|m(in|ax)(imum|Items)|exclusiveM(in|ax)imu
 const lengthOf = (values: unknown[]): number => sum(values.map((value) => String(value).length));
 
 function allowsNull(schema: JsonSchema, definitions: Definitions): boolean {
-  const members = reachable(schema, (node) => node.anyOf ?? [definitions.get(node.$ref) ?? node]);
-  return [...members].some((member) => member.type === "null");
+  return flattenUnion(schema, (node) => definitions.get(node.$ref) ?? node).some((member) => member.type === "null");
 }
 
 const openAiObstacles = (definitions: Definitions) => (node: SchemaNode, site: NodePlace) =>

@@ -24,7 +24,7 @@ export function childrenOf(node: SchemaNode): JsonSchema[] {
 }
 
 /** All that `next` leads to from `start`, which is included. */
-export function reachable<Node>(start: Node, next: (node: Node) => Node[]): Set<Node> {
+function reachable<Node>(start: Node, next: (node: Node) => Node[]): Set<Node> {
   const nodes = new Set([start]);
   // A set's iterator also visits what is added on the way, and each node once.
   for (const node of nodes) for (const child of next(node)) nodes.add(child);
