@@ -53,7 +53,9 @@ export function bindTools<Tools extends AnyTool, Needs>(
 ): McpBinding {
   const { name = "toolcast", version = "0.0.0", title, description, websiteUrl, icons }: McpOptions<Needs> = options;
   const { instructions, bus = new InMemoryServerEventBus() }: McpOptions<Needs> = options;
-  const introduction = JSON.parse(JSON.stringify({ name, version, title, description, websiteUrl, icons }));
+  const introduction = JSON.parse(
+    JSON.stringify({ name, version, title, description, websiteUrl, icons }),
+  ) as Implementation;
   const notify = notifierOf(bus);
   const service: Service = startService(registry as RegistrySource, options, notify);
   const onListen = typeof registry === "function" ? interceptListens(bus) : undefined;

@@ -134,7 +134,7 @@ export function encodeMcpResult(spec: Runnable, run: Run, message: ToolMessage):
     result = sendCallResult(spec, run, message);
   } else if (answer) {
     message.content = asSentJson(value);
-    result = JSON.parse(message.content);
+    result = JSON.parse(message.content) as object;
   }
   if (!result) {
     encodeToolResult(spec.envelope ? { ...spec, output: spec.envelope } : spec, run, message);

@@ -8,7 +8,7 @@ const contentOfData = /* @__PURE__ */ new WeakMap<object, string>();
 
 export function parsedOrNothing(text: string): Json | undefined {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text) as Json;
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 import type { Encoding, Run, Runnable } from "../calls/runnable.js";
+import type { Json } from "../schema/json-schema.js";
 import type { Shape } from "../schema/shape.js";
-import type { ToolMessage } from "../types/call.js";
+import type { ResourceLink, ToolMessage } from "../types/call.js";
 import { show } from "../words.js";
 import { budgetOf, setText, textStart } from "./budget.js";
 import { type CountedCut, fittedJson } from "./cut.js";
@@ -34,12 +35,12 @@ export function encodeToolResult(spec: Runnable, run: Run, message: ToolMessage)
   const fitted = (shape: Shape, value: unknown) =>
     JSON.parse(fittedJson(partOrNull(planOf(shape), value, undefined, "", state), budget, state, cuts));
   if (data !== undefined || spec.output) {
-    message.data = fitted(spec.output ?? ANYTHING, data);
+    message.data = fitted(spec.output ?? ANYTHING, data) as Json;
     refuseEmpty(state);
   }
   if (links) {
     const first = cuts.length;
-    message.links = fitted(LINKS, links);
+    message.links = fitted(LINKS, links) as ResourceLink[];
     for (const cut of cuts.slice(first)) cut.path.unshift("links");
   }
   const words = text.trim() ? text : "The tool finished.";

@@ -1,4 +1,5 @@
 import type { Encoding, Run, Runnable } from "../calls/runnable.js";
+import type { Json } from "../schema/json-schema.js";
 import type { ToolMessage } from "../types/call.js";
 import { clip, count, describe, show, showPath } from "../words.js";
 import { budgetOf, cutLine } from "./budget.js";
@@ -79,7 +80,7 @@ function sendData(part: ResultPart, message: ToolMessage, state: Encoding): void
       isDone = line.length <= reserved || json.length + line.length <= budget;
       reserved = line.length;
       message.content = (json + line).slice(0, budget);
-      message.data = JSON.parse(json);
+      message.data = JSON.parse(json) as Json;
     }
   }
   refuseEmpty(state);

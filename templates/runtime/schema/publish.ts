@@ -7,7 +7,7 @@ import type { InputShape } from "./shape.js";
  * Schemas would otherwise be most of a bundle, though shapes already say all but this.
  */
 export function describedSchema(root: InputShape, descriptions: string): ObjectSchema {
-  return JSON.parse(schemaText(root, descriptions));
+  return JSON.parse(schemaText(root, descriptions)) as ObjectSchema;
 }
 
 export function schemaText(root: InputShape, descriptions: string): string {

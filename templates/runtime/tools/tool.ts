@@ -80,7 +80,7 @@ export function wrapFunction<
     if (!/^draft-(07|2020-12)$/.test(target)) throw new TypeError(`Ask for draft-07 or draft-2020-12, not ${target}.`);
     const converted = target === "draft-07" && spec().uses.toDraft07?.(tool.inputSchema);
     // A copy each time, because some frameworks edit the schema that they are given.
-    return JSON.parse(JSON.stringify(converted || tool.inputSchema));
+    return JSON.parse(JSON.stringify(converted || tool.inputSchema)) as Record<string, unknown>;
   };
   const tool: Executable & Record<"invoke" | "func", unknown> & { schema: { "~spec": unknown } } = {
     name,

@@ -22,7 +22,7 @@ export const fieldPath = (parent: string, name: string): string => (parent === "
 export const referenceTo = (name: string): string => DEFS_PREFIX + escapePointerStep(name);
 
 /** A copy that shares nothing, since SDKs and callers edit the definitions that they are given. */
-export const copyOf = <Value extends object>(value: Value): Value => JSON.parse(JSON.stringify(value));
+export const copyOf = <Value extends object>(value: Value): Value => JSON.parse(JSON.stringify(value)) as Value;
 
 /**
  * The one walk that every dialect uses: a new schema with `change` applied to each node, children first.

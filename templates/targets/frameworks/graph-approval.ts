@@ -38,7 +38,8 @@ async function askPerson(batch: Batch, interrupt: Interrupt | undefined): Promis
   try {
     const answer = interrupt({ actionRequests: actions, reviewConfigs }) as { decisions?: unknown } | null | undefined;
     const given = answer?.decisions;
-    const decisions = Array.isArray(given) && given.length === actions.length ? given : [];
+    const decisions =
+      Array.isArray(given) && given.length === actions.length ? (given as ({ type?: unknown } | null)[]) : [];
     return { approved: new Set(actions.filter((_, index) => decisions[index]?.type === "approve")) };
   } catch (thrown) {
     return { thrown };

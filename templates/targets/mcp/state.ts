@@ -23,7 +23,7 @@ const UNSIGNED = "toolcast:";
 
 function unsignedState(text: string): CallState {
   if (!text.startsWith(UNSIGNED)) return { answers: {}, own: text };
-  const { answers, own } = JSON.parse(text.slice(UNSIGNED.length));
+  const { answers, own } = JSON.parse(text.slice(UNSIGNED.length)) as CallState;
   return { answers: { ...answers }, own: typeof own === "string" ? own : undefined };
 }
 

@@ -28,7 +28,7 @@ export function offersOf<Tool extends Advertised>(
     const form = strictFormOf?.(tool.inputSchema);
     const shared = form?.ok ? form.schema : derivedFrom(tool.inputSchema, dialect.loose);
     const strict = form?.ok ?? false;
-    const schema = JSON.parse(derivedFrom(shared, JSON.stringify));
+    const schema = JSON.parse(derivedFrom(shared, JSON.stringify)) as WireSchema;
     return { tool, schema, strict, nullMeansAbsent: strict && dialect.nullMeansAbsent === true };
   });
 }

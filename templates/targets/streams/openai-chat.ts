@@ -79,7 +79,7 @@ export async function collectOpenAiChat<Chunk extends { choices: unknown }>(
         const choice = remember(choices, index, () => ({
           message: { role: "assistant", content: null, refusal: null },
           calls: [],
-          byIndex: new Map(),
+          byIndex: new Map<number | undefined, ChatCallDelta>(),
         }));
         const { tool_calls, ...said } = delta ?? {};
         appendDelta(choice.message, said);
