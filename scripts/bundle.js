@@ -75,7 +75,8 @@ const builds = await Promise.all([
     entryPoints: {
       "cli-code": "src/cli/main.ts",
       "shard-code": "src/pipeline/shard-process.ts",
-      bytecode: "src/cache/bytecode.ts",
+      cli: "src/cli/launch.ts",
+      shard: "src/pipeline/shard-launch.ts",
     },
     plugins: [editingApi, onDemand],
     minifyWhitespace: true,
@@ -94,13 +95,6 @@ const builds = await Promise.all([
   bundlePage(),
 ]);
 await Promise.all([server, writeCompiler("dist/typescript.cjs")]);
-
-for (const name of ["cli", "shard"]) {
-  writeFileSync(
-    `dist/${name}.cjs`,
-    `require("./bytecode.cjs").requireWithBytecode(require.resolve("./${name}-code.cjs"));\n`,
-  );
-}
 
 // A loader must be CommonJS, and its only export.
 writeFileSync(

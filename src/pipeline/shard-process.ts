@@ -7,9 +7,8 @@ import { readLean } from "../read/index.js";
 import { partsOf } from "./parts.js";
 import type { ShardJob, ShardResult } from "./shards.js";
 
-progress.subscribe((step) => process.send?.(step));
-
-process.once("message", async ({ survey, project, paths, destination }: ShardJob) => {
+process.once("message", async ({ survey, project, paths, destination, isWatched }: ShardJob) => {
+  if (isWatched) progress.subscribe((step) => process.send?.(step));
   const reading = await readLean({ ...survey, disk: openDisk() }, project, paths);
   const tools = [...reading.files.values()].flatMap((file) => file.tools).sort(byName);
   const parts = destination && !reading.leaksGlobals ? await partsOf(tools, destination, {}) : {};

@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { without } from "../../templates/runtime/values.js";
 import type { Survey, SurveyedProject } from "../config/survey.js";
 import type { Destination } from "../emit/wrapper.js";
+import { OPTIMIZE_LATE } from "../engine.js";
 import { PACKAGE_ROOT } from "../installation.js";
-import { announce } from "../progress.js";
+import { announce, progress } from "../progress.js";
 import type { ProjectReading } from "../read/index.js";
 import type { Parts } from "./parts.js";
 
@@ -19,7 +20,12 @@ const MAX_SHARDS = 6;
  * With every core at work, the optimising compiler and the collector's own threads take more time than they give back.
  * Most of what a shard makes lives until its end, so its heap starts large.
  */
-const ENGINE_FLAGS = ["--no-opt", "--single-threaded-gc", "--min-semi-space-size=16", "--initial-old-space-size=400"];
+const ENGINE_FLAGS = [
+  OPTIMIZE_LATE ?? "--no-opt",
+  "--single-threaded-gc",
+  "--min-semi-space-size=16",
+  "--initial-old-space-size=400",
+];
 
 /** Asks the shards to emit what they read too, and receives it. */
 export interface Emitting {
@@ -32,6 +38,8 @@ export interface ShardJob {
   project: SurveyedProject;
   paths: string[];
   destination: Destination | undefined;
+  /** Someone is shown its progress. */
+  isWatched: boolean;
 }
 
 export interface ShardResult extends ProjectReading {
@@ -52,7 +60,9 @@ export async function readInShards(
 
   const jobs = Array.from({ length: count }, (_, shard) => paths.filter((_path, index) => index % count === shard));
   const results = await Promise.all(
-    jobs.map((own) => runShard({ survey, project, paths: own, destination: emitting?.destination })),
+    jobs.map((own) =>
+      runShard({ survey, project, paths: own, destination: emitting?.destination, isWatched: progress.hasSubscribers }),
+    ),
   );
   const finished = results.filter((result) => result !== undefined);
   if (finished.some((result) => result.leaksGlobals)) return [];
