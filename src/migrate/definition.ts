@@ -99,13 +99,18 @@ function langChainDefinition(call: DefiningCall["call"], inlined: Inlined): OldD
   };
 }
 
+function hasStringType(node: Node): boolean {
+  if (Node.isObjectLiteralExpression(node)) return false;
+  const type = node.getType();
+  return type.isString() || type.isStringLiteral() || type.isTemplateLiteral();
+}
+
 /** `tool(name, description?, shape?, annotations?, handler)`, whose middle the SDK tells apart by the values. */
 function positionalOptions(middle: Node[], inlined: Inlined): Members {
   const members: Members = new Map();
   for (const node of middle) {
-    const type = node.getType();
     const value = constantValue(node, inlined);
-    const isText = typeof value === "string" || type.isString() || type.isStringLiteral() || type.isTemplateLiteral();
+    const isText = typeof value === "string" || hasStringType(node);
     const isHints = members.has("inputSchema") || (isRecord(value) && Object.keys(value).length > 0);
     members.set(isText ? "description" : isHints ? "annotations" : "inputSchema", node);
   }

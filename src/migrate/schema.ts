@@ -5,7 +5,7 @@ import type { FileContext } from "./file-context.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
 import { isZod } from "./packages.js";
 import { plainType } from "./plain-type.js";
-import { bare, contains, ownDeclarationsOf, referencesIn, topStatement } from "./syntax.js";
+import { bare, contains, originOf, ownDeclarationsOf, referencesIn, topStatement } from "./syntax.js";
 import { type Edit, editedText } from "./text.js";
 
 export interface SchemaType {
@@ -47,8 +47,20 @@ export function refusesUnknownKeys(schema: Node, isShape: boolean): boolean {
   throw new NotConvertible(schema, "its schema refuses unknown keys in some objects and strips them in others", next);
 }
 
+/** The name of the function or method of zod that this node calls. */
+function zodCallName(node: Node | undefined): string | undefined {
+  const callee = Node.isCallExpression(node) ? node.getExpression() : undefined;
+  return Node.isPropertyAccessExpression(callee) && isZod(originOf(callee.getNameNode()))
+    ? callee.getName()
+    : undefined;
+}
+
 /** Whether this is MCP's raw shape, `{ city: z.string() }`. Anything but that or a zod object is refused. */
 export function isRawShape(schema: Node, allowsShape: boolean): boolean {
+  // To give an argument's type, the compiler resolves the whole call, which is slow. The usual forms are told by syntax.
+  if (zodCallName(schema) === "object") return false;
+  const isField = (one: Node) => Node.isPropertyAssignment(one) && zodCallName(one.getInitializer()) !== undefined;
+  if (allowsShape && Node.isObjectLiteralExpression(schema) && schema.getProperties().every(isField)) return true;
   const type = schema.getType();
   const isSchema = (one: typeof type) => isZod(one.getProperty("safeParse")?.getDeclarations()[0]);
   if (isSchema(type)) {
