@@ -1,17 +1,11 @@
 // Reading files as they were at a commit. Paths are relative to the folder that git is run in.
-import { spawnSync } from "node:child_process";
 import { CannotRun } from "../diagnostics/cannot-run.js";
+import { runGit } from "../files/git.js";
 
-function git(cwd: string, ...args: string[]): { ok: boolean; output: string; complaint: string } {
-  const result = spawnSync("git", ["--literal-pathspecs", ...args], { cwd, maxBuffer: Infinity });
-  if (result.error) {
-    throw new CannotRun(
-      `Could not run git (${result.error.message}).`,
-      "Install it, or give --against a manifest file.",
-    );
-  }
-  const complaint = result.stderr.toString().trim().split("\n", 1)[0] ?? "";
-  return { ok: result.status === 0, output: new TextDecoder().decode(result.stdout), complaint };
+function git(cwd: string, ...args: string[]) {
+  const answer = runGit(cwd, args);
+  if (!answer.error) return answer;
+  throw new CannotRun(`Could not run git (${answer.complaint}).`, "Install it, or give --against a manifest file.");
 }
 
 function mustGit(cwd: string, ...args: string[]): string {

@@ -1,9 +1,9 @@
 // Everything that a user wrote enters generated code through this file.
+import { isIdentifier } from "../../templates/targets/code/type-text.js";
 import { quote } from "../model/json.js";
 
 export { quote };
 
-const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 const LINE_WIDTH = 100;
 
 /** Code to be printed as it is within a literal. */
@@ -15,13 +15,13 @@ export class RawCode {
   }
 }
 
-export const propertyKey = (name: string): string => (IDENTIFIER.test(name) ? name : quote(name));
+export const propertyKey = (name: string): string => (isIdentifier(name) ? name : quote(name));
 
 /** Written plainly, `__proto__` would set the prototype, and `toString` would have its type taken from `Object`. */
 const literalKey = (name: string) => (name in Object.prototype ? `[${quote(name)} as string]` : propertyKey(name));
 
 export function member(object: string, name: string): string {
-  return IDENTIFIER.test(name) ? `${object}.${name}` : `${object}[${quote(name)}]`;
+  return isIdentifier(name) ? `${object}.${name}` : `${object}[${quote(name)}]`;
 }
 
 /** Each `@` is escaped, since compilers and bundlers obey tags such as `@internal`. */

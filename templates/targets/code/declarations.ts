@@ -1,17 +1,14 @@
 // Tools as the TypeScript that a model reads before it writes a program.
+
 import type { JsonSchema } from "../../runtime/schema/json-schema.js";
 import { referencedName } from "../../runtime/schema/pointers.js";
 import { mapChildren } from "../../runtime/schema/walk.js";
 import type { AnyTool } from "../../runtime/types/tool.js";
+import { commentedType, declaredKey, type TypeStyle, typeText } from "./type-text.js";
 
 /** The keywords that the type itself shows. Any other goes into the comment. */
 const SHOWN_BY_TYPE =
   /^(type|enum|anyOf|properties|required|additionalProperties|propertyNames|(prefixI|i)tems|description|\$.*)$/;
-
-export const isIdentifier = (name: string): boolean => /^[A-Za-z_$][\w$]*$/.test(name);
-
-/** Unquoted, `new` would declare a constructor. */
-const declaredKey = (name: string) => (isIdentifier(name) && name !== "new" ? name : JSON.stringify(name));
 
 function declarationComment(...parts: (string | false | undefined)[]): string {
   const text = parts.filter(Boolean).join(" ").replace(/\s+/g, " ").replace(/\*\//g, "*\\/").trim();
@@ -27,44 +24,22 @@ function schemaComment(schema: JsonSchema): string {
   return declarationComment(schema.description, schema.type === "integer" && "@integer", ...tags);
 }
 
-/** Gives the name under which a `$ref` is declared. */
-type NameOfRef = (ref: string) => string;
-
-const commentedType = (schema: JsonSchema, nameOf: NameOfRef) => schemaComment(schema) + typeText(schema, nameOf);
-
-function listType(item: JsonSchema, nameOf: NameOfRef): string {
-  const text = commentedType(item, nameOf);
-  return item.anyOf || (item.enum?.length ?? 0) > 1 ? `(${text})[]` : `${text}[]`;
-}
-
-function arrayType({ prefixItems, items = {}, minItems = 0 }: JsonSchema, nameOf: NameOfRef): string {
-  if (!prefixItems && items) return listType(items, nameOf);
-  const positions = (prefixItems ?? []).map((item, index) =>
-    index < minItems ? commentedType(item, nameOf) : `(${commentedType(item, nameOf)})?`,
-  );
-  return `[${[...positions, ...(items ? [`...${listType(items, nameOf)}`] : [])].join(", ")}]`;
-}
-
-function objectType(schema: JsonSchema, nameOf: NameOfRef): string {
-  const { properties = {}, required = [], additionalProperties: rest, propertyNames: keys } = schema;
-  const members = Object.entries(properties).map(([name, property]) => {
-    const key = declaredKey(name) + (required.includes(name) ? "" : "?");
-    return `${schemaComment(property)}${key}: ${typeText(property, nameOf)}`;
-  });
-  const declared = `{${members.join("; ")}}`;
-  if (!rest) return declared;
-  const record = `Record<${keys ? commentedType(keys, nameOf) : "string"}, ${commentedType(rest, nameOf)}>`;
-  const others = keys?.enum ? `Partial<${record}>` : record;
-  return members.length > 0 ? `(${declared} & ${others})` : others;
-}
-
-function typeText(schema: JsonSchema, nameOf: NameOfRef): string {
-  if (schema.$ref) return nameOf(schema.$ref);
-  if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(" | ") || "never";
-  if (schema.anyOf) return schema.anyOf.map((member) => commentedType(member, nameOf)).join(" | ");
-  if (schema.type === "array") return arrayType(schema, nameOf);
-  if (schema.type === "object") return objectType(schema, nameOf);
-  return schema.type === "integer" ? "number" : (schema.type ?? "any");
+/** As short as it can be, with what a type cannot say in comments. */
+function styleForModel(nameOf: TypeStyle["nameOf"]): TypeStyle {
+  const style: TypeStyle = {
+    nameOf,
+    quote: JSON.stringify,
+    commentOn: schemaComment,
+    anything: "any",
+    objectOf(fields, { additionalProperties: rest, propertyNames: keys }) {
+      const declared = `{${fields.join("; ")}}`;
+      if (!rest) return declared;
+      const record = `Record<${keys ? commentedType(keys, style) : "string"}, ${commentedType(rest, style)}>`;
+      const others = keys?.enum ? `Partial<${record}>` : record;
+      return fields.length > 0 ? `(${declared} & ${others})` : others;
+    },
+  };
+  return style;
 }
 
 /** A definition with all that it refers to, as text. Two tools may give one name to different types. */
@@ -84,7 +59,7 @@ export function declareTools(tools: readonly AnyTool[]): string {
 
   function rootType({ $defs = {}, ...root }: JsonSchema): string {
     const named = new Map<string, string>();
-    const nameOf: NameOfRef = (ref) => {
+    const style: TypeStyle = styleForModel((ref) => {
       const known = named.get(ref);
       if (known) return known;
       const wanted = referencedName(ref);
@@ -98,16 +73,16 @@ export function declareTools(tools: readonly AnyTool[]): string {
       named.set(ref, name);
       namesByKey.set(key, name);
       const body = $defs[wanted] ?? {};
-      aliases.push(`${schemaComment(body)}type ${name} = ${typeText(body, nameOf)};\n`);
+      aliases.push(`${schemaComment(body)}type ${name} = ${typeText(body, style)};\n`);
       return name;
-    };
-    return commentedType(root, nameOf);
+    });
+    return commentedType(root, style);
   }
 
   const members = tools.map(({ name, description, requiresApproval, inputSchema, outputSchema }) => {
     const comment = declarationComment(description, requiresApproval && "Needs approval.").trimEnd();
     const result = outputSchema ? rootType(outputSchema) : "any";
-    return `${comment}\n${declaredKey(name)}(args: ${rootType(inputSchema)}): Promise<${result}>;\n`;
+    return `${comment}\n${declaredKey(name, { quote: JSON.stringify })}(args: ${rootType(inputSchema)}): Promise<${result}>;\n`;
   });
   return `${aliases.join("")}declare const tools: {\n${members.join("")}};\n`;
 }

@@ -9,9 +9,9 @@ import type { Signal } from "../../runtime/types/platform.js";
 import type { Registry } from "../../runtime/types/registry.js";
 import { read } from "../../runtime/values.js";
 import { clip } from "../../runtime/words.js";
-import { isIdentifier } from "./declarations.js";
 import type { CodeLimits, RequestedCall, Step } from "./sandbox.js";
 import type { Running } from "./threads.js";
+import { isIdentifier } from "./type-text.js";
 
 const ABORTED = "The program was aborted.";
 const MAX_LISTED_CALLS = 20;

@@ -8,6 +8,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { ToolError } from "../../runtime/calls/errors.js";
+import { fingerprint } from "../providers/fingerprint.js";
 import { ANSWER_SECONDS, showsForms } from "./forms.js";
 
 /** Ends a run whose question must go to the client first. The function runs again from the top with the answer. */
@@ -30,14 +31,6 @@ const QUESTION_KINDS = {
   "sampling/createMessage": { kind: "sampling", capability: "sampling", words: "ask its model" },
   "roots/list": { kind: "roots", capability: "roots", words: "list its roots" },
 } as const;
-
-/** 64-bit FNV-1a. It tells questions apart and guards nothing, since the client may answer as it likes. */
-function fingerprint(text: string): string {
-  let hash = BigInt("0xcbf29ce484222325");
-  const prime = BigInt("0x100000001b3");
-  for (let at = 0; at < text.length; at++) hash = BigInt.asUintN(64, (hash ^ BigInt(text.charCodeAt(at))) * prime);
-  return hash.toString(36);
-}
 
 /** The questions of one run of a function. It adds to `answers`, which outlives the run. */
 export function startQuestions(server: Server, { mcpReq }: ServerContext, answers: Record<string, unknown>): Questions {
