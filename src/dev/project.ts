@@ -3,21 +3,18 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { watch } from "chokidar";
-import { openStore } from "../cache/store.js";
 import { loadConfig } from "../config/load.js";
 import { nearestPackage } from "../config/package.js";
 import { survey } from "../config/survey.js";
 import { failureText } from "../diagnostics/failure.js";
-import { type Finding, hasError } from "../diagnostics/finding.js";
-import { textsIn } from "../files/disk.js";
 import { absolutePath, withSlashes } from "../files/paths.js";
+import { rebuild } from "../jobs/rebuild.js";
 import { recordedSelection } from "../output/stored-manifest.js";
-import { writeOutput } from "../output/write.js";
-import { build } from "../pipeline/index.js";
+import { unpacked } from "../pipeline/index.js";
 import { compile } from "../serve/compile.js";
 import { PROGRAM_FILE } from "../serve/job.js";
 import { environment, inPlace } from "../serve/launch.js";
-import type { GeneratorOptions } from "../watch/generator.js";
+import { createGenerator, type GeneratorOptions } from "../watch/generator.js";
 import { watchProject } from "../watch/watcher.js";
 import type { PageProblem, Snapshot } from "./protocol.js";
 import { createRunner, type Runner } from "./runner.js";
@@ -47,6 +44,8 @@ const errorOf = (message: string, detail?: string): PageProblem => ({
   message,
   ...(detail && { detail }),
 });
+
+const failureOf = (text: string) => errorOf(text.replace(/^toolcast: /, "").trim());
 
 /** Resolves after the first build. Only a config or an environment file that cannot be read at the start is thrown. */
 export async function openProject(options: DevOptions, onDeleted: (paths: string[]) => void): Promise<DevProject> {
@@ -79,18 +78,11 @@ export async function openProject(options: DevOptions, onDeleted: (paths: string
     publish("supplied" in result ? result : {});
   });
 
-  async function generate(): Promise<Built & { errors: Finding[] }> {
-    const config = loadConfig(options, recordedSelection);
-    const store = openStore(config, options);
-    const found = survey(config);
-    const result = await build(config, store, found);
-    for (const path of [...found.searched, ...textsIn(result.observations)]) inputs.add(path);
-    const written = hasError(result.findings) ? undefined : writeOutput(config, result.files, found.disk);
-    const { findings } = written ?? result;
-    if (written?.leftover.length && findings.length === 0) onDeleted(written.leftover);
-    store.save();
-    return { ...result, config, errors: findings.filter(({ severity }) => severity === "error") };
-  }
+  const generate = createGenerator(
+    () => loadConfig(options, recordedSelection),
+    options,
+    (config, store) => rebuild(survey(config), store),
+  );
 
   /** Gives what the bundler could not compile. A save that leaves the program as it was keeps its process and state. */
   async function load(sources: Built): Promise<PageProblem[]> {
@@ -109,30 +101,29 @@ export async function openProject(options: DevOptions, onDeleted: (paths: string
     return [];
   }
 
-  async function rebuild(): Promise<void> {
-    try {
-      const { errors, ...result } = await generate();
-      if (errors.length > 0) buildErrors = problemsOf(errors, result);
-      else {
-        built = result;
-        // The page need not wait for the bundler.
-        publish({ version: snapshot.version + 1, entries: entriesOf(result), targets: targetsOf(result.config) });
-        buildErrors = await load(result);
-      }
-    } catch (error) {
-      buildErrors = [
-        errorOf(
-          failureText(error)
-            .replace(/^toolcast: /, "")
-            .trim(),
-        ),
-      ];
-    }
+  /** Gives the errors that keep the source from running. */
+  async function generateAndLoad(): Promise<PageProblem[]> {
+    const { run, failure = "", inputs: read } = await generate();
+    for (const path of read) inputs.add(path);
+    if (!run) return [failureOf(failure)];
+    const { built: packed, findings, deleted } = run.result;
+    const result = { ...packed, ...unpacked(packed), config: run.config };
+    const errors = findings.filter(({ severity }) => severity === "error");
+    if (errors.length > 0) return problemsOf(errors, result);
+    if (deleted.length > 0) onDeleted(deleted);
+    built = result;
+    // The page need not wait for the bundler.
+    publish({ version: snapshot.version + 1, entries: entriesOf(result), targets: targetsOf(result.config) });
+    return load(result);
+  }
+
+  async function refresh(): Promise<void> {
+    buildErrors = await generateAndLoad().catch((error) => [failureOf(failureText(error))]);
     publish();
   }
 
   function cycle(): Promise<void> {
-    last = last.then(rebuild);
+    last = last.then(refresh);
     saved?.start(last);
     saved = undefined;
     return last;

@@ -29,7 +29,7 @@ export interface Build<Entry = Tool> extends Reading<Entry> {
 /** Gives the tools that the output is to hold. */
 type Choose = (tools: PackedTool[]) => PackedTool[];
 
-const unpacked = (reading: ByKind<PackedTool>) => byKind(ofEveryKind(reading).map(unpack));
+export const unpacked = (reading: ByKind<PackedTool>): ByKind<Tool> => byKind(ofEveryKind(reading).map(unpack));
 
 /** Source into the model. `store` holds earlier work, and is given this run's. */
 export async function read(config: Config, store: Store = NO_STORE): Promise<Reading> {

@@ -6,6 +6,7 @@ import { findSources } from "../config/sources.js";
 import type { Finding } from "../diagnostics/finding.js";
 import { textReport } from "../diagnostics/text.js";
 import { absolutePath, isInside, withSlashes } from "../files/paths.js";
+import { generate as generateOutput } from "../jobs/generate.js";
 import { recordedSelection } from "../output/stored-manifest.js";
 import { createGenerator, type Generation } from "../watch/generator.js";
 import { isOutputFile } from "../watch/output-file.js";
@@ -53,7 +54,7 @@ export function openOutput(given: PluginOptions, folder?: string): Output {
   const readConfig = () => loadConfig(options, recordedSelection);
   const { root, out } = readConfig();
   const outFolder = absolutePath(realpathSync(root), out);
-  const generate = createGenerator(readConfig, { cache: given.cache });
+  const generate = createGenerator(readConfig, given, generateOutput);
   let latest: Promise<Status> | undefined;
   function refresh(): Promise<Status> {
     latest = generate().then(statusOf);

@@ -1,16 +1,16 @@
-import { type CacheOption, openStore } from "../cache/store.js";
+import { type CacheOption, openStore, type Store } from "../cache/store.js";
 import type { Config } from "../config/config.js";
 import type { Options } from "../config/load.js";
 import { failureText } from "../diagnostics/failure.js";
 import { hasError } from "../diagnostics/finding.js";
 import { absolutePath, isInside } from "../files/paths.js";
-import { type Generated, generate } from "../jobs/generate.js";
+import type { Generated } from "../jobs/generated.js";
 import { isOutputFile } from "./output-file.js";
 
 /** One attempt to bring the output up to date. */
-export interface Generation {
+export interface Generation<Result = Generated> {
   /** Absent if the run could not finish. `failure` then says why. */
-  run?: { config: Config; result: Generated };
+  run?: { config: Config; result: Result };
   failure?: string;
   /** Whether the output now matches the source. */
   isCurrent: boolean;
@@ -22,21 +22,20 @@ export interface Generation {
 
 export type GeneratorOptions = Options & CacheOption;
 
-interface Writing extends Pick<GeneratorOptions, "cache"> {
-  /** Writes over files instead of replacing them. On Linux, `node --watch` loses sight of a file that is replaced. */
-  inPlace?: boolean;
-}
-
 /** Gives a function that generates and never rejects. Runs never overlap, and callers who wait for one share the next. */
-export function createGenerator(readConfig: () => Config, { cache, inPlace }: Writing): () => Promise<Generation> {
+export function createGenerator<Result extends Generated>(
+  readConfig: () => Config,
+  { cache }: CacheOption,
+  generate: (config: Config, store: Store) => Promise<Result>,
+): () => Promise<Generation<Result>> {
   const inputs = new Set<string>();
   let lastFindings = "[]";
 
-  async function attempt(): Promise<Generation> {
-    let outcome: Pick<Generation, "run" | "failure">;
+  async function attempt(): Promise<Generation<Result>> {
+    let outcome: Pick<Generation<Result>, "run" | "failure">;
     try {
       const config = readConfig();
-      const result = await generate(config, openStore(config, { cache }), inPlace);
+      const result = await generate(config, openStore(config, { cache }));
       const out = absolutePath(config.root, config.out);
       for (const path of result.inputs) if (!(isInside(out, path) && isOutputFile(path))) inputs.add(path);
       if (config.file) inputs.add(config.file);
@@ -51,7 +50,7 @@ export function createGenerator(readConfig: () => Config, { cache, inPlace }: Wr
   }
 
   let last: Promise<unknown> = Promise.resolve();
-  let next: Promise<Generation> | undefined;
+  let next: Promise<Generation<Result>> | undefined;
   return () => {
     next ??= last.then(() => {
       next = undefined;

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { loadConfig } from "../../config/load.js";
 import { failureText } from "../../diagnostics/failure.js";
 import { absolutePath } from "../../files/paths.js";
+import { generate as generateOutput } from "../../jobs/generate.js";
 import { type Command, startCommand } from "../../watch/command.js";
 import { createGenerator, type Generation } from "../../watch/generator.js";
 import { MAY_HOLD_TOOLS, watchProject } from "../../watch/watcher.js";
@@ -23,7 +24,13 @@ export async function run(flags: Flags, words: string[]): Promise<number> {
   }
   process.env[WATCHED] = absolutePath(root, out);
 
-  const generate = createGenerator(() => loadConfig(flags), { cache: flags.cache, inPlace: words.length > 0 });
+  // On Linux, `node --watch` loses sight of a file that is replaced, so files are written over while a command runs.
+  const inPlace = words.length > 0;
+  const generate = createGenerator(
+    () => loadConfig(flags),
+    flags,
+    (config, store) => generateOutput(config, store, inPlace),
+  );
   let hasChanged = false;
   let last: Generation | undefined;
   let command: Command | undefined;
