@@ -1,23 +1,23 @@
 import { defineConfig } from "vitest/config";
-
-/** These replace a module, which would outlast them in a shared worker. */
-const MOCKING = ["test/cache/shards.test.ts"];
-
-const shared = {
-  // Many tests start the CLI or the compiler.
-  testTimeout: 120_000,
-  hookTimeout: 120_000,
-};
+import { BUSY_MACHINE } from "./test/support/engine.js";
+import { SOURCE_ALIAS } from "./test/support/source-build.js";
 
 export default defineConfig({
   test: {
-    globalSetup: "test/support/global-setup.ts",
+    include: ["test/**/*.test.ts"],
+    globalSetup: ["test/support/global-setup.ts", "test/support/source-build.ts"],
+    alias: [SOURCE_ALIAS],
+    // No test imports the source itself, so watch mode would not see it change.
+    forceRerunTriggers: ["**/{src,templates}/**"],
     // Vitest leaves one core free by default, which on a small machine doubles the time.
     maxWorkers: "100%",
-    projects: [
-      // Files share a worker, so that the compiler is loaded and warmed up once.
-      { test: { ...shared, name: "shared", include: ["test/**/*.test.ts"], exclude: MOCKING, isolate: false } },
-      { test: { ...shared, name: "isolated", include: MOCKING } },
-    ],
+    // Files share a worker, so that the compiler is loaded and warmed up once.
+    isolate: false,
+    execArgv: BUSY_MACHINE,
+    // Tests reach only loopback, and loading extra certificates would double the start of each process.
+    env: { NO_COLOR: "1", NODE_EXTRA_CA_CERTS: "" },
+    // Many tests start the CLI or the compiler.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
   },
 });

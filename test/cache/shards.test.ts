@@ -1,10 +1,17 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { syncBuiltinESMExports } from "node:module";
+import os from "node:os";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { build, generate } from "../../src/index.js";
 import { TOOLS_PER_SHARD } from "../../src/pipeline/shards.js";
 import { progress } from "../../src/progress.js";
 import { createProject, tool } from "../support/project.js";
 
-vi.mock("node:os", async (original) => ({ ...(await original()), availableParallelism: () => 2 }));
+const cores = vi.spyOn(os, "availableParallelism").mockReturnValue(2);
+syncBuiltinESMExports();
+afterAll(() => {
+  cores.mockRestore();
+  syncBuiltinESMExports();
+});
 
 function toolFile(prefix, type, preamble = 'import type { Size } from "./size.js";') {
   const one = (_, n) => tool(`export function ${prefix}${n}(size: Size, value${n % 9}: ${type}): void {}`);

@@ -1,7 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, vi } from "vitest";
-import { run } from "../../src/cli/commands/migrate.js";
 import { createProject, REPO, tsconfig } from "../support/project.js";
 
 /** A project with this repository's packages, in which `links` gives some of them another name. */
@@ -14,23 +11,14 @@ export function projectWith(files, links = {}) {
     declaration: false,
   });
   const project = createProject({ "tsconfig.json": settings, ...files }, { packages: true });
-  for (const [name, installed] of Object.entries(links)) {
-    mkdirSync(project.path("node_modules"), { recursive: true });
-    symlinkSync(join(REPO, "node_modules", installed), project.path(`node_modules/${name}`), "junction");
-  }
+  for (const [name, installed] of Object.entries(links))
+    project.link(`node_modules/${name}`, join(REPO, "node_modules", installed));
   return project;
 }
 
-/** The command's findings. It runs in this process, where the compiler is already loaded and optimised after the first time. */
-export async function migrate(project) {
-  const write = vi.spyOn(process.stdout, "write").mockReturnValue(true);
-  try {
-    expect(await run({ cwd: project.dir, format: "json" })).toBe(0);
-    return JSON.parse(write.mock.lastCall[0]).findings;
-  } finally {
-    write.mockRestore();
-  }
-}
+/** The command's findings. */
+export const migrate = async (project) =>
+  JSON.parse((await project.command(["migrate", "--format", "json"])).stdout).findings;
 
 /**
  * A schema without what each library adds for itself: its draft, closed objects and the bounds of a safe integer.

@@ -1,16 +1,16 @@
 // A user's project in a scratch folder.
-import { execFile } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import * as esbuild from "esbuild";
 import { expect, inject } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
 import { writeOutput } from "../../src/output/write.js";
 import { build, read } from "../../src/pipeline/index.js";
+import { runInProcess } from "./command.js";
+import { BIN, REPO, run, tsc } from "./processes.js";
 
-export const REPO = fileURLToPath(new URL("../..", import.meta.url));
-export const BIN = join(REPO, "bin/toolcast.js");
+export { BIN, REPO, run };
 export const OUT = "src/generated/tools";
 
 const STRICTEST = {
@@ -42,15 +42,11 @@ export function tool(code, ...lines) {
   return `/**\n${comment.map((line) => ` * ${line}`.trimEnd()).join("\n")}\n */\n${code}\n`;
 }
 
-export function run(command, args, { cwd = REPO, env = {}, input = "" } = {}) {
-  return new Promise((resolve) => {
-    const options = { cwd, env: { ...process.env, NO_COLOR: "1", ...env }, maxBuffer: 2 ** 28 };
-    const child = execFile(command, args, options, (error, stdout, stderr) =>
-      resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr, text: stdout + stderr }),
-    );
-    child.stdin.on("error", () => {});
-    child.stdin.end(input);
-  });
+/** Expects this exit code and no stack trace. */
+function ended(result, code) {
+  expect(result.code, result.text).toBe(code);
+  expect(result.text).not.toMatch(/^\s+at .+:\d+:\d+\)?$/m);
+  return result;
 }
 
 /**
@@ -73,6 +69,11 @@ export function createProject(files = {}, { packages = false, from = "" } = {}) 
     write(file, text) {
       fs.mkdirSync(dirname(path(file)), { recursive: true });
       fs.writeFileSync(path(file), text);
+    },
+    /** Makes `file` a link to the folder `target`. */
+    link(file, target) {
+      fs.mkdirSync(dirname(path(file)), { recursive: true });
+      fs.symlinkSync(target, path(file), "junction");
     },
     edit(file, before, after) {
       expect(project.text(file)).toContain(before);
@@ -99,15 +100,13 @@ export function createProject(files = {}, { packages = false, from = "" } = {}) 
       expect((await writeOutput(config, built.files)).findings).toEqual([]);
       return built;
     },
-    /** Starts the real CLI, and expects this exit code and no stack trace. */
-    async cli(args, code = 0, options = {}) {
-      const result = await run(process.execPath, [BIN, ...args], { cwd: dir, ...options });
-      expect(result.code, result.text).toBe(code);
-      expect(result.text).not.toMatch(/^\s+at .+:\d+:\d+\)?$/m);
-      return result;
-    },
+    /** Runs a command in this process, which is much quicker. `cli` is for those that run tools or keep running. */
+    command: async (args, code = 0, { cwd = dir } = {}) => ended(await runInProcess(args, cwd), code),
+    /** Starts the bundled CLI in a process of its own. */
+    cli: async (args, code = 0, options = {}) =>
+      ended(await run(process.execPath, [BIN, ...args], { cwd: dir, ...options }), code),
     async compile(...args) {
-      const result = await run(join(REPO, "node_modules/.bin/tsc"), ["--pretty", "false", ...args], { cwd: dir });
+      const result = await tsc(dir, ...args);
       expect(result.code, result.text).toBe(0);
     },
     /** The exports of these files together, bundled as one module so that they share state. */
