@@ -71,14 +71,14 @@ function needsOf({ parameters, origin, injectedTypes }: Tool): [string, Need][] 
   });
 }
 
-/** What `read` says of each node that has one of these keywords, by JSON Pointer. */
-function annotations({ input, output, partial }: Tool, keywords: RegExp, read: (node: Schema) => string | undefined) {
-  return [input, output, partial].flatMap((schema, index) => {
-    // Most schemas hold none, which the engine finds out sooner than a walk would.
-    if (!schema || !keywords.test(JSON.stringify(schema))) return [];
-    const nodes = [...nodesByPointer(schema, `/${SCHEMA_KEYS[index]}`)];
-    return nodes.map(([pointer, node]) => [pointer, read(node)]).filter(([, text]) => text);
-  });
+const ANNOTATED = /"(?:native|usesToJson|masksMessage|omitted)":/;
+
+/** The nodes of each schema that has annotations, by JSON Pointer. */
+function annotatedNodes({ input, output, partial }: Tool): [string, Schema][] {
+  return [input, output, partial].flatMap((schema, index) =>
+    // Most schemas have none, which the engine finds out sooner than a walk would.
+    schema && ANNOTATED.test(JSON.stringify(schema)) ? [...nodesByPointer(schema, `/${SCHEMA_KEYS[index]}`)] : [],
+  );
 }
 
 function ruleOf({ usesToJson, masksMessage, omitted }: Schema): string {
@@ -92,8 +92,9 @@ function ruleOf({ usesToJson, masksMessage, omitted }: Schema): string {
 
 export function manifestTool(tool: Tool): ManifestTool {
   const needs = needsOf(tool);
-  const natives = annotations(tool, /"native":/, ({ native }) => native);
-  const rules = annotations(tool, /"(usesToJson|masksMessage|omitted)":/, ruleOf);
+  const nodes = annotatedNodes(tool);
+  const natives = nodes.flatMap(([pointer, { native }]) => (native ? [[pointer, native]] : []));
+  const rules = nodes.map(([pointer, node]) => [pointer, ruleOf(node)]).filter(([, rule]) => rule);
   return {
     name: tool.name,
     description: tool.description,
