@@ -46,6 +46,13 @@ const NEEDED: Record<keyof Features, (tool: Tool) => boolean> = {
   mcpValue: ({ forms, injected }) => forms !== undefined || Object.values(injected).includes("mcpContext"),
   performGuarded: ({ traits }) => traits.requiresApproval === true,
   performStream: ({ traits }) => traits.streams === true,
+  resultLists: (tool) =>
+    NEEDED.encodeResult(tool) &&
+    (encoderOf(tool) !== "encodeResult" ||
+      NEEDED.untyped(tool) ||
+      holds(tool.output as Schema, ({ type }) => type === "array")),
+  // An `override` can make one argument required where none was.
+  spellOut: ({ input: { required = [] } }) => required.length <= 1,
   toDraft07: ({ input }) => input.$defs !== undefined || holds(input, ({ prefixItems }) => prefixItems !== undefined),
   untyped: ({ output, envelope, resultKind, partial, traits }) =>
     !!(traits.mcpResults || envelope) ||

@@ -29,10 +29,15 @@ function checker(constants: string, validator: string): Checker {
   return { name: `checked_${digest(code).slice(0, 8)}`, code };
 }
 
+/** Most objects have no rule but their fields, which leaves nothing for ajv to add. */
+const PLAIN_OBJECT = JSON.stringify({ type: "object", fields: true });
+const OBJECT_CHECKER = checker("", "fieldsCheck(shape)");
+
 export function checkerOf(node: ShapeNode): Checker {
   if (node.target !== undefined) return checker("", node.remembers ? `remembering(${FOLLOW})` : FOLLOW);
   const form = formOf(node);
   const key = JSON.stringify(form);
+  if (key === PLAIN_OBJECT) return OBJECT_CHECKER;
   let known = byForm.get(key);
   if (!known) {
     const fields = form.fields ? "const hasFields = fieldsCheck(shape);" : "";

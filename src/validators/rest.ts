@@ -1,6 +1,8 @@
-import { MAX_REST_ITEMS } from "../../templates/runtime/arguments/explain.js";
 import { dereference, type Schema } from "../model/schema.js";
 import type { Tool } from "../model/tool.js";
+
+/** Each item of a rest parameter takes room on the stack. */
+export const MAX_REST_ITEMS = 30_000;
 
 /** The tool's input as it is validated. Like the limits on size and depth, this one is not in the published schema. */
 export function withRestLimit({ input, parameters }: Tool): Schema {

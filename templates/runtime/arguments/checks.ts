@@ -17,20 +17,19 @@ interface Field {
   isText: boolean;
 }
 
-/** `properties`, `required` and `additionalProperties` in one pass. ajv would write code for each property. */
+/** An object's `type`, `properties`, `required` and `additionalProperties` in one pass. ajv writes code for each key. */
 export function fieldsCheck({ properties = {}, required, additionalProperties: others }: InputShape): Check {
-  const requiredNames = new Set(required);
-  const fields = Object.entries(properties).map(([name, { type, check, ...rules }]): Field => {
-    return {
-      name,
-      check,
-      needed: +requiredNames.has(name),
-      isText: type === "string" && Object.keys(rules).length === 0,
-    };
-  });
-  const byName = new Map(fields.map((field) => [field.name, field]));
+  const names = new Set(required);
+  const byName = new Map<string, Field>();
+  for (const [name, child] of Object.entries(properties)) {
+    // A shape with only a `type` and a `check` has no rule.
+    const isText = child.type === "string" && Object.keys(child).length === 2;
+    byName.set(name, { name, check: child.check, needed: +names.has(name), isText });
+  }
+  const fields = [...byName.values()];
   const requiredCount = fields.filter((field) => field.needed).length;
   return (object) => {
+    if (typeof object !== "object" || object === null || Array.isArray(object)) return false;
     let missing = requiredCount;
     let at = 0;
     for (const key in object as Fields) {

@@ -52,7 +52,7 @@ export function decode(node: InputShape, value: unknown, classes?: ToolSpec["cla
     case "Set":
       return new Set(value as unknown[]);
     case "Map":
-      return new Map(Array.isArray(value) ? value : Object.entries(fields));
+      return new Map(Array.isArray(value) ? (value as [unknown, unknown][]) : Object.entries(fields));
     default:
       return shape.native ? instanceFrom(value as string, shape.native.slice(6), classes, path) : value;
   }

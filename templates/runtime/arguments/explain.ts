@@ -1,12 +1,9 @@
 import { nearest } from "../nearest.js";
-import { childOf, closestMember, hasType, isOptionalKey, keysOf, maxItemsOf, membersOf } from "../schema/members.js";
+import { childOf, closestMember, hasType, isOptionalKey, keysOf, membersOf } from "../schema/members.js";
 import type { InputShape, Shape } from "../schema/shape.js";
 import type { Issue, Path } from "../types/call.js";
 import { type Fields, kindOf, read } from "../values.js";
-import { count, describe, didYouMean, either, MAX_ISSUES, show } from "../words.js";
-
-/** Each item of a rest parameter takes room on the stack. */
-export const MAX_REST_ITEMS = 30_000;
+import { describe, didYouMean, either, MAX_ISSUES, show } from "../words.js";
 
 /** One issue for each mistake in `value`, ten at most. A valid value has none. */
 export function explain(shape: InputShape, value: unknown): Issue[] {
@@ -26,7 +23,7 @@ function visit(shape: InputShape, value: unknown, path: Path, issues: Issue[]): 
   if (tag) issues.push(tag);
   else if (member) {
     if (member !== shape) member.check(value);
-    const rule = brokenRule(member, value);
+    const rule = member.check.broken;
     if (rule) issues.push({ path, message: `must ${rule}, got ${show(value)}` });
     visitChildren(member, value, path, issues);
   }
@@ -86,13 +83,4 @@ function mismatch(shape: Shape, value: unknown, path: Path): Issue {
   const words = membersOf(shape).flatMap((member) => (member.type === "string" && member.enum) || []);
   const hint = typeof value === "string" ? didYouMean(nearest(value, words as string[])) : "";
   return { path, message: `${expected}, got ${show(value)}${hint}` };
-}
-
-/** The words for the rule that the node's check has just named, unless its type says it all or a child is at fault. */
-function brokenRule(shape: InputShape, value: unknown): string | undefined {
-  const most = maxItemsOf(shape);
-  if (Array.isArray(value) && value.length > most) {
-    return `${most === MAX_REST_ITEMS ? "keep to the limit of" : "have at most"} ${count(most, "item")}`;
-  }
-  return shape.check.broken;
 }

@@ -71,7 +71,7 @@ export function screenJson(value: unknown, text: string, limits: Limits | undefi
   if (isPlain(value, limits?.maxDepth ?? MAX_DEPTH)) return value;
   // A parsed number does not show its digits. Those that lost any are made infinite, which the copy refuses by path.
   const marked = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g, (token) =>
-    +token > Number.MAX_SAFE_INTEGER && !keepsDigits(token) ? "1e999" : token,
+    isUnsafe(+token) && !keepsDigits(token) ? "1e999" : token,
   );
   return copyJson(JSON.parse(marked.trimStart()), limits);
 }
@@ -126,12 +126,10 @@ export function copyJson(root: unknown, limits?: Limits, invoked?: Runnable, par
     leastSize += length + 1;
     if (leastSize > maxBytes) tooLarge(maxBytes);
     // From 10^21 on, numbers are written with an exponent, so they are quantities and not ids.
-    const size = parsed && kind === "number" ? Math.abs(value as number) : 0;
-    if (size > Number.MAX_SAFE_INTEGER && size < 1e21) refuse(path, `${TOO_LARGE}. Send it as text`);
+    if (parsed && isUnsafe(value) && Math.abs(value as number) < 1e21) refuse(path, `${TOO_LARGE}. Send it as text`);
     if (isScalar(value)) return value;
     if (kind !== "array" && kind !== "object") {
-      const isHuge = value === Infinity || value === -Infinity;
-      refuse(path, isHuge ? TOO_LARGE : `must be a JSON value, got ${show(value)}`);
+      refuse(path, isUnsafe(value) ? TOO_LARGE : `must be a JSON value, got ${show(value)}`);
     }
     if (path.length >= maxDepth) tooDeep(path.slice(0, 1), maxDepth);
     // An array that grows from empty takes several times the memory.

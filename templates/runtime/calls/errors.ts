@@ -6,10 +6,9 @@ const brand = () => Symbol.for("toolcast.ToolError");
 /** Throw this from a tool to let the model read the message. Any other error is hidden from it. */
 export class ToolError extends Error {
   constructor(message: string, options?: { cause?: unknown }) {
-    super(message);
+    super(...errorArguments(message, options?.cause));
     this.name = "ToolError";
     Object.defineProperty(this, brand(), { value: true });
-    keepCause(this, options?.cause);
   }
 }
 
@@ -23,17 +22,16 @@ export class ToolCallError extends Error {
   readonly issues: Issue[];
 
   constructor(kind: ErrorKind, message: string, issues: Issue[] = [], cause?: unknown) {
-    super(message);
+    super(...errorArguments(message, cause));
     this.name = "ToolCallError";
     this.kind = kind;
     this.issues = issues;
-    keepCause(this, cause);
   }
 }
 
-function keepCause(error: Error, value: unknown): void {
-  if (value !== undefined) Object.defineProperty(error, "cause", { value, writable: true, configurable: true });
-}
+/** The library that users compile with may not know that `Error` takes options. */
+const errorArguments = (message: string, cause: unknown) =>
+  [message, cause !== undefined && { cause }] as unknown as [string];
 
 /**
  * Thrown inside the runtime to end a call with words for the model. It is no `ToolCallError`, because a tool

@@ -1,3 +1,4 @@
+import type { ResultLists } from "../results/lists.js";
 import type { Untyped } from "../results/untyped.js";
 import type { JsonSchema } from "../schema/json-schema.js";
 import type { InputShape, Shape } from "../schema/shape.js";
@@ -17,6 +18,8 @@ export interface Features {
   decode(shape: InputShape, json: unknown, classes?: ToolSpec["classes"]): unknown;
   /** A program may pass it a native value. */
   jsonForm(root: Shape, value: unknown, path: Path): unknown;
+  /** It requires at most one argument, so a program may pass it a bare string. */
+  spellOut?(input: InputShape, text: string): unknown;
   /** It takes anything from the context, its instance included. */
   injection: {
     value(run: Run, injection: Injection, spec?: Runnable): unknown;
@@ -38,6 +41,8 @@ export interface Features {
   encodeResult(spec: Runnable, run: Run, message: ToolMessage): void;
   /** Its result holds a union of two or more members besides null. */
   matchMember(members: Shape[], value: object, state: Encoding): Shape | undefined;
+  /** Its result may hold a list or untyped data, or be a `toolResult`, which may have links. */
+  resultLists?: ResultLists;
   /** Its result may hold untyped data, a record, a pair, a Blob or a field with a credential's name. */
   untyped?: Untyped;
   /** Its input has a tuple or a definition. */

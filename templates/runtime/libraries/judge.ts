@@ -3,7 +3,7 @@ import { withMemory } from "../arguments/checks.js";
 import { decode } from "../arguments/decode.js";
 import { explain } from "../arguments/explain.js";
 import { isToolError, Refusal } from "../calls/errors.js";
-import { childOf, closestMember, hasType, keysOf, maxItemsOf, membersOf, someShape } from "../schema/members.js";
+import { childOf, closestMember, hasType, keysOf, membersOf, someShape } from "../schema/members.js";
 import type { InputShape } from "../schema/shape.js";
 import { mapChildren, mapValues } from "../schema/walk.js";
 import type { ToolSpec } from "../tools/spec.js";
@@ -138,12 +138,11 @@ function ownIssues(shape: InputShape, value: unknown): Issue[] {
   if (shape.check(value)) return [];
   // A list's validator tests the list's own rules before its items, and has just named the one that is broken.
   const broken = (Array.isArray(value) && shape.check.broken) || "";
-  const isTooLong = Array.isArray(value) && value.length > maxItemsOf(shape);
   const unchecked = mapChildren(shape, (child) =>
     child === shape.propertyNames && !holdsJudge(child) ? child : { ...child, check: () => true },
   );
   const check = Object.assign(() => false, { broken });
-  return explain({ ...unchecked, check }, value).filter(({ path }) => broken || isTooLong || path.length > 0);
+  return explain({ ...unchecked, check }, value).filter(({ path }) => broken || path.length > 0);
 }
 
 function judgeContainer(judging: Judging, shape: InputShape, given: unknown): Soon<Judgement> {

@@ -2,7 +2,6 @@
 import type { Encoding } from "../calls/runnable.js";
 import type { Cut } from "../types/call.js";
 import { textStart } from "./budget.js";
-import { ordinaryJson } from "./fast-paths.js";
 import { type Branch, entryAt, type LongText, labelAt, pathTo, type ResultPart, SHORT_TEXT } from "./prune.js";
 import { quoteJson } from "./quote.js";
 
@@ -24,8 +23,9 @@ export function wholeJson(part: ResultPart, room: number, state: Encoding): stri
 
 function branchJson(branch: Branch, room: number, state: Encoding): string | undefined {
   if (branch.least > room || branch.total > branch.count) return undefined;
+  const { untyped, resultLists } = state.spec.uses;
   const quick =
-    branch.least === 2 ? (state.spec.uses.untyped?.json(branch, room) ?? rowJson(branch, room, state)) : undefined;
+    branch.least === 2 ? (untyped?.json(branch, room) ?? resultLists?.json(branch, room, state)) : undefined;
   if (quick !== undefined) return quick;
   let text = "";
   for (let index = 0; index < branch.count; index++) {
@@ -40,13 +40,6 @@ function branchJson(branch: Branch, room: number, state: Encoding): string | und
     text += before + json;
   }
   return enclosed(branch, text);
-}
-
-/** Where one row of a list is unusual, or there are too many, each of the others can still take the short cut. */
-function rowJson({ parent, plan, value, given }: Branch, room: number, state: Encoding): string | undefined {
-  const json = parent && !parent.fields && value === given ? ordinaryJson(plan.shape, value, room) : undefined;
-  if (json && plan.shape.required) state.foundRequired = true;
-  return json;
 }
 
 const enclosed = (branch: Branch, entries: string) => (branch.fields ? `{${entries}}` : `[${entries}]`);

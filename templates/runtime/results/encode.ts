@@ -48,11 +48,8 @@ export function encodeResult(spec: Runnable, run: Run, message: ToolMessage): vo
 }
 
 /** Gives the message what was gathered on the way. */
-export function finishEncoding(message: ToolMessage, { run, attachments, mismatches }: Encoding): void {
-  // A Blob may have been looked at, and then cut off.
-  const sent = message.cut && JSON.stringify(message.data);
-  while (sent && attachments.length > 0 && !sent.includes(`[attachment ${attachments.length}:`)) attachments.pop();
-  if (attachments.length > 0) message.attachments = attachments;
+export function finishEncoding(message: ToolMessage, { spec, run, attachments, mismatches }: Encoding): void {
+  spec.uses.untyped?.attach(message, attachments);
   if (mismatches.length > 0) reportMismatches(run, message, mismatches);
 }
 

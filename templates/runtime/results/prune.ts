@@ -6,7 +6,6 @@ import type { Shape } from "../schema/shape.js";
 import type { Path } from "../types/call.js";
 import { dayText, type Fields, kindOf, nativeText, read } from "../values.js";
 import { describe, MAX_ISSUES, show } from "../words.js";
-import { asDeclared } from "./match.js";
 import { admitsScalar, mismatchAt, unsendable } from "./message.js";
 import { type FieldPlan, fieldPlans, planOf, type ResultPlan } from "./plan.js";
 import { quoteJson } from "./quote.js";
@@ -170,24 +169,17 @@ export function branchOf(
   state: Encoding,
 ): Branch {
   const plan = planOf(shape);
-  const value = asDeclared(shape, given, kind, state.budget) as Fields | unknown[];
+  const { resultLists, untyped } = state.spec.uses;
+  const value = (resultLists?.asDeclared(shape, given, kind, state.budget) ?? given) as Fields | unknown[];
   const isArray = Array.isArray(value);
   if (isArray !== (shape.type === "array") || kind === "Promise") misfit(plan, given, parent, key);
   const fields = isArray ? undefined : fieldPlans(plan);
-  const others = shape.additionalProperties ? state.spec.uses.untyped?.otherFields(plan, value) : undefined;
-  const length = isArray ? value.length : 0;
-  const places = shape.prefixItems?.length ?? 0;
-  const count = fields ? fields.length + (others?.keys.length ?? 0) : shape.items ? length : Math.min(length, places);
-  if (length < Math.min(shape.minItems ?? 0, places)) {
-    noteMismatch(planOf(shape.prefixItems?.[length] as Shape), undefined, { parent, key } as Branch, length, state);
-  }
-  // Only the start of a large collection was copied.
-  const size = value === given ? 0 : ((given as Set<unknown>).size ?? (given as unknown[]).length ?? 0);
-  const total = size > state.budget ? size : count;
-  return refuseCycle({
+  const others = shape.additionalProperties ? untyped?.otherFields(plan, value) : undefined;
+  const count = (fields?.length ?? 0) + (others?.keys.length ?? 0);
+  const branch: Branch = {
     parent,
     key,
-    total,
+    total: count,
     json: undefined,
     source: given,
     given,
@@ -198,7 +190,9 @@ export function branchOf(
     count,
     parts: [],
     least: 2,
-  });
+  };
+  resultLists?.measure(branch, state);
+  return refuseCycle(branch);
 }
 
 /** An object may hold itself where the type ends the descent, as in a user's team's owner's name. */
@@ -220,7 +214,7 @@ export function entryAt(branch: Branch, index: number, state: Encoding): ResultP
     ? fieldPart(branch, field, state)
     : fields
       ? state.spec.uses.untyped?.entry(branch, index - fields.length, state)
-      : itemPart(branch, index, state);
+      : state.spec.uses.resultLists?.item(branch, index, state);
   parts.push(part);
   return part;
 }
@@ -228,14 +222,6 @@ export function entryAt(branch: Branch, index: number, state: Encoding): ResultP
 /** What stands before an entry's value. */
 export function labelAt({ fields, others }: Branch, index: number): string {
   return fields ? (fields[index]?.label ?? `${quoteJson(others?.keys[index - fields.length] as string)}:`) : "";
-}
-
-function itemPart(branch: Branch, index: number, state: Encoding): ResultPart {
-  const { prefixItems, items } = branch.plan.shape;
-  const plan = planOf(prefixItems?.[index] ?? (items as Shape));
-  const value = (branch.value as unknown[])[index];
-  if (state.spec.uses.untyped?.isWithheld(branch, index, value, state)) return WITHHELD;
-  return partOrNull(plan, value, branch, index, state);
 }
 
 /** Where something must stand, as in a list, what JSON would leave out is `null`. */
@@ -269,13 +255,13 @@ function fieldPart(branch: Branch, field: FieldPlan, state: Encoding): ResultPar
   return part;
 }
 
-function noteMismatch(
+export function noteMismatch(
   plan: ResultPlan,
   value: unknown,
   parent: Branch | undefined,
   key: string | number,
   state: Encoding,
-) {
+): void {
   if (state.mismatches.length < MAX_ISSUES) state.mismatches.push(mismatchAt(pathTo(parent, key), plan.shape, value));
 }
 

@@ -2,6 +2,7 @@
 // field with a credential's name holds.
 import type { Encoding } from "../calls/runnable.js";
 import type { Shape } from "../schema/shape.js";
+import type { ToolMessage } from "../types/call.js";
 import type { Attachment } from "../types/platform.js";
 import { type Fields, hasOwn, isThenable, kindOf } from "../values.js";
 import { isCredential, isRevealed } from "./credentials.js";
@@ -33,6 +34,13 @@ const ANY_ERROR: Shape = {
 /** Adds a Blob to a result's attachments, and gives the words that stand for it in the text. */
 export function addAttachment(attachments: Attachment[], blob: Attachment): string {
   return `[attachment ${attachments.push(blob)}: ${blob.type || "binary data"}, ${blob.size} bytes]`;
+}
+
+/** Gives a message the Blobs that it names. One may have been looked at, and then cut off. */
+function attachSent(message: ToolMessage, attachments: Attachment[]): void {
+  const sent = attachments.length > 0 && message.cut && JSON.stringify(message.data);
+  while (sent && attachments.length > 0 && !sent.includes(`[attachment ${attachments.length}:`)) attachments.pop();
+  if (attachments.length > 0) message.attachments = attachments;
 }
 
 /** What is sent for an object where `member` declares no fields, or `undefined` if it does not fit there. */
@@ -141,6 +149,14 @@ export interface Untyped {
   entry: typeof otherEntry;
   isWithheld: typeof isWithheld;
   json: typeof plainJson;
+  attach: typeof attachSent;
 }
 
-export const untyped: Untyped = { part: untypedPart, otherFields, entry: otherEntry, isWithheld, json: plainJson };
+export const untyped: Untyped = {
+  part: untypedPart,
+  otherFields,
+  entry: otherEntry,
+  isWithheld,
+  json: plainJson,
+  attach: attachSent,
+};

@@ -44,11 +44,6 @@ export function keysOf(value: unknown): Iterable<string | number> {
   return Array.isArray(value) ? value.keys() : kindOf(value) === "object" ? Object.keys(value as object) : [];
 }
 
-/** The most items that a list may have, by its `maxItems` or as a tuple without a rest. */
-export function maxItemsOf(shape: Keywords<unknown>): number {
-  return shape.maxItems ?? (shape.items === false ? shape.prefixItems?.length : undefined) ?? Infinity;
-}
-
 export function hasType(shape: Keywords<unknown>, kind: string): boolean {
   return (shape.type === "integer" ? "number" : shape.type) === kind;
 }

@@ -1,4 +1,3 @@
-import { without } from "../values.js";
 import type { ObjectSchema } from "./json-schema.js";
 import type { InputShape } from "./shape.js";
 
@@ -14,8 +13,9 @@ export function schemaText(root: InputShape, descriptions: string): string {
   const texts = descriptions.split("|").values();
   return JSON.stringify(root, (_key, part) => {
     if (typeof part?.check !== "function") return part;
-    const keywords = without(part, ["expected", "native", "decodes"]);
     const description = texts.next().value || undefined;
-    return { type: part.type, enum: part.enum, format: part.format, description, ...keywords };
+    const keywords = { type: part.type, enum: part.enum, format: part.format, description, ...part };
+    keywords.expected = keywords.native = keywords.decodes = undefined;
+    return keywords;
   });
 }

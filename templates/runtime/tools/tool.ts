@@ -1,3 +1,4 @@
+import { spellOut } from "../arguments/bare-text.js";
 import { decode } from "../arguments/decode.js";
 import { describeInjections, injection } from "../arguments/inject.js";
 import { copyJson } from "../arguments/json.js";
@@ -10,12 +11,11 @@ import { accept, runTool } from "../calls/run.js";
 import type { Features, Runnable, Settings } from "../calls/runnable.js";
 import { performStream } from "../calls/stream.js";
 import { encodeMcpResult } from "../mcp/sdk-results.js";
+import { resultLists } from "../results/lists.js";
 import { matchMember } from "../results/match.js";
 import { untyped } from "../results/untyped.js";
 import { toDraft07 } from "../schema/draft-07.js";
 import type { JsonSchema, ObjectSchema } from "../schema/json-schema.js";
-import { childOf, membersOf } from "../schema/members.js";
-import type { InputShape } from "../schema/shape.js";
 import type { ToolCall, ToolMessage } from "../types/call.js";
 import type { CallContext } from "../types/context.js";
 import type { RegistryOptions } from "../types/registry.js";
@@ -52,6 +52,8 @@ export function createTool<Name extends string, Func extends (...args: never) =>
     matchMember,
     performGuarded,
     performStream,
+    resultLists,
+    spellOut,
     toDraft07,
     untyped,
   };
@@ -151,16 +153,9 @@ function validateArguments(spec: Runnable, args: unknown): Validation<unknown> {
 }
 
 async function invoke(spec: Runnable, args: unknown, context: CallContext | undefined): Promise<unknown> {
-  const call = { name: spec.name, args: typeof args === "string" ? spellOut(spec.input, args) : args };
-  const { value, error, content } = await runTool(spec, { ...startRun(call, context, UNLOGGED), isProgram: true });
+  const call = { name: spec.name, args: (typeof args === "string" && spec.uses.spellOut?.(spec.input, args)) || args };
+  const { value, error, content } = await runTool(spec, { isProgram: true, ...startRun(call, context, UNLOGGED) });
   if (!error) return value;
   if (error.kind === "failed" || error.kind === "tool_error") throw error.cause;
   throw new ToolCallError(error.kind, `${spec.name}: ${content}`, error.issues, error.cause);
-}
-
-/** A bare string stands for the only required property, if that is a string. */
-function spellOut(input: InputShape, text: string): unknown {
-  const [key = "", ...others] = input.required ?? [];
-  const only = others.length === 0 && childOf(input, key);
-  return only && membersOf(only).some((member) => member.type === "string") ? { [key]: text } : text;
 }
