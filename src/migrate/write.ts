@@ -1,37 +1,20 @@
 // Writing a migration: all of it or nothing, and never over work that git does not have.
-import { spawnSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { fullMessage } from "../diagnostics/finding.js";
+import { runGit } from "../files/git.js";
 import { applyChanges, type FileChange, readExactly } from "../init/changes.js";
 import { writeOutput } from "../output/write.js";
 import type { Migration } from "./plan.js";
 
 /** Outside a repository, or with no git, there is nothing to ask. */
 function refuseUncommitted(root: string, files: string[]): void {
-  const args = [
-    "--literal-pathspecs",
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=all",
-    "--",
-    ...files,
-  ];
-  const { status, stdout, stderr, error } = spawnSync("git", args, {
-    cwd: root,
-    encoding: "utf8",
-    env: { ...process.env, LC_ALL: "C" },
-  });
-  if ((error as NodeJS.ErrnoException | undefined)?.code === "ENOENT" || /not a git repository/.test(stderr)) return;
-  if (status !== 0) {
-    throw new CannotRun(
-      `git could not say which files have changes (${error?.message ?? stderr.trim().split("\n")[0]}).`,
-      "Fix that, and run this again.",
-    );
-  }
-  const changed = stdout
+  const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"];
+  const { ok, output, complaint, error } = runGit(root, [...status, "--", ...files]);
+  if (error?.code === "ENOENT" || /not a git repository/.test(complaint)) return;
+  if (!ok)
+    throw new CannotRun(`git could not say which files have changes (${complaint}).`, "Fix that, and run this again.");
+  const changed = output
     .split("\0")
     .slice(0, -1)
     .map((entry) => entry.slice(3));
