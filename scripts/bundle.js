@@ -14,7 +14,7 @@ import { licencesOf } from "./licences.js";
 const templates = joinTemplates("templates");
 
 rmSync("dist", { recursive: true, force: true });
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const { dependencies, exports: entries } = JSON.parse(readFileSync("package.json", "utf8"));
 const common = {
   outdir: "dist",
   bundle: true,
@@ -101,6 +101,11 @@ writeFileSync(
   "dist/turbopack-loader.cjs",
   'module.exports = function () {\n  return import("./turbopack-loader.js").then(({ load }) => load(this));\n};\n',
 );
+
+// Node can `require` an ES module, but the compiler's `node16` setting needs a CommonJS entry to believe it.
+for (const entry of Object.values(entries).filter((one) => one.require)) {
+  writeFileSync(entry.require.default, `module.exports = require("./${basename(entry.default.default)}");\n`);
+}
 
 const sources = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 // These two are copied in without esbuild's bundler, which therefore does not list them.

@@ -71,6 +71,37 @@ test("the API's types compile for a consumer under every compiler, and the API r
   expect(await succeed(project.dir, process.execPath, ["dist/build.js"])).toBe("ping ping 0 true\n");
 });
 
+test.each([
+  ["node16", "node16"],
+  ["commonjs", "node10"],
+])("a CommonJS config finds every entry and its types, under %s and %s", async (module, moduleResolution) => {
+  const plugins = ["vite", "rollup", "webpack", "esbuild"];
+  const config = [
+    ...plugins.map((name) => `import ${name} from "toolcast/${name}";`),
+    'import { withToolcast } from "toolcast/next";',
+    'import { generate } from "toolcast";',
+    `console.log([${plugins}, withToolcast, generate].every((entry) => typeof entry === "function"));`,
+    "// @ts-expect-error",
+    "() => webpack(1);",
+  ];
+  const compilerOptions = {
+    module,
+    moduleResolution,
+    target: "es2022",
+    strict: true,
+    esModuleInterop: true,
+    types: [],
+  };
+  const project = createProject({
+    "package.json": "{}\n",
+    "config.ts": config.join("\n"),
+    "tsconfig.json": JSON.stringify({ compilerOptions, files: ["config.ts"] }),
+  });
+  await MANAGERS.npm.add(project.dir, tarball);
+  await succeed(project.dir, COMPILERS["5.5"]);
+  expect(await succeed(project.dir, process.execPath, ["--no-warnings", "config.js"])).toBe("true\n");
+});
+
 test("a user installs at most 40 MB, and no package that we also bundle", async () => {
   const project = emptyFolder();
   await MANAGERS.npm.add(project.dir, tarball);
@@ -103,14 +134,15 @@ test("publint finds nothing", async () => {
   expect(await succeed(REPO, program("publint"), ["--strict", tarball])).toContain("All good!");
 });
 
-test("attw finds nothing", () => succeed(REPO, program("attw"), [tarball, "--profile", "esm-only"]));
+test("attw finds nothing", () => succeed(REPO, program("attw"), [tarball]));
 
 test("the tarball holds only what is needed", async () => {
   const files = (await succeed(REPO, "tar", ["-tzf", tarball])).trim().replaceAll("package/", "").split("\n");
   const needed = [
-    /^(package\.json|README\.md|LICENSE|CHANGELOG\.md|config\.schema\.json|tsdoc\.json|bin\/toolcast\.js)$/,
+    /^(package\.json|README\.md|LICENSE|CHANGELOG\.md|config\.schema\.json|tsdoc\.json|bin\/(toolcast\.js|package\.json))$/,
     /^dist\/([\w-]+\.c?js|LICENSES(-server)?|build-id|templates\.json|lib\.lean\.d\.ts|dev-page\.css)$/,
-    /^dist\/types\/(?!src\/(read|emit|drift|validators)\/).+\.d\.ts$/,
+    /^dist\/types\/(?!src\/(read|emit|drift|validators)\/).+\.d\.c?ts$/,
+    /^dist\/ajv-formats\/(formats\.js|LICENSE)$/,
     /^templates\/.+\.ts$/,
   ];
   expect(files).toContain("dist/types/src/index.d.ts");

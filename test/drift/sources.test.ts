@@ -90,3 +90,38 @@ describe("against a baseline of format version 1", () => {
     expect(await serious()).toEqual(["argument-required role", "argument-narrowed note"]);
   });
 });
+
+test("a change is found in whatever a refinement or a transform uses, in any file, and in nothing else", async () => {
+  const project = createProject(
+    {
+      "src/tools.ts": `import { z } from "zod";
+        import { isFree } from "./rules.js";
+        import * as rules from "./rules.js";
+        export const Name = z.string().refine((name) => isFree(name));
+        export const Slug = z.string().transform(rules.slug);
+        ${tool("export function add(name: z.infer<typeof Name>, slug: z.infer<typeof Slug>): void {}")}`,
+      "src/rules.ts": `import { TAKEN } from "./taken.js";
+        export const name = "unrelated";
+        const isTaken = (name: string) => TAKEN.has(name);
+        export function isFree(name: string) { return !isTaken(name); }
+        export const slug = (text: string) => text.trim();`,
+      "src/taken.ts": 'export const TAKEN = new Set(["root"]);',
+    },
+    { packages: true },
+  );
+  await project.generate();
+  async function changedBy(file, from, to) {
+    const rules = () => project.manifest().tools[0].schemas;
+    const before = rules();
+    project.edit(file, from, to);
+    await project.generate();
+    return Object.keys(before).filter((path) => `${before[path]}` !== `${rules()[path]}`);
+  }
+  const baseline = project.manifest();
+  expect(await changedBy("src/taken.ts", '"root"', '"root", "admin"')).toEqual(["name"]);
+  expect(summary(changesSince(baseline, (await project.read()).tools))).toEqual(["refinement-changed name"]);
+  expect(await changedBy("src/rules.ts", "!isTaken", "isTaken")).toEqual(["name"]);
+  expect(await changedBy("src/rules.ts", "trim", "toLowerCase")).toEqual(["slug"]);
+  expect(await changedBy("src/rules.ts", "unrelated", "other")).toEqual([]);
+  expect(await changedBy("src/rules.ts", "{ return", "{\n// Why.\nreturn")).toEqual([]);
+});

@@ -6,6 +6,7 @@ import { hasTypeSyntax } from "../internals.js";
 import { boundNames, outlineOf } from "../loading/outline.js";
 import type { Binding, Bindings } from "./bindings.js";
 import { requiredElement } from "./commonjs.js";
+import { createRuleReader } from "./rules.js";
 import { snippetOf } from "./snippet.js";
 import { type Statements, statementsOf } from "./statements.js";
 
@@ -52,20 +53,17 @@ export function createSlicer(bindings: Bindings): (binding: Binding) => Slice {
 
   function append(unit: SourceUnit, node: ts.Node, opening: string): void {
     const file = node.getSourceFile();
-    const functionNamed = (name: string) => {
-      const binding = bindings.local(file, name, "value");
-      const declared = binding?.kind === "local" ? binding.nodes.at(-1) : undefined;
-      const value = declared && ts.isVariableDeclaration(declared) ? declared.initializer : declared;
-      if (!value || !ts.isFunctionLike(value)) return undefined;
-      // Its text is part of a rule, so its file must be watched even where the rule is left out.
-      const link = { members: {} };
-      filesByLink.set(link, [value.getSourceFile().fileName]);
-      unit.links[`rule ${name}`] = link;
-      return value;
-    };
-    const { text, names, required, rules, hasComments } = snippetOf(node, functionNamed);
+    const ruleFiles = new Set<string>();
+    const ruleReader = createRuleReader(bindings, ({ fileName }) => ruleFiles.add(fileName));
+    const { text, names, required, rules, hasComments } = snippetOf(node, ruleReader);
     unit.code += `${opening}${text};\n`;
     unit.rules.push(...rules);
+    if (ruleFiles.size > 0) {
+      // What a rule uses must be watched, even where the rule is left out of the code.
+      const link = { members: {} };
+      filesByLink.set(link, [...ruleFiles]);
+      unit.links[`rules ${unit.code.length}`] = link;
+    }
     unit.hasTypes ||= hasTypeSyntax(node);
     unit.hasComments ||= hasComments;
     for (const [name, members] of names) {

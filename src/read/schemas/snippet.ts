@@ -1,9 +1,9 @@
 // One top-level declaration as code that can run alone.
 import { ts } from "ts-morph";
-import { digest } from "../../files/digest.js";
 import { hasModifier } from "../syntax.js";
 import { isModuleExports, requiredBy } from "./commonjs.js";
 import { isHolder, lazyValueOf } from "./holders.js";
+import { isReferenceName, type RuleReader } from "./rules.js";
 import { isIdleCall } from "./statements.js";
 
 export interface Snippet {
@@ -25,25 +25,6 @@ const RULING =
 /** A function that one of these takes computes a default. */
 const DEFAULTING = /^(?:_?default|prefault|_?catch|(?:exactO|o)ptional|nullish|nullable|undefinedable)(?:Async)?$/;
 
-const LONGEST_RULE = 200;
-
-/** Without comments or layout, so that only a change of meaning shows. */
-function ruleText(node: ts.Node): string {
-  const tokens: string[] = [];
-  const visit = (one: ts.Node): void => {
-    if (one.kind <= ts.SyntaxKind.LastToken)
-      tokens.push(ts.isStringLiteral(one) ? JSON.stringify(one.text) : one.getText());
-    else if (!ts.isJSDoc(one)) one.getChildren().forEach(visit);
-  };
-  visit(node);
-  const text = tokens
-    .filter((token) => token !== ";")
-    .join(" ")
-    .replace(/, (?=[)\]}])/g, "")
-    .replace(/ ?\. | (?=[,)])|(?<=\() |\r/g, (found) => found.trim());
-  return text.length > LONGEST_RULE ? `${text.slice(0, LONGEST_RULE)}… ${digest(text).slice(0, 8)}` : text;
-}
-
 function calleeName({ expression }: ts.CallExpression): string {
   const name = ts.isPropertyAccessExpression(expression) ? expression.name : expression;
   return ts.isIdentifier(name) ? name.text : "";
@@ -57,11 +38,7 @@ function isTupleDefault(node: ts.Node): boolean {
   );
 }
 
-const isReferenceName = (node: ts.Identifier) =>
-  ts.isShorthandPropertyAssignment(node.parent) || (node.parent as ts.NamedDeclaration).name !== node;
-
-/** `functionNamed` gives the declaration of a name, if it is a function. */
-export function snippetOf(root: ts.Node, functionNamed: (name: string) => ts.Node | undefined): Snippet {
+export function snippetOf(root: ts.Node, rules: RuleReader): Snippet {
   const { text: source } = root.getSourceFile();
   const snippet: Snippet = { text: "", names: new Map(), required: [], rules: [], hasComments: false };
   let copied = root.getStart();
@@ -119,11 +96,9 @@ export function snippetOf(root: ts.Node, functionNamed: (name: string) => ts.Nod
       replace(callee.expression.end, callee.end, "");
     } else visit(callee);
     for (const [index, argument] of call.arguments.entries()) {
-      const named =
-        ts.isIdentifier(argument) && (REFINING.test(name) || RULING.test(name)) && functionNamed(argument.text);
       const isRefinement = index === 0 && REFINING.test(name) && !ts.isSpreadElement(argument);
-      if (isRefinement || (RULING.test(name) && (named || ts.isFunctionLike(argument))))
-        snippet.rules.push(ruleText(named || argument));
+      if (isRefinement || (RULING.test(name) && (ts.isFunctionLike(argument) || rules.namesFunction(argument))))
+        snippet.rules.push(rules.textOf(argument));
       const defers = DEFAULTING.test(name) && !ts.isLiteralExpression(argument) && !ts.isSpreadElement(argument);
       if (isRefinement) replace(argument.getStart(), argument.end, "() => true");
       else if (defers) visitDeferred(argument);

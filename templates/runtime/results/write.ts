@@ -8,8 +8,8 @@ import { untypedJson } from "./fast-paths.js";
 /** No `Error`, since its stack would cost more than the walk does. */
 const UNUSUAL = "unusual";
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: These are the characters that JSON escapes.
-const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
+/** A quote, a backslash, a control character or a surrogate. It lists the others, as linters warn of control characters. */
+const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 
 export function unusual(): never {
   throw UNUSUAL;
