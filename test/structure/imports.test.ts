@@ -35,6 +35,14 @@ test("no folders import each other in a circle", () => {
   expect(circles.sort((left, right) => left.length - right.length)[0]).toBeUndefined();
 });
 
+test("a folder imports only from those below it in the table of docs/architecture.md", () => {
+  const rows = readFileSync("docs/architecture.md", "utf8").match(/^\| `(src|templates)\/[^|]*/gm);
+  const levels = new Map(
+    rows.flatMap((row, level) => row.match(/(?<=`)\w[^`]*/g).map((path) => [partOf(path), level])),
+  );
+  expect(imports.filter(({ from, to }) => !(levels.get(from) < levels.get(to))).map(({ where }) => where)).toEqual([]);
+});
+
 const STAGES = ["read", "emit", "lint", "drift", "output", "pipeline"];
 
 test.each([
