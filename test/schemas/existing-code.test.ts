@@ -203,3 +203,12 @@ describe("tags that a transform or a written type hides from the checker", () =>
     expect(codesByTool(findings)).toEqual({ moved: ["nested-injection"] });
   });
 });
+
+test("a mapped type over an object of schemas has each property judged by its own", async () => {
+  const tools = await toolsOf(`${ZOD}
+  export const route = { body: z.object({ name: z.string().min(1) }), id: z.coerce.number() };
+  type Parsed<Parts extends Record<string, z.ZodType>> = { [Key in keyof Parts]: z.infer<Parts[Key]> };
+  ${echo("handle", "request: Parsed<typeof route>")}`);
+  expect(await tools.receives("handle", { body: { name: "a" }, id: "4" })).toEqual([{ body: { name: "a" }, id: 4 }]);
+  expect(await tools.issues("handle", { body: { name: "" }, id: 4 })).toEqual([expect.stringMatching(/^body.name/)]);
+});

@@ -25,7 +25,12 @@ export function distribute(reader: Reader, node: ts.TypeNode, scope: Scope): { s
   const parameter = name && name.flags & ts.SymbolFlags.TypeParameter && reader.checker.getDeclaredTypeOfSymbol(name);
   const bound = parameter && scope.get(parameter);
   if (!parameter || !bound) return [{ scope }];
-  return bound.members().map((over) => ({ scope: bindTypeParameter(scope, parameter, only(over)), over }));
+  const members = bound.members();
+  // A type that is no union stays bound as it was written, since that may name a schema, as `typeof schemas` does.
+  return members.map((over) => ({
+    scope: members.length === 1 ? scope : bindTypeParameter(scope, parameter, only(over)),
+    over,
+  }));
 }
 
 export function mappedMembers(reader: Reader, node: ts.MappedTypeNode, outer: Scope): Member[] {
