@@ -11,7 +11,7 @@ import { CannotRun } from "../diagnostics/cannot-run.js";
 import { INDEX_FILE, RUNTIME_FILE, WRAPPERS_FOLDER, wrapperNames } from "../emit/names.js";
 import { absolutePath, withSlashes } from "../files/paths.js";
 import { type ByKind, ofEveryKind, type Tool } from "../model/tool.js";
-import { locationPlugin } from "./location-plugin.js";
+import { locationPlugin, type Precompile } from "./location-plugin.js";
 import { type Packages, type ResolveSettings, resolvePlugin } from "./resolve-plugin.js";
 
 export interface ServedSources extends ByKind<Tool> {
@@ -97,6 +97,21 @@ function unusualTsconfig(sources: ServedSources, tsconfigs: Tsconfig[]): { tscon
   return path && (config.tsconfig || basename(path) !== "tsconfig.json") ? { tsconfig: path } : {};
 }
 
+const DECORATOR = /^\s*@\w|@[\w.]+\(/m;
+
+/** The compiler takes seconds to load a project, so that waits for the first file that needs it. */
+function withDecoratorMetadata(config: Config, tsconfigs: Tsconfig[]): Precompile {
+  const isWanted = tsconfigs.some((tsconfig) => tsconfig.config.compilerOptions?.emitDecoratorMetadata);
+  let compiler: Promise<(path: string) => string | undefined> | undefined;
+  return async (path, text) => {
+    if (!isWanted || !/\.[cm]?tsx?$/.test(path) || !DECORATOR.test(text)) return undefined;
+    // The bundler names files by their real paths.
+    const root = withSlashes(realpathSync(config.root));
+    compiler ??= import("../read/decorator-metadata.js").then((it) => it.compilerWithMetadata({ ...config, root }));
+    return (await compiler)(withSlashes(path));
+  };
+}
+
 const describe = ({ location, text }: Message): string =>
   location ? `${location.file}:${location.line}:${location.column + 1}: ${text}` : text;
 
@@ -132,7 +147,10 @@ export async function compile(sources: ServedSources, linking: Linking): Promise
       keepNames: true,
       sourcesContent: false,
       logLevel: "silent",
-      plugins: [resolvePlugin(resolutionOf(sources, tsconfigs), linking), locationPlugin(linking.locate)],
+      plugins: [
+        resolvePlugin(resolutionOf(sources, tsconfigs), linking),
+        locationPlugin(linking.locate, withDecoratorMetadata(sources.config, tsconfigs)),
+      ],
       ...linking.options,
     });
     return { code: outputFiles[0]?.text ?? "", metafile };

@@ -18,7 +18,7 @@ import {
 } from "./job.js";
 import { describeFailure } from "./server/failure.js";
 import { logLine, runProcess, writeTo } from "./server/process.js";
-import { isSupplied, prepare, type ServedProgram } from "./server/program.js";
+import { entriesIn, isSupplied, prepare, type ServedProgram } from "./server/program.js";
 
 const folder = process.argv.splice(2)[0] ?? "";
 const job: HostJob = JSON.parse(readFileSync(join(folder, JOB_FILE), "utf8"));
@@ -50,10 +50,9 @@ const loadServer = (): typeof import("./server/index.js") => createRequire(impor
 
 /** The call of a tool, a resource or a prompt by its name, or else of a resource by its address. */
 function findCall(registry: ServedProgram["registry"], name: string, args: string): FoundCall | undefined {
-  const { tools, resources = [], prompts = [] } = registry;
-  const tool = [...tools, ...resources, ...prompts].find((one) => one.name === name);
+  const tool = entriesIn(registry).find((one) => one.name === name);
   if (!tool) return loadServer().findResource(registry, name);
-  if (tools.includes(tool)) return { tool, registry, call: { name, args } };
+  if (registry.tools.includes(tool)) return { tool, registry, call: { name, args } };
   const found = loadServer().findNamed(registry, [tool], name, {});
   return found && { ...found, call: { ...found.call, args } };
 }

@@ -2,6 +2,8 @@ import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import type { Loader, Plugin } from "esbuild";
 
+export type Precompile = (path: string, text: string) => Promise<string | undefined>;
+
 /** Each name that says where a module is, as a member of a variable that every such module is given. */
 const LOCATION_NAMES = {
   "import.meta": "__toolcastFile.meta",
@@ -30,15 +32,19 @@ export const prelude = (from: string): string => `${HELPERS}\nconst require = __
 const OWN_REQUIRE = /^(?:const|let|var) require = (?:\w+\.)?createRequire\(import\.meta\.url\);?(?=\r?$)/m;
 const ASKS_LOCATION = /import\s*\.\s*meta(?!\.env\b)|__dirname|__filename|require\s*\.\s*resolve/;
 
-/** Keeps `import.meta`, `__dirname` and the like true to each source file, though all run as one module. */
-export function locationPlugin(locate: (path: string) => string): Plugin {
+/**
+ * Keeps `import.meta`, `__dirname` and the like true to each source file, though all run as one module. `precompile`
+ * may give other code for a file.
+ */
+export function locationPlugin(locate: (path: string) => string, precompile: Precompile): Plugin {
   return {
     name: "location",
     setup(build) {
       build.initialOptions.define = { "import.meta.env": "undefined", ...LOCATION_NAMES };
       build.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: "file" }, async ({ path }) => {
-        const source = await readFile(path, "utf8");
-        if (!ASKS_LOCATION.test(source)) return undefined;
+        const written = await readFile(path, "utf8");
+        const source = (await precompile(path, written)) ?? written;
+        if (source === written && !ASKS_LOCATION.test(source)) return undefined;
         const text = source.replace(/^\uFEFF?#!/, "//").replace(OWN_REQUIRE, "");
         // On the first line, so that line numbers stay right.
         const declaration = ASKS_LOCATION.test(text) ? `var __toolcastFile = __toolcastLocate(${locate(path)});` : "";

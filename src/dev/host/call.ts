@@ -8,7 +8,7 @@ import { type Fields, put, read } from "../../../templates/runtime/values.js";
 import { specOfTool } from "../../../templates/targets/mcp/listing.js";
 import type { ContextModule } from "../../serve/server/context-module.js";
 import type { Folders } from "../../serve/server/failure.js";
-import type { ServedProgram } from "../../serve/server/program.js";
+import { entriesIn, hasValueAt, type ServedProgram } from "../../serve/server/program.js";
 import type { Answer, CallEvent, CallOutcome, CallRequest, Kind, Question } from "../protocol.js";
 import { linesOf, markedLines } from "./marks.js";
 import { stackOf } from "./stack.js";
@@ -31,14 +31,11 @@ const MAX_FILE_BYTES = 16 * 2 ** 20;
 const FREE_UPDATES = 500;
 const UPDATE_MS = 50;
 
-const valueAt = (context: unknown, path: string) => path.split(".").reduce(read, context);
-
 const ofKind = ({ registry }: LoadedCode, kind: string): readonly AnyTool[] => registry[`${kind as Kind}s`] ?? [];
 
-export function suppliedPaths(loaded: LoadedCode): string[] {
-  const context = loaded.values;
-  const needs = ["tool", "resource", "prompt"].flatMap((kind) => ofKind(loaded, kind).flatMap((tool) => tool.needs));
-  return [...new Set([...Object.keys(context), ...needs])].filter((path) => valueAt(context, path) !== undefined);
+export function suppliedPaths({ registry, values }: LoadedCode): string[] {
+  const needs = entriesIn(registry).flatMap((tool) => tool.needs);
+  return [...new Set([...Object.keys(values), ...needs])].filter((path) => hasValueAt(values, path));
 }
 
 /** The context with one more value. The objects on the way keep their other members, and are not changed. */

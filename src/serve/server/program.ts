@@ -28,9 +28,20 @@ export async function prepare(
   return { values, settings, registry: program.registry.configure({ ...options, onError: options?.onError ?? log }) };
 }
 
+/** The tools, the resources and the prompts. */
+export const entriesIn = ({ tools, resources = [], prompts = [] }: ServedProgram["registry"]): AnyTool[] => [
+  ...tools,
+  ...resources,
+  ...prompts,
+];
+
+/** Whether a context has a value at a dotted path. */
+export const hasValueAt = (values: object, path: string): boolean =>
+  path.split(".").reduce<unknown>(read, values) !== undefined;
+
 /** Says so if the tool needs a value that the context lacks. */
 export function isSupplied(tool: AnyTool, values: object, consequence: string): boolean {
-  const missing = tool.needs.filter((path) => path.split(".").reduce<unknown>(read, values) === undefined);
+  const missing = tool.needs.filter((path) => !hasValueAt(values, path));
   if (missing.length > 0) {
     logLine(
       `${tool.name} ${consequence}: the context has no ${missing.join(", ")}. Supply it with --context <module>.`,

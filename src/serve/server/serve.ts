@@ -10,7 +10,7 @@ import { type ContextModule, refuseMisplacedAuth, refuseMisplacedFilter } from "
 import type { Factory } from "./factory.js";
 import { type Address, serveHttp } from "./http.js";
 import { type Describe, logLine } from "./process.js";
-import { isSupplied, prepare, type ServedProgram } from "./program.js";
+import { entriesIn, isSupplied, prepare, type ServedProgram } from "./program.js";
 import type { ServerRequest, ServerSettings } from "./settings.js";
 import { type Channel, serveChannel } from "./stdio.js";
 
@@ -34,9 +34,6 @@ function contextOf({ values, settings }: ContextModule): (request: ServerContext
 /** Only `true` lets a tool through, since the promise of an async filter would otherwise allow them all. */
 const allowedFor = (request: ServerRequest, registry: Registry, { filter }: ServerSettings): Registry =>
   registry.filter((tool) => filter?.(tool, request) === true);
-
-const needsOf = ({ tools, resources = [], prompts = [] }: ServedProgram["registry"]): string[] =>
-  [...tools, ...resources, ...prompts].flatMap((tool) => tool.needs);
 
 /** Resolves when SIGTERM has come and the calls have ended. Where the user's code listens too, it gets time to clean up. */
 async function terminated(drain: () => Promise<void>): Promise<void> {
@@ -90,10 +87,11 @@ export async function serve(
     await serveChannel(factory, where, (error) => logLine(error.message));
     return 0;
   }
+  const needs = entriesIn(prepared.registry).flatMap((tool) => tool.needs);
   // Beside a default export, the named ones are not even injected.
   for (const exported of [values, program.contextModule ?? {}]) {
     if (!settings.auth) refuseMisplacedAuth(exported);
-    if (!settings.filter) refuseMisplacedFilter(exported, needsOf(prepared.registry));
+    if (!settings.filter) refuseMisplacedFilter(exported, needs);
   }
   const { url, drain } = await serveHttp(factory, where, settings, onerror);
   const stopped = terminated(drain);
