@@ -1,4 +1,4 @@
-// What makes evaluation the same on any machine: no environment, no .env file, a fixed clock and fixed chance.
+// What makes evaluation the same on any machine: no environment, no .env file, a fixed clock and fixed random numbers.
 import crypto from "node:crypto";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
@@ -43,7 +43,7 @@ function fixClock({ did }: Watcher): void {
   RealDate.prototype.constructor = Date;
 }
 
-function fixChance({ did, nextDraw }: Watcher): void {
+function fixRandomness({ did, nextDraw }: Watcher): void {
   const bytes = (length: number) => {
     did("draws a random number");
     return crypto.createHash("shake256", { outputLength: length }).update(`${nextDraw()}`).digest();
@@ -90,7 +90,7 @@ function emptyEnvironment({ did, readFile }: Watcher): void {
 
 export function isolate(watcher: Watcher): void {
   fixClock(watcher);
-  fixChance(watcher);
+  fixRandomness(watcher);
   emptyEnvironment(watcher);
   syncBuiltinESMExports();
   process.exit = (code) => {

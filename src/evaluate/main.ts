@@ -109,7 +109,7 @@ const idle = newUsage();
 state.units = units;
 isolate({
   did(what) {
-    // While converting, only a package's computed default reads the clock or chance, and that is not published.
+    // While converting, only a package's computed default reads the clock or a random number, and that is not published.
     if (!state.isLoading && (!state.isConverting || /env/.test(what))) noteInstability(what);
   },
   readFile: (path) => state.stack.at(-1)?.files.push(path),

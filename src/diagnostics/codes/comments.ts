@@ -3,10 +3,12 @@ import type { Codes } from "../finding.js";
 const error = (meaning: string): Codes[string] => ({ severity: "error", meaning });
 
 export const COMMENT_CODES = {
-  "misspelt-tag": error("A tag looks like a slip for one of toolcast's, which would otherwise be lost."),
+  "misspelt-tag": error("A tag looks like a misspelling of one of toolcast's, and would have no effect."),
   "malformed-tag": error("A tag's value is missing or cannot be read."),
   "misplaced-tag": error("A tag stands where it would have no effect."),
-  "unknown-tags": error("A bundled declaration may have lost tags, and its source cannot be told from another's."),
+  "unknown-tags": error(
+    "A type in a workspace package's bundled declarations may have lost its tags, and more than one source could be its own.",
+  ),
   "repeated-tag": error("A tag that can hold only one value is written twice."),
   "unknown-format": error("`@format` names no format that can be checked."),
   "invalid-pattern": error("`@pattern` is not a regular expression that JSON Schema can hold."),
@@ -16,7 +18,10 @@ export const COMMENT_CODES = {
   "not-a-tool": error("`@tool` marks something that cannot be called as a tool."),
   "plain-comment": { severity: "warning", meaning: "`@tool` stands in a comment that is not a doc comment." },
   "not-exported": error("A tool, or its class, is not exported."),
-  "skipped-export": { severity: "warning", meaning: "`--all` met a function that a file passes on from a package." },
+  "skipped-export": {
+    severity: "warning",
+    meaning: "`--all` left out a function that a file re-exports from a package.",
+  },
   "generator-tool": error("A tool is a generator that is not async."),
   "unknown-parameter": error("`@param` or `@injected` names something that the function does not take."),
   "unnamed-parameter": error("A destructured parameter cannot be flattened and has no name to go by."),
@@ -25,7 +30,9 @@ export const COMMENT_CODES = {
   "invalid-expose": error("`@expose` names no class that the output can import."),
   "invalid-resource": error("A resource's address cannot be matched, or does not fit its function's parameters."),
   "invalid-form": error("`Elicit` asks for a form that MCP clients cannot show."),
-  "ambiguous-result": error("A result is one of the MCP SDK's types or another object, which could not be pruned."),
+  "ambiguous-result": error(
+    "A return type is a union of one of the MCP SDK's result types and another object, which could then not be pruned.",
+  ),
   "swallowed-pause": error(
     "A function cleans up around a question, and would go on without the answer when the question pauses it.",
   ),

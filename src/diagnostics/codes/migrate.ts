@@ -6,5 +6,8 @@ export const MIGRATE_CODES = {
     meaning: "`migrate` cannot convert a definition safely, and left it as it is.",
   },
   "migrated-credential": { severity: "warning", meaning: "A migrated tool sends a credential, as it did before." },
-  "migrated-in-place": { severity: "info", meaning: "Migrated functions stay in a file that does work as it loads." },
+  "migrated-in-place": {
+    severity: "info",
+    meaning: "Migrated functions could not be moved out of a file that has side effects when it is imported.",
+  },
 } satisfies Codes;

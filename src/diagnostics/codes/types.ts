@@ -30,12 +30,12 @@ export const TYPE_CODES = {
   "schema-failed": { severity: "error", meaning: "A schema threw or did not finish when it was evaluated." },
   "schema-not-enforced": {
     severity: "error",
-    meaning: "A type was made from a schema's in a way that the schema cannot follow.",
+    meaning: "A type is derived from a schema's type in such a way that the schema cannot check it.",
   },
   "schema-may-differ": {
     severity: "warning",
     meaning:
-      "A schema reads the environment, the clock or chance, so what is published may differ from what is enforced.",
+      "A schema reads the environment, the clock or a random number, so what is published may differ from what is enforced.",
   },
   "reserved-property": { severity: "error", meaning: "A property is named `__proto__`." },
   "constraint-mismatch": { severity: "error", meaning: "A constraint tag cannot apply to the type that it stands on." },

@@ -10,7 +10,7 @@ export const RULES = {
   "overlapping-tools": {
     severity: "warning",
     meaning:
-      "Tools whose descriptions share most of their words, or open with the same sentence, unless they back up a difference in the names or point to each other. One finding for each group.",
+      "Tools whose descriptions share most of their words, or open with the same sentence, unless the descriptions explain how the names differ or mention each other's tool. Each group gets one finding.",
   },
 } satisfies Codes;
 

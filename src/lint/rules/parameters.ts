@@ -9,7 +9,7 @@ export const RULES = {
   "undescribed-parameter": {
     severity: "warning",
     meaning:
-      "A parameter with no description on itself, its type or all of its parts, and not named in backticks in the tool's.",
+      "A parameter with no description on itself, its type or all of its parts, unless the tool's description names it in backticks.",
   },
   "any-parameter": {
     severity: "warning",
@@ -22,7 +22,7 @@ export const RULES = {
   "identity-parameter": {
     severity: "warning",
     meaning:
-      "One such as `userId` or `tenantId` that is not injected. It passes where it is what the tool acts on, as in `getUser`.",
+      "A parameter such as `userId` or `tenantId` that is not injected. It passes where it is what the tool acts on, as in `getUser`.",
   },
 } satisfies Codes;
 
