@@ -104,7 +104,13 @@ writeFileSync(
 
 // Node can `require` an ES module, but the compiler's `node16` setting needs a CommonJS entry to believe it.
 for (const entry of Object.values(entries).filter((one) => one.require)) {
-  writeFileSync(entry.require.default, `module.exports = require("./${basename(entry.default.default)}");\n`);
+  const lines = [
+    `const entry = require("./${basename(entry.default.default)}");`,
+    'Object.defineProperty(exports, "__esModule", { value: true });',
+    'for (const name of Object.keys(entry)) if (name !== "__esModule") exports[name] = entry[name];',
+    "exports.default = entry.default;",
+  ];
+  writeFileSync(entry.require.default, `${lines.join("\n")}\n`);
 }
 
 const sources = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -48,14 +48,15 @@ export const jsonText = (value: unknown): string | undefined =>
     typeof one === "bigint" ? String(one) : one instanceof Set ? [...one] : one instanceof Map ? COMPUTED : one,
   );
 
-/** A default as JSON, unless a function computes it. In a package, that shows only by its giving different values. */
+/** A default as JSON, or `COMPUTED` if a function computes it. In a package, that shows only by its giving different values. */
 export function constantDefault(read: () => unknown): unknown {
   try {
     const text = jsonText(read());
-    const isConstant = text !== undefined && text === later(() => jsonText(read()));
-    return isConstant && !text.includes(JSON.stringify(COMPUTED)) ? JSON.parse(text) : undefined;
+    if (text === undefined) return undefined;
+    const isConstant = text === later(() => jsonText(read()));
+    return isConstant && !text.includes(JSON.stringify(COMPUTED)) ? JSON.parse(text) : COMPUTED;
   } catch {
-    return undefined;
+    return COMPUTED;
   }
 }
 

@@ -1,5 +1,6 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type { RawSchema } from "./job.js";
+import { COMPUTED } from "./job.js";
 import { beyondJson, type ConvertedSchema, instanceOf, mapOf, setOf, withPatterns } from "./marks.js";
 
 interface Valibot {
@@ -24,7 +25,7 @@ export function convertValibot(root: unknown): ConvertedSchema {
     if (schema.type === "set") return setOf(convert(schema.value));
     if (schema.type === "map") return mapOf(convert(schema.key), convert(schema.value));
     if (schema.class) return instanceOf(schema.class.name);
-    if (typeof schema.default === "function") return { ...json, default: undefined };
+    if (typeof schema.default === "function") return { ...json, default: COMPUTED };
     return beyondJson(schema.type);
   }
   function overrideAction({ valibotAction, jsonSchema }: { valibotAction: Valibot; jsonSchema: RawSchema }) {

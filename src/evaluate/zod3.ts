@@ -1,5 +1,6 @@
 import { ignoreOverride, zodToJsonSchema } from "zod-to-json-schema";
 import type { RawSchema } from "./job.js";
+import { COMPUTED } from "./job.js";
 import { beyondJson, type ConvertedSchema, constantDefault, mapOf, withPatterns } from "./marks.js";
 
 interface Zod3 {
@@ -42,6 +43,7 @@ function mark(given: RawSchema | undefined, def: Def): RawSchema | undefined {
   // Such a schema expects the text, and makes the value itself.
   if (def.coerce || def.effect?.type === "preprocess") delete json.native;
   if (def.typeName === "ZodDefault") json["default"] = constantDefault(() => def.defaultValue());
+  if (def.typeName === "ZodCatch") json["default"] ??= COMPUTED;
   if (def.checks?.some(({ kind, local }) => kind === "time" || local)) delete json["format"];
   const patterns = def.checks?.flatMap(({ regex }) => regex ?? []) ?? [];
   if (patterns.some(({ flags }) => /[ims]/.test(flags))) withPatterns(json, patterns);

@@ -1,4 +1,5 @@
 import type { RawSchema } from "./job.js";
+import { COMPUTED } from "./job.js";
 import { beyondJson, type ConvertedSchema, constantDefault, instanceOf, mapOf, setOf, withPatterns } from "./marks.js";
 
 interface Zod4 {
@@ -49,7 +50,7 @@ export function convertZod4(root: unknown, core: () => ZodCore): ConvertedSchema
     if (def.type === "map") Object.assign(json, mapOf(convert(def.keyType), convert(def.valueType)));
     // Such a schema expects the text, and makes the value itself.
     if (def.coerce || (def.type === "pipe" && def.in._zod.def.type === "transform")) delete json.native;
-    if (def.type === "catch") delete json["default"];
+    if (def.type === "catch") json["default"] = COMPUTED;
     if (def.type === "prefault" || (def.type === "default" && "default" in json))
       json["default"] = constantDefault(() => def.defaultValue);
     // A package with its own copy of zod keeps its descriptions in a registry of its own.

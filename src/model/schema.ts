@@ -27,10 +27,14 @@ export interface Schema extends Keywords<Schema>, ResultRules {
   exact?: true;
   /** When this property is absent, its schema gives it a value. */
   fills?: true;
+  /** When this property is absent, an initializer or a schema computes its value. */
+  computesDefault?: true;
   /** Only while a type is read: this property is hidden, and is kept for its default. */
   hidden?: true;
   /** The defaults of an object's hidden properties, which the runtime adds after it has checked the others. */
   hiddenDefaults?: Record<string, Json>;
+  /** The hidden properties that get their values from a schema, each with the name of that judge. */
+  hiddenFills?: Record<string, string>;
 }
 
 /** It takes any JSON, as `unknown` does. */
@@ -63,7 +67,9 @@ const UNPUBLISHED = [
   "judge",
   "exact",
   "fills",
+  "computesDefault",
   "hiddenDefaults",
+  "hiddenFills",
   "omitted",
   "masksMessage",
   "usesToJson",

@@ -23,6 +23,7 @@ export interface ShapeNode {
 
 const ID_LENGTH = 12;
 const NOT_FOR_THE_RUNTIME = ["description", "$defs", "applyDefault"];
+const BESIDE_A_REFERENCE = ["default", "computesDefault"];
 const SHOWN_DEFAULT_TOO = [...NOT_FOR_THE_RUNTIME, "default"];
 
 /** Adds the nodes of `root` to `nodes`, and gives the id of its own. */
@@ -48,7 +49,7 @@ export function collectNodes(root: Schema, direction: Direction, nodes: Map<stri
     const node: ShapeNode = { id, keywords, decodes, height, depth: inner + ownDepth(schema) };
     nodes.set(id, node);
     if (schema.$ref) {
-      node.keywords = "default" in keywords ? { default: keywords.default } : {};
+      node.keywords = Object.fromEntries(Object.entries(keywords).filter(([key]) => BESIDE_A_REFERENCE.includes(key)));
       node.decodes = reaches(schema, root, needsDecoding);
       node.remembers = reaches(schema, root, isAmbiguous);
       references.push([node, schema]);

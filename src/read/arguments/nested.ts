@@ -50,7 +50,9 @@ export function readInput(input: Input, sources: ArgumentSources): Schema | unde
     use(input.inner.flatMap(({ note }) => (note.docs.injected ? [] : note)));
     return undefined;
   }
-  const schema = input.computed ? without(read, ["default", "applyDefault"]) : read;
+  const schema: Schema = input.computed
+    ? { ...without(read, ["default", "applyDefault"]), computesDefault: true }
+    : read;
   if ((input.inner.length === 0 && !input.pattern) || judgeOf(schema)) return schema;
   const finished = sources.types.finish(schema);
   return rebuild(finished, finished.$defs, input, sources) ?? schema;

@@ -8,7 +8,7 @@ import { convert } from "./convert.js";
 import { PastLimit } from "./definitions.js";
 import { typeKindOf } from "./kinds.js";
 import type { InnerDocs } from "./libraries/foreign.js";
-import { reportUntraced, schemaKeysOf } from "./libraries/judged.js";
+import { isInferred, reportUntraced, schemaKeysOf } from "./libraries/judged.js";
 import { settleJudges } from "./libraries/judges.js";
 import { LIMITS } from "./limits.js";
 import { isUnresolved, restsOnUnresolved } from "./objects.js";
@@ -23,7 +23,7 @@ import {
 } from "./session.js";
 import { spotAt, traceSite } from "./sites.js";
 import { settleDefaults } from "./tags/defaults.js";
-import { visibilityOf } from "./tags/hidden.js";
+import { hide, visibilityOf } from "./tags/hidden.js";
 import { lossIn } from "./tags/losses.js";
 import { indexesOf } from "./trace/parts.js";
 import type { FlattenedField, Site, TypeReader } from "./type-reader.js";
@@ -72,7 +72,7 @@ function hasUnresolved(session: Session, site: Site): boolean {
 const holdsNothing = ({ type }: Pick<Site, "type">) => unionMembers(type).every(isAbsent);
 
 function read(session: Session, site: Site, inner: readonly InnerDocs[] = []): Schema | undefined {
-  const visibility = visibilityOf(session, site);
+  const visibility = visibilityOf(session, site, () => isInferred(traceSite(session, site)));
   if (visibility === "gone") return undefined;
   session.isInferred = session.direction === "output" && !site.node;
   if (!session.isInferred && hasUnresolved(session, site)) return {};
@@ -97,7 +97,7 @@ function read(session: Session, site: Site, inner: readonly InnerDocs[] = []): S
     if (site.optional || session.direction === "output") leaveOut(session, outcome, spot);
     else reportUnsupported(session, outcome);
   }
-  if (visibility === "defaulted" && !isUnsupported(outcome)) outcome.hidden = true;
+  if (visibility === "defaulted" && !isUnsupported(outcome)) hide(session, site, outcome);
   settleDefaults(session);
   for (const warning of session.warnings.splice(0)) session.reader.report(warning);
   return isUnsupported(outcome) ? undefined : outcome;

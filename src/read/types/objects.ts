@@ -5,7 +5,7 @@ import type { Schema } from "../../model/schema.js";
 import { annotationOf, has, intersected } from "../compiler.js";
 import { isErrorType } from "../internals.js";
 import { convert } from "./convert.js";
-import { reportUntraced } from "./libraries/judged.js";
+import { isInferred, reportUntraced } from "./libraries/judged.js";
 import { LIMITS } from "./limits.js";
 import { anyOfThese, keySchema, orNothing } from "./lists.js";
 import { bothPatterns, escapePattern, NUMBER_KEY } from "./patterns.js";
@@ -43,7 +43,7 @@ import {
   step,
   type TypeProblem,
 } from "./session.js";
-import { visibilityOf } from "./tags/hidden.js";
+import { hide, visibilityOf } from "./tags/hidden.js";
 import { aligned } from "./trace/align.js";
 import { sortBy } from "./trace/order.js";
 import { type Index, indexesOf, type Property } from "./trace/parts.js";
@@ -98,14 +98,15 @@ export function objectSchema(session: Session, member: Member, spot: Spot): Conv
     reportUntraced(session, member, property, here);
     const isCallback = session.direction === "output" && holdsFunction(session, property);
     const optional = isCallback || isOptional(session, property);
-    const visibility = visibilityOf(session, { path: here.path, docs: commentsOn(session, property), optional });
+    const site = { path: here.path, docs: commentsOn(session, property), optional };
+    const visibility = visibilityOf(session, site, () => isInferred(property.value));
     if (visibility !== "shown") withheld.push(property.name);
     if (visibility === "gone") continue;
     const outcome = isCallback
       ? refuse(problemWith(session, here, property.value.type, "a function", ""))
       : propertySchema(session, property, here, optional);
     if (!isUnsupported(outcome)) {
-      if (visibility === "defaulted") outcome.hidden = true;
+      if (visibility === "defaulted") hide(session, site, outcome);
       properties[property.name] = outcome;
       if (!optional) required.push(property.name);
     } else if (optional || session.direction === "output") {

@@ -65,7 +65,7 @@ function holdsJudge(start: InputShape): boolean {
   if (!judgesInside.has(start))
     judgesInside.set(
       start,
-      someShape(start, ({ judge }) => judge),
+      someShape(start, ({ judge, hiddenFills }) => judge ?? hiddenFills),
     );
   return judgesInside.get(start) as boolean;
 }
@@ -177,6 +177,10 @@ function judgeContainer(judging: Judging, shape: InputShape, given: unknown): So
     if (propertyNames && holdsJudge(propertyNames)) take(judgeValue(judging, propertyNames, key), [key]);
     const item = hasOwn(value, key as string) ? value[key] : undefined;
     take(judgeValue(judging, child, item), [key], (judged) => put(value, key as string, judged));
+  }
+  for (const [key, name] of Object.entries(shape.hiddenFills ?? {})) {
+    const fallback = askSchema(judging, judging.judges[name] as Judge, { fills: true, check: () => true }, undefined);
+    take(fallback, [], (judged) => put(value, key, judged));
   }
   const finish = () => ({ value: issues.length > 0 ? given : completed(shape, value), issues });
   return waits.length > 0 ? Promise.all(waits).then(finish) : finish();

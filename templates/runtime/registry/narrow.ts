@@ -37,6 +37,7 @@ export function narrowAt(
   root: SchemaAndShape,
   path: string,
   { description, enum: values }: ParameterOverride,
+  trustsDefaults: boolean,
 ): Narrowed {
   const { $defs = {} } = root.schema;
   const pair = (schema: JsonSchema, shape: InputShape | false | undefined): SchemaAndShape => ({
@@ -121,7 +122,8 @@ export function narrowAt(
     const isEvery = named === undefined && key === "*";
     const before = (named !== undefined || isEvery || declared.length === 0) && childOf(schema, key);
     if (!before) return "missing";
-    const child = visit(pair(before, childOf(shape, key)), rest.slice(key.length + 1), depth);
+    const held = pair(before, childOf(shape, key));
+    const child = visit(held, rest.slice(key.length + 1), depth);
     if (typeof child === "string") return child;
     const onObject = (test: (fields: Fields) => boolean) => (value: unknown) =>
       kindOf(value) === "object" && test(value as Fields);
@@ -134,9 +136,10 @@ export function narrowAt(
         ),
       );
     }
-    // Leaving the property out would give the function a default that is no longer allowed.
+    // Leaving the property out would give the function a default that is no longer allowed, or may not be.
     const { default: fallback, ...withoutDefault } = child.schema;
-    const mustSend = values && fallback !== undefined && !child.allows(fallback);
+    const mustSend =
+      values && (held.shape.computesDefault || (fallback !== undefined && !(trustsDefaults && child.allows(fallback))));
     const required = mustSend && { required: [...new Set([...(schema.required ?? []), key])] };
     return stricter(
       { ...schema, properties: { ...schema.properties, [key]: mustSend ? withoutDefault : child.schema }, ...required },

@@ -29,6 +29,8 @@ export function overrideTool(tool: Executable, override: ToolOverride): AnyTool 
   const spec = specBehind(tool.execute);
   if (!spec) refuse("its execute was replaced, so a rule could not be enforced. Use middleware to wrap a tool");
   let root: SchemaAndShape = { schema: tool.inputSchema, shape: spec.input };
+  // A schema that is converted at run time shows a computed default as if it were constant.
+  const trustsDefaults = !spec.parse;
   const rules = spec.allows ? [spec.allows] : [];
   for (const [path, change] of changes) {
     const where = `the parameter ${show(path)}`;
@@ -40,7 +42,9 @@ export function overrideTool(tool: Executable, override: ToolOverride): AnyTool 
     if (values?.length === 0)
       refuse(`the enum of ${where} is empty, so no call could be valid. Leave the tool out with filter`);
     const narrowed =
-      path === "" ? "missing" : narrowAt(root, path.replace(/\[\]/g, "").replace(/\[(\d+)\]/g, ".$1"), change);
+      path === ""
+        ? "missing"
+        : narrowAt(root, path.replace(/\[\]/g, "").replace(/\[(\d+)\]/g, ".$1"), change, trustsDefaults);
     if (narrowed === "impossible") refuse(`no value in the enum of ${where} fits its type`);
     if (narrowed === "missing") {
       const names = Object.keys(tool.inputSchema.properties ?? {}).map(show);

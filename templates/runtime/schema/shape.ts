@@ -46,6 +46,10 @@ export interface InputShape extends Keywords<InputShape> {
   exact?: true;
   /** When this property is absent, its schema gives it a value. */
   fills?: true;
+  /** When this property is absent, an initializer or a schema computes its value. */
+  computesDefault?: true;
   /** The values of properties that a caller may not send. */
   hiddenDefaults?: Record<string, Json>;
+  /** The hidden properties that get their values from a schema, each with the name of that judge. */
+  hiddenFills?: Record<string, string>;
 }

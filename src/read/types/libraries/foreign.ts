@@ -253,8 +253,8 @@ export function fromForeign(around: ForeignPlace, raw: RawSchema | boolean, use:
   const own = typeof notes["description"] === "string" ? notes["description"] : schema.description;
   const words = [descriptionIn(docs) || own || descriptionIn(weaker), notes["hint"]].filter(Boolean).join("\n");
   if (words) schema.description = words;
-  if (use.optional && notes["default"] !== undefined && notes["default"] !== COMPUTED)
-    schema.default = notes["default"] as Json;
+  if (use.optional && notes["default"] === COMPUTED) schema.computesDefault = true;
+  else if (use.optional && notes["default"] !== undefined) schema.default = notes["default"] as Json;
   return schema;
 }
 

@@ -56,7 +56,8 @@ function groupsOf(session: Session, traced: Traced, spot: Spot): { groups: Group
   return { groups: [...groups.values()], plain };
 }
 
-const isInferred = (traced: Traced) => traced.members().some(({ notes }) => notes.some(({ schema }) => schema));
+export const isInferred = (traced: Traced): boolean =>
+  traced.members().some(({ notes }) => notes.some(({ schema }) => schema));
 
 /** The properties of the one object schema that a type stands for. Undefined for any other type. */
 export function schemaKeysOf(session: Session, traced: Traced, spot: Spot): string[] | undefined {

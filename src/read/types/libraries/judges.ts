@@ -73,6 +73,7 @@ export function settleJudges(session: Session, root: Schema): { input: Schema; s
       schemas[given.judge] = entry.use;
       return given;
     }
+    for (const name of Object.values(given.hiddenFills ?? {})) settle({ judge: name });
     if (!given.properties) return mapChildren(given, settle);
     const properties = regrouped(session, given);
     const schema: Schema = mapChildren({ ...given, properties }, settle);
