@@ -1,5 +1,6 @@
 // Small questions for the compiler. Those that need its private parts are in `internals.ts`.
 import { ts } from "ts-morph";
+import { remember } from "../../templates/runtime/values.js";
 import { mappedParts } from "./internals.js";
 import type { Reader } from "./reader.js";
 import { isJavaScript } from "./syntax.js";
@@ -51,12 +52,20 @@ export function typeArgumentsOf(checker: ts.TypeChecker, type: ts.Type): readonl
 export const parameterType = (checker: ts.TypeChecker, { name }: ts.TypeParameterDeclaration): ts.Type =>
   checker.getDeclaredTypeOfSymbol(symbolAt(checker, name) as ts.Symbol);
 
-const symbolsByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, ts.Symbol | undefined>>();
+/**
+ * Gives each checker a value of its own, such as a cache. What rests on a checker must not be kept by node or symbol
+ * alone, since the files of packages outlive a program.
+ */
+export function perChecker<Value>(create: () => Value): (checker: ts.TypeChecker) => Value {
+  const values = new WeakMap<ts.TypeChecker, Value>();
+  return (checker) => values.get(checker) ?? remember(values, checker, create);
+}
+
+const knownSymbols = perChecker(() => new Map<ts.Node, ts.Symbol | undefined>());
 
 /** What a name stands for, through any imports. Undefined when it is unresolved. */
 export function symbolAt(checker: ts.TypeChecker, name: ts.Node): ts.Symbol | undefined {
-  const known = symbolsByChecker.get(checker) ?? new Map<ts.Node, ts.Symbol | undefined>();
-  symbolsByChecker.set(checker, known);
+  const known = knownSymbols(checker);
   if (!known.has(name)) known.set(name, throughImports(checker, checker.getSymbolAtLocation(name)));
   return known.get(name);
 }

@@ -1,5 +1,6 @@
 import { ts } from "ts-morph";
 import type { Finding } from "../../diagnostics/finding.js";
+import { perChecker } from "../compiler.js";
 import type { ToolReader } from "../reader.js";
 import { sourceFor } from "./built.js";
 import type { Docs } from "./docs.js";
@@ -130,14 +131,14 @@ function read(declaration: ts.Node, source: string, sink: TagSink): Docs | undef
   return docsFrom(descriptionFrom(comment), tags, subject, sink);
 }
 
-const remembered = new WeakMap<ts.Node, { docs: Docs | undefined; findings: Finding[] }>();
+const remembered = perChecker(() => new Map<ts.Node, { docs: Docs | undefined; findings: Finding[] }>());
 
 /**
  * What the comment on a property, a parameter or a named type says. The result is shared, so never change it.
  * Mistakes are reported for each tool that meets them, unless they are a dependency's.
  */
 export function docsOf(declaration: ts.Node, reader: ToolReader): Docs | undefined {
-  let known = remembered.get(declaration);
+  let known = remembered(reader.checker).get(declaration);
   if (!known) {
     const file = declaration.getSourceFile();
     const findings: Finding[] = [];
@@ -154,7 +155,7 @@ export function docsOf(declaration: ts.Node, reader: ToolReader): Docs | undefin
       if (docs?.default) docs.default.apply = false;
     }
     known = { docs, findings };
-    remembered.set(declaration, known);
+    remembered(reader.checker).set(declaration, known);
   }
   for (const one of known.findings) reader.report(one);
   return known.docs;

@@ -1,6 +1,6 @@
 // The members that a member of a class or an interface overrides or implements.
 import { ts } from "ts-morph";
-import { intersected } from "../compiler.js";
+import { intersected, perChecker } from "../compiler.js";
 import { isJavaScript } from "../syntax.js";
 
 export type Heir = ts.ClassLikeDeclaration | ts.InterfaceDeclaration;
@@ -12,17 +12,17 @@ function basesOf(heir: Heir): ts.ExpressionWithTypeArguments[] {
   return [...(heir.heritageClauses ?? []).flatMap(({ types }) => types), ...documented.map((tag) => tag.class)];
 }
 
-const knownBases = new WeakMap<Heir, ts.ExpressionWithTypeArguments[]>();
+const knownBases = perChecker(() => new Map<Heir, ts.ExpressionWithTypeArguments[]>());
 
 /** Every `extends` and `implements` above a class or an interface, nearest first. */
 export function allBasesOf(checker: ts.TypeChecker, heir: Heir): ts.ExpressionWithTypeArguments[] {
-  const known = knownBases.get(heir);
+  const known = knownBases(checker).get(heir);
   if (known) return known;
   // An interface of the same name adds its bases to a class.
   const merged = heir.name && checker.getSymbolAtLocation(heir.name)?.declarations?.filter(isHeir);
   const bases = new Set([heir, ...(merged ?? [])].flatMap(basesOf));
   for (const base of bases) for (const next of heirsIn(checker, base).flatMap(basesOf)) bases.add(next);
-  knownBases.set(heir, [...bases]);
+  knownBases(checker).set(heir, [...bases]);
   return [...bases];
 }
 

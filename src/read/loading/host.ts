@@ -9,9 +9,10 @@ import { TEMPLATES } from "../../installation.js";
 import { announce } from "../../progress.js";
 import { moduleIndicatorFor } from "../internals.js";
 import { LIB_FOLDER, libText } from "./libs.js";
+import { keptOrParsed } from "./parsed-packages.js";
 import { toSource } from "./references.js";
 
-/** The compiler's view of one project's files. It serves one program, which binds and changes the files that it parses. */
+/** The compiler's view of one project's files. It serves one program. */
 export interface Host {
   root: string;
   /** The output's `index.ts`, which is not read from the disk. */
@@ -99,7 +100,9 @@ export function createHost({ config, disk, built, owners }: Survey, tsconfig: st
       // Comments are scanned as raw text. Only JavaScript needs them parsed, for its types.
       jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
     };
-    return ts.createSourceFile(path, text, settings as ts.CreateSourceFileOptions, !path.endsWith(".d.ts"));
+    return keptOrParsed(path, text, settings.impliedNodeFormat, () =>
+      ts.createSourceFile(path, text, settings as ts.CreateSourceFileOptions, !path.endsWith(".d.ts")),
+    );
   }
 
   return {

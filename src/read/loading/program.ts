@@ -47,7 +47,7 @@ export function loadProgram(
     ...host.files,
     getSourceFile(path) {
       const file = host.parse(path);
-      return file && depth === "lean" ? withoutGlobalReferences(file) : file;
+      return file && withReferences(file, depth);
     },
     resolveModuleNameLiterals: (specifiers, path, _redirect, _options, file) =>
       specifiers.map((specifier) => {
@@ -83,8 +83,14 @@ export function loadProgram(
   return { program, edges, reach };
 }
 
-/** `/// <reference types>` and `lib` bring in globals by the megabyte. */
-function withoutGlobalReferences(file: ts.SourceFile): ts.SourceFile {
-  if (file.fileName.startsWith(LIB_FOLDER)) return file;
-  return Object.assign(file, { typeReferenceDirectives: [], libReferenceDirectives: [] });
+type GlobalReferences = Pick<ts.SourceFile, "typeReferenceDirectives" | "libReferenceDirectives">;
+
+const NO_REFERENCES: GlobalReferences = { typeReferenceDirectives: [], libReferenceDirectives: [] };
+const writtenReferences = new WeakMap<ts.SourceFile, GlobalReferences>();
+
+/** `/// <reference types>` and `lib` bring in globals by the megabyte, so a lean program does not see them. */
+function withReferences(file: ts.SourceFile, depth: Depth): ts.SourceFile {
+  const { typeReferenceDirectives, libReferenceDirectives } = file;
+  const written = remember(writtenReferences, file, () => ({ typeReferenceDirectives, libReferenceDirectives }));
+  return Object.assign(file, depth === "lean" && !file.fileName.startsWith(LIB_FOLDER) ? NO_REFERENCES : written);
 }

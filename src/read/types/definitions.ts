@@ -1,5 +1,6 @@
 // Each object, list and union is read once and referred to, which ends recursion and keeps sharing linear.
 import { DEFS_PREFIX, type Schema } from "../../model/schema.js";
+import { perChecker } from "../compiler.js";
 import { LIMITS } from "./limits.js";
 import { type Conversion, isUnsupported, refuse, type Session, type Spot, type TypeProblem } from "./session.js";
 
@@ -41,15 +42,14 @@ const MAX_PROBLEMS = 10;
 const SMALL = 400;
 
 /** The small, quiet parts that any tool of a program has read. */
-const knownByChecker = new WeakMap<object, Map<string, Schema>>();
+const knownParts = perChecker(() => new Map<string, Schema>());
 
 export const definitionAt = (session: Session, ref: string): NamedType =>
   session.definitions[Number(ref.slice(DEFS_PREFIX.length))] as NamedType;
 
 /** What `read` gives, or a reference to it. It runs only the first time that this identity is met. */
 export function define(session: Session, identity: Identity, spot: Spot, read: () => Conversion): Conversion {
-  const known = knownByChecker.get(session.reader.checker) ?? new Map<string, Schema>();
-  knownByChecker.set(session.reader.checker, known);
+  const known = knownParts(session.reader.checker);
   const key = `${session.direction} ${spot.annotated} ${identity.key}`;
   const ready = known.get(key);
   if (ready) return ready;

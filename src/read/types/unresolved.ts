@@ -6,6 +6,7 @@ import {
   isBuiltInSymbol,
   isReference,
   nameIn,
+  perChecker,
   type Reference,
   symbolAt,
   throughImports,
@@ -22,12 +23,15 @@ import { heritageOf, indexSignaturesOf } from "./trace/parts.js";
 type Reach = "surface" | "whole" | "called";
 type Visit = (node: ts.Node | undefined, reach: Reach) => void;
 
-const cleanByChecker = new WeakMap<ts.TypeChecker, Record<Reach, Set<ts.Node>>>();
+const cleanNodes = perChecker<Record<Reach, Set<ts.Node>>>(() => ({
+  surface: new Set(),
+  whole: new Set(),
+  called: new Set(),
+}));
 
 /** The unresolved names that could change the type written at `start`, or inferred for it, and each `typeof` of an untyped variable. */
 export function unresolvedIn(reader: Reader, start: ts.Node): ts.Node[] {
-  const seen = cleanByChecker.get(reader.checker) ?? { surface: new Set(), whole: new Set(), called: new Set() };
-  cleanByChecker.set(reader.checker, seen);
+  const seen = cleanNodes(reader.checker);
   const queue: [ts.Node, Reach][] = [];
   const visit: Visit = (node, reach) => {
     if (!node || node.kind < ts.SyntaxKind.Identifier || seen[reach].has(node)) return;
@@ -203,11 +207,11 @@ const PLAIN = new Set([
   "Awaited",
   "NoInfer",
 ]);
-const computing = new WeakMap<ts.Symbol, boolean>();
+const computing = perChecker(() => new Map<ts.Symbol, boolean>());
 
 /** Whether a generic looks into its type arguments. */
 function computes(reader: Reader, symbol: ts.Symbol): boolean {
-  const known = computing.get(symbol);
+  const known = computing(reader.checker).get(symbol);
   if (known !== undefined) return known;
   if (isBuiltInSymbol(reader, symbol)) return aliasDeclarationOf(symbol) !== undefined && !PLAIN.has(symbol.name);
   const seen = new Set([symbol]);
@@ -222,6 +226,6 @@ function computes(reader: Reader, symbol: ts.Symbol): boolean {
   };
   let found = false;
   for (const one of seen) found ||= one.declarations?.some(looks) ?? false;
-  computing.set(symbol, found);
+  computing(reader.checker).set(symbol, found);
   return found;
 }

@@ -8,6 +8,7 @@ import {
   isReference,
   nameIn,
   parameterType,
+  perChecker,
   type Reference,
   symbolAt,
 } from "../../compiler.js";
@@ -19,7 +20,7 @@ import { indexedMembers, keyMembers, mappedMembers, recasedMembers, templateMemb
 import { inferenceAt, inferredBy, throughAlias } from "./schema-notes.js";
 import { lazily, type Member, NO_SCOPE, type Scope, type Traced, withNote } from "./traced.js";
 
-const closedByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, Traced>>();
+const closedTraces = perChecker(() => new Map<ts.Node, Traced>());
 
 /** The type that `node` stands for when its type parameters are bound as in `scope`. */
 export function trace(reader: Reader, node: ts.TypeNode, scope: Scope = NO_SCOPE): Traced {
@@ -32,8 +33,7 @@ export function trace(reader: Reader, node: ts.TypeNode, scope: Scope = NO_SCOPE
     return follow(reader, node, scope, instantiate(checker, declared, [...scope.keys()], targets));
   }
   if (ts.isLiteralTypeNode(node) || ts.isToken(node)) return untraced(reader, checker.getTypeFromTypeNode(node));
-  const closed = closedByChecker.get(checker) ?? new Map<ts.Node, Traced>();
-  closedByChecker.set(checker, closed);
+  const closed = closedTraces(checker);
   const traced = closed.get(node) ?? follow(reader, node, scope, checker.getTypeFromTypeNode(node));
   closed.set(node, traced);
   return traced;
