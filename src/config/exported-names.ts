@@ -1,7 +1,7 @@
 // What a module exports, told from its text without parsing it, so that a barrel's other modules need not be loaded.
 
 const NAME = String.raw`[\p{ID_Continue}$]+`;
-/** Not the word in a sentence. */
+/** Matches the `export` keyword, and not the same word in a sentence of a comment. */
 const EXPORT = /export\b(?<=(?:^|[;})/]|@[\w.]+)[ \t]*export)/gm;
 const DECLARATION = new RegExp(
   String.raw`export\s+(?:(?:declare|abstract|async|const(?=\s+enum\b))\s+)*` +

@@ -74,7 +74,7 @@ function namedFiles({ root, include, isIncludeRecorded }: Config, extensions: Re
       const next = 'Name a TypeScript file, a folder or a glob. JavaScript needs "allowJs" in the tsconfig.';
       throw new CannotRun(`No source file matches ${pattern}.`, next);
     }
-    // Whoever names a test, or a folder of them, means it.
+    // Tests are left out, unless the user's own path names a test or a folder of tests.
     const named = absolutePath(root, pattern);
     return isTest(root, named) || isTest(root, `${named}/`) ? files : files.filter((file) => !isTest(root, file));
   });

@@ -31,7 +31,7 @@ export interface Survey {
   owners: Map<string, (string | undefined)[]>;
 }
 
-// Each may match a file that turns out to hold nothing, which costs only time.
+// These patterns may match a file that turns out to hold no tool, which costs only time.
 const MENTIONS_TOOL =
   /@(?:tools?|resource|prompt)\b(?![/-])|@tools?-|@mcp[_-]?(?:tool|resource|prompt)|@(?:resource|prompt)[_-]?template/i;
 /** A guard on an override or a re-export of a tool must be reported, though its file has no `@tool`. */

@@ -21,7 +21,7 @@ function manifestIn(text: string, label: string): Manifest {
 /** The output folder as the config named it at that commit. */
 function outAt({ root, file = CONFIG_FILE }: Config, commit: string): string | undefined {
   const text = textAt(root, commit, basename(file));
-  // A second config that did not exist yet has no claim on the default folder.
+  // A config of another name that did not exist at that commit cannot have written to the default folder.
   if (text === undefined) return basename(file) === CONFIG_FILE ? DEFAULT_OUT : undefined;
   const out: unknown = parse(text)?.out;
   return typeof out === "string" ? withSlashes(out) : DEFAULT_OUT;

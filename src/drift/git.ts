@@ -20,7 +20,7 @@ function mustGit(cwd: string, ...args: string[]): string {
 
 function resolve(cwd: string, ref: string): string | undefined {
   const verify = (name: string) => git(cwd, "rev-parse", "--verify", "--quiet", "--end-of-options", name);
-  // In two steps, as a suffix would become part of a ref such as ":/text".
+  // The ref is resolved before `^{commit}` is added, since that suffix would become part of a ref such as ":/text".
   const named = verify(ref);
   const commit = named.ok ? verify(`${named.output.trim()}^{commit}`) : named;
   return commit.ok && /^[\da-f]+\n$/.test(commit.output) ? commit.output.trim() : undefined;

@@ -89,7 +89,7 @@ function refinementChanges({ schemas: was = {} }: ManifestTool, { schemas: now =
   });
 }
 
-/** Says nothing, as the key is compared elsewhere or is nothing to a caller. */
+/** For a key that is compared in another file, or that makes no difference to a caller. */
 const NONE: Comparison = () => [];
 
 /** For a tag that has no comparison of its own. */

@@ -1,4 +1,5 @@
-// A manifest of format version 1 says less about the same source. What only the newer reading shows is no change to it.
+// A manifest of format version 1 says less about the same source. What only version 2 records is not reported as a
+// change.
 import { type Codes, type Finding, finding } from "../diagnostics/finding.js";
 import type { Manifest, ManifestTool } from "../model/manifest.js";
 import type { Tool } from "../model/tool.js";

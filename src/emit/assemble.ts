@@ -22,7 +22,10 @@ import { validatorsFile } from "./validators-file.js";
 
 type ListedTool = OutputPart["tools"][number] & { wrapper: string };
 
-/** The whole output, by path within its folder. The manifest is last, since it is known as ours by its neighbours. */
+/**
+ * The whole output, by path within its folder. The manifest comes last: it has no header, so it is recognised as ours
+ * only when the index is already beside it.
+ */
 export function assembleOutput(parts: OutputPart[], config: Config, extension: ImportExtension): Map<string, string> {
   const wrappers = wrapperNames(parts.map((part) => part.file)).map((name) => `${WRAPPERS_FOLDER}/${name}.ts`);
   const listed = byKind(

@@ -6,7 +6,10 @@ export const ATTRIBUTES_FILE = ".gitattributes";
 
 const MAX_FILE_NAME = 80;
 
-/** Gives each item the first of its names that no other item has at that rank. Its last must be its own. */
+/**
+ * Each item offers names in order of preference, and gets the first that no other item offers in the same position. The
+ * last name that an item offers must be unique.
+ */
 function distinct(choices: string[][], reserved: string[] = []): string[] {
   const taken = new Set(reserved);
   const chosen: string[] = [];

@@ -72,7 +72,10 @@ export function emitPart(file: string, tools: Tool[], destination: Destination):
   };
 }
 
-/** A function, which an engine only skims until the tool is used. It holds the tool's own shape for that reason. */
+/**
+ * The export is a function, because an engine does not fully parse or run one until it is called. The tool's own shape
+ * is built inside it for the same reason.
+ */
 function compiledExport({ tool, published }: WrappedTool, features: string[], found: Found): string {
   const { inputs, outputs, named, declarations } = found;
   const root = collectNodes(withRestLimit(tool), "input", inputs);

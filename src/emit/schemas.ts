@@ -1,4 +1,5 @@
-// The code that gives a tool's published schemas. An engine skims text several times faster than a literal.
+// The code that gives a tool's published schemas. They are JSON text, which loads several times faster than an object
+// literal.
 import { schemaText } from "../../templates/runtime/schema/publish.js";
 import type { InputShape } from "../../templates/runtime/schema/shape.js";
 import { mapChildren } from "../../templates/runtime/schema/walk.js";

@@ -24,7 +24,7 @@ export type Declarations = Record<string, Declaration>;
 
 export const shapeReference = (id: string): RawCode => new RawCode(shapeName(id));
 
-/** Parts share the very same object, so that the cache stores it once too. */
+/** Every output part gets the same object for a declaration, so that the cache stores it only once. */
 const emitted = new Map<string, Declaration>();
 
 function declare(into: Declarations, name: string, emit: () => Declaration): void {
@@ -44,7 +44,7 @@ export function declareInput(node: ShapeNode, into: Declarations): void {
 
 export function declareOutput(node: ShapeNode, nodes: ReadonlyMap<string, ShapeNode>, into: Declarations): void {
   const { pattern } = node.keywords;
-  // A result may echo a model's text, so it is matched as arguments are.
+  // A result may echo a model's text, so its pattern is matched in linear time, as an argument's is.
   const checker =
     pattern !== undefined &&
     !isPlainlyLinear(pattern) &&

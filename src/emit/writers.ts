@@ -131,7 +131,7 @@ function objectLines({ keywords }: ShapeNode, nodes: Nodes): string[] {
     lines.push(`const ${name} = ${member("value", key)};`);
     if (required.includes(key)) {
       pending.push(label);
-      // What came before must count against the room, or each level could write a whole budget.
+      // The text written so far is taken off the room that is passed down, or each level could use the whole budget.
       if (mayNest(node, nodes)) flush();
       pending.push(...pieces);
     } else {

@@ -47,7 +47,7 @@ export function wirePackage(before: string, file: string, wiring: Wiring): { tex
   const isCovered = (name: string) => covered.some((bundler) => STARTS[bundler].test(scripts.get(name) ?? ""));
   for (const name of ["build", "test"]) {
     const pre = `pre${name}`;
-    // Generating first would leave a check in that script nothing to find.
+    // A script that runs `toolcast check` must not generate first, or the check could never fail.
     if (runs(name, "generate") || runs(name, "watch") || runs(name, "check")) continue;
     // A build gets it even with a plugin, as `tsc` often runs before the bundler.
     if (name === "test" && (!scripts.get(name)?.trim() || isCovered(name))) continue;

@@ -24,7 +24,8 @@ export function findSourceFolder(config: Config): SourceFolder {
   const homes = files.filter((file) => !DECLARATIONS.test(file)).map((file) => dirname(file));
   const src = absolutePath(root, "src");
   const common = homes.reduce(commonFolder, homes[0] ?? src);
-  // A file above the others would move all that `tsc` emits. With nothing emitted, as in Next.js, the top is tidiest.
+  // A file above the others would change the root that `tsc` infers, and so move all that it emits. Where nothing is
+  // emitted, as in Next.js, the project's own folder is used.
   const emits = tsconfigs.some(({ config: { compilerOptions } }) => !compilerOptions?.noEmit);
   const included = tsconfigs.flatMap(({ path, config }) =>
     (config.include ?? []).map((pattern) => fixedPart(dirname(path), pattern)),

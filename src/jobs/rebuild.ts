@@ -39,7 +39,7 @@ function changesOf({ differing, leftover, earlier }: Comparison, tools: PackedTo
   const before = new Map(earlier?.tools.map((tool, index) => [tool.name, index]));
   const after = new Set(tools.map(({ name }) => name));
   if (!earlier) return { ...NO_CHANGES, written, deleted: leftover, added: [...after] };
-  // Most entries are the same to the letter, which is much quicker to see.
+  // Most entries have not changed, and comparing their text is much quicker than unpacking the tool.
   const entriesOf = (text = "") => text.split("\n    {\n").slice(1);
   const [old, entries] = [entriesOf(manifest.found), entriesOf(manifest.wanted)];
   const differs = (tool: PackedTool, index: number) => {

@@ -20,7 +20,7 @@ export interface Reviewed {
 export async function reviewChanges(baseline: string, options: Options): Promise<Reviewed & { config: Config }> {
   const manifest = readBaseline(baseline, loadConfig(options), options.out !== undefined);
   const before = ofEveryKind({ tools: [], resources: [], prompts: [], ...manifest });
-  // Today's output knows best which functions are tools. Without it, they are chosen as for the baseline.
+  // Functions are chosen as today's manifest records, or as the baseline does when there is no output.
   const config = loadConfig(options, (out) => recordedSelection(out) ?? manifest?.selection);
   const { findings, ...now } = await read(config);
   const outcome = { config, findings, hasBaseline: manifest !== undefined };

@@ -57,7 +57,7 @@ function staleFile(config: Config, { path, wanted, found }: Difference, toolsCha
     : saying("stale-output", "is not what the source gives", diff);
 }
 
-/** An upgrade or a formatter changes many files, for one reason. */
+/** Joins findings into one, since an upgrade or a formatter changes many files for a single reason. */
 function asOne(findings: Finding[], code: Code): Finding[] {
   const [first, ...more] = findings.filter((one) => one.code === code);
   const message = `${first?.message} The same goes for ${listSome(more.map(({ file }) => `${file}`))}.`;
@@ -70,7 +70,7 @@ function staleTools(earlier: Manifest, all: Tool[]): Finding[] {
   const byName = new Map<string | undefined, Tool>(tools.map((tool) => [tool.name, tool]));
   const current = tools.map(manifestTool);
   const changes = changesSince(earlier, all);
-  // A move or a new order is nothing to a caller, so the comparison is silent on it.
+  // The comparison of tools ignores a moved file or a new order of keys, so those are named here.
   const named = new Set(changes.map((change) => change.tool));
   const before = new Map(earlier.tools.map((tool) => [tool.name, tool]));
   const others = current.flatMap((tool) => {

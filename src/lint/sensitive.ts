@@ -4,7 +4,7 @@ import type { Tool } from "../model/tool.js";
 import type { ArgumentField } from "./fields.js";
 import { wordsOf } from "./words.js";
 
-/** In a result these are often public, but a model that is asked for one is asked for a secret. */
+/** Names that mark a secret in an argument, though in a result they are often public. */
 const SECRET_ARGUMENT = /(^| )(bearer|(ssh|service|app|subscription|brave) ?keys?)$/;
 /** Any other token is taken for a secret unless its name or description says this. */
 const OTHER_TOKEN =
@@ -47,7 +47,7 @@ export function looksLikeCaller(field: ArgumentField, tool: Tool, injected: Set<
   const actsOnIt = new RegExp(`(^| )${subject}s?($| (to|from|by|in|as) )`).test(toolName);
   if (actsOnIt || SAYS_OTHER.test(description)) return false;
   if (CALLER.test(name)) return true;
-  // A tool that is told who is calling takes someone else's id.
+  // If the caller's identity is already injected, an id among the arguments is someone else's.
   const knowsCaller = Object.keys(tool.injected).some((one) => OWNER.test(phraseOf(one)) || CALLER.test(phraseOf(one)));
   return !knowsCaller && (USER.test(name) || (OWNER.test(name) && injected.has(field.name)));
 }

@@ -76,7 +76,7 @@ const ANNOTATED = /"(?:native|usesToJson|masksMessage|omitted)":/;
 /** The nodes of each schema that has annotations, by JSON Pointer. */
 function annotatedNodes({ input, output, partial }: Tool): [string, Schema][] {
   return [input, output, partial].flatMap((schema, index) =>
-    // Most schemas have none, which the engine finds out sooner than a walk would.
+    // Most schemas have no annotation, and searching their JSON shows that sooner than a walk would.
     schema && ANNOTATED.test(JSON.stringify(schema)) ? [...nodesByPointer(schema, `/${SCHEMA_KEYS[index]}`)] : [],
   );
 }

@@ -95,6 +95,6 @@ function removeIfEmpty(folder: string): void {
   try {
     rmdirSync(folder);
   } catch {
-    // It still holds something.
+    // The folder is not empty, so it stays.
   }
 }

@@ -61,7 +61,7 @@ function tapWebpack(compiler: Compiler, output: Output, loaded: Map<string, stri
       if ((await output.refresh()).touched.length > 0) compiler.inputFileSystem?.purge?.();
     });
   }
-  // It noted which files had changed before the output was written.
+  // webpack listed the changed files before the output was written, so each module of the output is checked here.
   compiler.hooks.compilation.tap(NAME, (compilation) => {
     NormalModule.getCompilationHooks(compilation).needBuild.tapPromise(NAME, async ({ resource }) => {
       if (!output.holds(resource)) return false;

@@ -20,7 +20,10 @@ const FILE_EVENTS: unknown[] = ["add", "change", "unlink"];
  */
 export async function followServer({ watcher, config }: DevServer, output: Output): Promise<void> {
   const emit = watcher.emit.bind(watcher);
-  /** The text of each output file as it was last announced, by which the watcher's late echo is known. */
+  /**
+   * The text of each output file as it was last announced. The watcher reports the same write later, and that is
+   * ignored.
+   */
   const announced = new Map<string, string | undefined>();
   const added = new Set<string>();
   let lastError: string | undefined;

@@ -6,5 +6,6 @@ import { PACKAGE_ROOT } from "../installation.js";
 
 const compiler = join(PACKAGE_ROOT, "dist/typescript.cjs");
 
-// It is plain ASCII, which is quickest read as Latin-1. The copy turns getters into plain properties.
+// The compiler's file is plain ASCII, which is quickest read as Latin-1. Copying its exports turns their getters into
+// plain properties.
 export const ts: unknown = { ...requireWithBytecode(compiler, "latin1") };

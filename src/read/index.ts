@@ -160,7 +160,7 @@ async function readAtDepth(
     const earlier = into.files.get(file.fileName)?.observations ?? {};
     const observations = observeAll(earlier, [...reached, ...unclaimed.splice(0)]);
     const barrelNames = [...dependencies.barrelNames, ...ofGlobals.barrelNames];
-    // This is never true of a file, so the reading is never taken from the cache.
+    // No file ever gives this answer, so the reading is never taken from the cache.
     if (used.isLate) observations[`kind:${file.fileName}`] = "";
     for (const path of used.files) if (path !== host.outputIndex) observe(disk, observations, "text", path);
     const routes: Routes = {};

@@ -5,7 +5,10 @@ import { CONSTRAINT_KEYWORDS, CONSTRAINTS } from "../model/constraints.js";
 import { nativeCheck } from "./keywords.js";
 import type { ShapeNode } from "./nodes.js";
 
-/** ajv wants a number for a limit, so each is given one that marks its place. Its own code has none so large. */
+/**
+ * ajv needs a number for each limit, so it is given a placeholder, which `withLimits` replaces. ajv's own code holds no
+ * number so large.
+ */
 const FIRST_BLANK = 900_000_000;
 const BLANK = /\b9\d{8}\b/g;
 

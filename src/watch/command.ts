@@ -49,14 +49,14 @@ export function startCommand([first = "", ...rest]: string[], hasGroup = HAS_GRO
     try {
       if (HAS_GROUPS && child.pid) process.kill(hasGroup ? -child.pid : child.pid, signal);
     } catch {
-      // It has just ended.
+      // The command has just ended, so there is nothing to signal.
     }
   }
 
   function end(signal: NodeJS.Signals): void {
     isEnding = true;
     send(signal);
-    // A paused process would not act on it.
+    // A paused process would not act on the signal.
     resume();
   }
 

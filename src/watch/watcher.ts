@@ -72,7 +72,7 @@ export async function watchProject(root: string, { work, onChange, persistent = 
     const names = new Set([...onTheWay].map((folder) => basename(folder)));
     watcher.on("raw", (_event, name) => names.has(basename(`${name}`)) && schedule());
     elsewhere = { watcher, identities };
-    // Whatever changed while nothing watched.
+    // Files may have changed while the folder was not watched.
     schedule();
   }
 

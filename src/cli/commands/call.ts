@@ -33,7 +33,7 @@ export async function run(
     return 1;
   }
   const args = named ? await argumentsFor(named, json) : "";
-  // Only the index tells a tool from a resource or a prompt.
+  // A resource or a prompt is not loaded alone, since only the index says that it is no tool.
   const only = named?.kind || namesake ? undefined : named;
   const task = { kind: "call", name, args, approve: flags.approve === true } as const;
   return launch(task, { ...built, only, context: flags.context }, flags.envFile);

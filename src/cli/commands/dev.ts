@@ -21,7 +21,7 @@ function statusOf({ entries, errors }: Snapshot): string {
 
 /** Serves the page for trying tools, and keeps it and the output current until the process is stopped. */
 export async function run(flags: DevOptions & { port?: number; open: boolean }): Promise<number> {
-  // All are named, as someone may have edited one.
+  // Each deleted file is named, since someone may have edited it by hand.
   const onDeleted = (paths: string[]) => say(`Deleted from the output: ${paths.join(", ")}`);
   const project = await withProgress(() => openProject(flags, onDeleted));
   // The watchers would keep the process alive.

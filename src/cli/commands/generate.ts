@@ -29,6 +29,6 @@ export function describe(result: Generated, config: Config, { format }: Flags): 
   for (const [label, names] of Object.entries({ added, changed, dropped })) {
     if (names.length > 0) say(`  ${label}: ${firstFew(names, MAX_NAMES)}`, format);
   }
-  // All are named, however many, as someone may have edited one.
+  // Each deleted file is named, however many there are, since someone may have edited it by hand.
   if (deleted.length > 0) say(`  deleted: ${deleted.join(", ")}`, format);
 }

@@ -5,7 +5,7 @@ import { lint } from "../../jobs/lint.js";
 import { type Flags, readProject } from "../options.js";
 import { printFindings, say } from "../report.js";
 
-/** A person learns nothing from a rule's thousandth finding. JSON has them all, and all are counted. */
+/** The most findings of one rule that text output shows. JSON has them all, and all are counted. */
 const MAX_SHOWN = 50;
 
 function firstOfEachRule(findings: Finding[]): Finding[] {

@@ -134,7 +134,7 @@ export function counterparts(member: Node, left: Node, right: Node): Counterpart
     const all = ofKind(right, member);
     if (all.length === 1 && ofKind(left, member).length === 1) return { candidates: all, versions: all };
     const possible = shortlist(member, right).filter((one) => !tagsDiffer(member, one));
-    // Signatures cost more than all the rest, and tags mostly leave no choice to make.
+    // Signatures are the slow step, so they are compared only when discriminants leave more than one candidate.
     const isUnchanged = (one: Node) => possible.length > 1 && signatureOf(one) === signatureOf(member);
     const ranked = possible
       .map((one) => ({ one, score: isNamesake(member, one) ? 3 : isUnchanged(one) ? 2 : likeness(member, one) }))

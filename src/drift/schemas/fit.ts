@@ -89,7 +89,7 @@ function versusAll(member: Node, candidates: Node[], inquiry: Inquiry): Verdict 
   );
   const slots = slotsOf(member, rights).map((slot) => {
     const { node, required } = slot.of(member);
-    // Each item of a list chooses for itself, so one member must take them all.
+    // Items of one list may be of different alternatives, so a single member must take every alternative.
     const present = node && ("every" in slot.step ? [node] : atomsOf(node));
     const absent = "key" in slot.step && !required ? [undefined] : [];
     return { slot, node, alternatives: [...(present ?? []), ...absent] };
@@ -103,7 +103,7 @@ function versusAll(member: Node, candidates: Node[], inquiry: Inquiry): Verdict 
   const together = cover(rows);
   if (together === FITS) return FITS;
 
-  // Members that fall short in one and the same slot may divide a range, or a nested union, between them.
+  // Members that each fail only in this one slot may still cover it together, by dividing a range or a union.
   const shortIn = rows.map((row) => row.flatMap((verdicts, index) => (worst(verdicts) === FITS ? [] : [index])));
   const divided = slots.map(({ slot, node }, index) => {
     const sharing = rights.filter((_, row) => shortIn[row]?.length === 1 && shortIn[row][0] === index);

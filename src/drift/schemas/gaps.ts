@@ -101,12 +101,12 @@ export function gapsBetween(left: Node, right: Node, root: string, { ignoresNewF
         paths.set(below, { path: reason.step ? extendPath(path, reason.step) : path, when: reason.when ?? when });
       }
     }
-    // What "any JSON" has beyond another type needs no list.
+    // "Any JSON" against a narrower type is one gap, and not one for each kind of value.
     const told = isAny(pair.left) && reasons.length > 0 ? [{ ...here, verdict: pair.verdict }] : reasons;
     if (told.length > 0) gaps.push({ path, when, left: pair.left, right: pair.right, reasons: told });
   }
   if (!gaveUp) return gaps;
-  // Every doubt then has the same cause, so the nearest one stands for all.
+  // Past the limit on pairs every open question has that same cause, so only the nearest is reported.
   const isDoubt = (gap: Gap) => gap.reasons.every((reason) => reason.verdict === UNSURE);
   const nearest = gaps.find(isDoubt);
   return gaps.filter((gap) => gap === nearest || !isDoubt(gap));

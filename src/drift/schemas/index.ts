@@ -194,10 +194,11 @@ function prunes(root: Node): boolean {
 export function argumentChanges(before: JsonSchema, after: JsonSchema): Change[] {
   const [was, now] = [link(before), link(after)];
   const refused = differences(gapsBetween(was, now, ""), true);
-  // A field that only one version has is told by the direction in which it is unknown or required.
+  // A field that only one version has shows in both directions. It is reported from the one in which it is unknown or
+  // required.
   const allowed = differences(gapsBetween(now, was, ""), false).filter((one) => one.kind !== "removed");
   const all = bothWays(refused, allowed);
-  // A default that comes or goes with being optional touches no call that both versions take.
+  // When a field becomes optional or required, its default affects no call that is valid in both versions.
   const presences = new Set(all.filter((one) => one.kind === "presence").map((one) => one.path));
   const notes = matchesOf(was, now, "").flatMap(noteChanges);
   return [

@@ -44,7 +44,7 @@ export function noteChanges({ path, before, after, members }: Match): Change[] {
   const pairs = members.flatMap(({ member, versions: [closest] }) => (closest ? [[member, closest]] : []));
   return notes.flatMap(([note, code, noun]) =>
     (pairs.length > 0 ? pairs : [[before, after]]).flatMap(([member = before, version = after]) => {
-      // A note moves between a type and its union when, say, null is added.
+      // A description or a default moves from a type to its union when, say, null is added. That is no change.
       const on = (...nodes: Node[]) => [...new Set(nodes.map((node) => node[note]))].filter((one) => one !== undefined);
       const [was, now] = [on(before, member), on(after, version)];
       const [left, right] =

@@ -26,7 +26,7 @@ const DIRECTION = /\b(?:to|from|into) (.+?)(?= (?:to|from|into) |$)/gi;
 
 function profileOf(tool: Tool) {
   const terms = stemsOf(tool.description);
-  // What a tool does not do is often what its neighbour does.
+  // A clause such as "but not refunds" is left out, since it describes another tool.
   const [opening = ""] = firstSentence(tool.description).split(/[,;] (?:but )?not\b/, 1);
   return {
     tool,
@@ -43,7 +43,7 @@ type Profile = ReturnType<typeof profileOf>;
 const akin = (a: string, b: string): boolean =>
   a === b || (/^\D{3}/.test(a) && /^\D{3}/.test(b) && (a.startsWith(b.slice(0, 5)) || b.startsWith(a.slice(0, 5))));
 
-/** Whether the description of `a` backs up what its name has over that of `b`, or points to `b`. */
+/** Whether the description of `a` names `b`, or uses a word that is in the name of `a` and not in that of `b`. */
 function standsApart(a: Profile, b: Profile): boolean {
   // "Items" sets `searchItems` apart from `searchTasks`, but not from `findProducts` when its items are products.
   const coversOther = b.name.some((term) => !a.name.includes(term) && a.opening.terms.has(term));
@@ -62,10 +62,10 @@ function likeness(a: Set<string>, b: Set<string>): number {
 function overlaps(a: Profile, b: Profile): boolean {
   // The first sentences must be alike too, or a shared note on permissions would outweigh what each tool does.
   const opening = likeness(a.opening.content, b.opening.content);
-  // Two tools that do the very same are not told apart by wording the rest differently.
+  // Two tools with the same specific first sentence overlap, however the rest is worded.
   const sameDeed = opening === 1 && a.opening.content.size >= SPECIFIC;
   if (opening < ALIKE || (!sameDeed && likeness(a.whole.content, b.whole.content) < ALIKE)) return false;
-  // "Celsius to Fahrenheit" has the words of its opposite.
+  // "Celsius to Fahrenheit" and "Fahrenheit to Celsius" have the same words, so their direction is compared.
   if (opening === 1 && a.route && b.route && a.route !== b.route) return false;
   return !standsApart(a, b) && !standsApart(b, a);
 }

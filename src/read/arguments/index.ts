@@ -64,7 +64,8 @@ function flatten(
   fields: FlattenedField[],
   sources: ArgumentSources,
 ): ParameterUse {
-  // In `query: { query: string }`, a `@param query` can only be of use to the property, whose own comment still wins.
+  // In `query: { query: string }`, a `@param query` describes the property, since the parameter is flattened away. The
+  // property's own comment still wins.
   const namesake = fields.find((field) => field.name === name);
   if (namesake) namesake.docs = [...all, ...namesake.docs];
   const docs = namesake ? [] : all;
@@ -125,7 +126,7 @@ function planDestructured(
   const marking = own.findLast(({ injected }) => injected)?.injected;
   const known = name ?? (marking?.from || marking?.key || undefined);
   if (known !== undefined) return { param, kind: "whole", value: parameterOf(param, known, docs, sources) };
-  // A type that cannot be read at all is the better thing to report.
+  // If the type cannot be read at all, that is reported instead.
   if (isMarked || types.read(siteOf(param, "input", docs))) {
     const why = isMarked ? "is injected" : "is no plain object, so it is one argument";
     const next = isMarked
@@ -229,7 +230,7 @@ function parameterFor(plan: ParameterUse, isSent: (value: Input) => boolean): Pa
       ? plan.value.keys
       : values.flatMap((value) => (!isInjected(value) && isSent(value) ? value.name : []));
   const injected = values.filter(isInjected).map(({ name, injection }) => [name, injection] as const);
-  // The runtime knows the usual names already.
+  // The name is left out when it is one that the runtime unwraps anyway.
   const { name = "input" } = plan.param;
   return {
     ...(!ENVELOPE.test(name) && { name }),

@@ -18,7 +18,7 @@ const OPTIONS = {
   seedingTimeout: null,
 };
 
-/** A full search takes seconds to confirm what short text already shows. */
+/** Limits for a first, quick search. A full one takes seconds to confirm what a short attack string already shows. */
 const QUICK = { ...OPTIONS, attackLimit: 1_000_000, maxAttackStringSize: 10_000 };
 
 const CHARACTERS = String.raw`\[(?:[^\]\\]|\\.)*\]|\\[pP]\{[^}]*\}|\\[dws]`;

@@ -55,7 +55,9 @@ const NEXT_TAG = /(?<=[\s,])\{?@[A-Za-z][\w-]*(?![\w/-]|\.\w)|\n/g;
 const WORD = /(?!\{?@)[^\s)]*(?: \d+\b)*/y;
 const PATTERN_STOP = /\\.|\[(?:[^\]\\\n]|\\.)*\]|\$(?= )|(?<=\s)\{?@([A-Za-z]+)(?=[\s}]|$)|\n/g;
 const CONTINUED_PATH = /\n\s*from \S+(?=\n|$)/iy;
-/** The other ways to say it are taken too, to be refused. As prose they would leave `@readOnly no` true. */
+/**
+ * Words such as "no" count as a flag's value, so that they are refused. As prose they would leave `@readOnly no` true.
+ */
 const TRUTH = /(?:true|false)\b|(?:yes|no|on|off|[01]|[({[`"'](?:true|false)[)}\]`"'])(?=[ \t]*(?:$|\n|@))/iy;
 
 function restOfLine(text: string, start: number): number {

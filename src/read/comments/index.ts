@@ -113,7 +113,7 @@ function read(declaration: ts.Node, source: string, sink: TagSink): Docs | undef
   const comment = commentOf(declaration, source, sink);
   if (!comment) return undefined;
   const subject = nameOf(declaration);
-  // Nothing is lost with a slip for a tag that means nothing here, such as another generator's `@examples`.
+  // A misspelling is not reported where the tag would have no effect anyway, as with another generator's `@examples`.
   const matters = (name: TagName | undefined) => name && (TAGS[name].about !== "tool" || guardsTool(name));
   const meant = comment.tags.filter((tag) => tag.name || matters(meantName(tag)));
   const tags = soundTags(meant, sink).filter((tag) => {

@@ -1,7 +1,7 @@
 // Telling one of our tags in the middle of a line from a sentence that only speaks of it.
 import { TAGS, type TagName } from "./tags.js";
 
-/** No description ends with one of these. */
+/** No description ends with one of these words, so a tag that follows one is part of the sentence. */
 const NEEDS_NOUN = /(?:^|[\s(])(?:the|an|not a|such as|e\.g\.,?) +$/i;
 /** A description might end with one of these, so the words after the tag decide. */
 const LEADS_ON =

@@ -220,10 +220,11 @@ function readAt(pass: Pass, at: number): number {
     if (isLoneSlip) addTag(pass, undefined, written, at, false);
     return afterWord;
   }
-  // In "made by @tool, not by hand" the word is prose. A safety tag is never taken so lightly.
+  // In "made by @tool, not by hand" the word is prose. A safety tag counts as a tag even there.
   const isPunctuated = /^[,;.]/.test(rest) && (startsSentence || TAGS[name].extent === "flag" || /^.\s*@/.test(rest));
   const { about, extent, everyday } = TAGS[name];
-  // "Tell @group leads" is prose. Before such a word, a sentence has ended or a tag has; after it, the line may end.
+  // "Tell @group leads" is prose. An everyday word is a tag only after the end of a sentence or of another tag, or at
+  // the end of its line.
   const followsTag = /(?:^|\s)@[A-Za-z]/.test(before);
   if (everyday && !startsSentence && !followsTag && !(about === "either" && /^\.?\s*(?:$|@)/.test(rest)))
     return afterWord;

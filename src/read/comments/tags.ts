@@ -34,7 +34,10 @@ export interface TagDefinition {
   everyday?: true;
   /** One word after it may be its value, and not the rest of a sentence that mentions it. */
   takesWord?: true;
-  /** It promises a protection, so it is an error where it has no effect. Losing a `safety` tag would empower the model. */
+  /**
+   * It promises a protection, so it is an error where it has no effect. Without a `safety` tag, the model could do more
+   * than the author allowed.
+   */
   guard?: "safety" | "behaviour";
 }
 

@@ -89,7 +89,10 @@ export function inherit(
   const ancestors = ancestorsOf(candidate, params, reader);
   const result: Inheritance = { tags: [...own], described: candidate.comment, notes: [], isRestricted: false };
   const unplaced: Unplaced[] = [];
-  /** Those of functions that a wrapper was passed, which matter unless another is known to be the wrapped one. */
+  /**
+   * The unplaced notes of functions that were passed to a wrapper. They matter unless another function is known to be
+   * the wrapped one.
+   */
   const doubtful: Unplaced[] = [];
   let isChosen = false;
 
@@ -99,7 +102,7 @@ export function inherit(
     const signature = signatureAt(declaration, reader);
     const pairing = pair(signature, relation, params, reader);
     const isSure = relation !== "passed" || [...pairing].some(([one, param]) => param?.declarations.includes(one));
-    // A container's `@inject` and another generator's `@examples` are no slips for ours.
+    // A dependency container's `@inject` and another generator's `@examples` are not misspellings of our tags.
     const meant = comment.tags.filter((tag) => tag.name || (isGuardTag(meantName(tag)) && tag.written !== "inject"));
     const tags = soundTags(meant, sink);
 

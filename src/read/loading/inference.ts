@@ -114,7 +114,10 @@ function lazyMemberName(node: ts.Node): string | undefined {
   return isMethod || isPrivate ? node.name.text : undefined;
 }
 
-/** A declaration's own name does not, nor does code whose type is written beside it. */
+/**
+ * Whether `child` can affect the type that is inferred for `parent`. A declaration's own name cannot, nor can code
+ * whose type is written beside it.
+ */
 function feedsType(parent: ts.Node, child: ts.Node): boolean {
   if (ts.isImportClause(parent) || ts.isDecorator(child) || ts.isClassStaticBlockDeclaration(child)) return false;
   if (ts.isShorthandPropertyAssignment(parent) || ts.isExportSpecifier(parent)) return true;

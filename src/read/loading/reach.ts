@@ -116,7 +116,10 @@ export function importedBy(node: ts.Node): { specifier: ts.StringLiteralLike; na
   return undefined;
 }
 
-/** A declaration's own name does not, nor does code whose type is written beside it. */
+/**
+ * Whether a child can affect the type of its declaration. Its own name cannot, nor can code whose type is written
+ * beside it.
+ */
 function affectsType(parent: ts.Node, child: ts.Node): boolean {
   if (ts.isImportClause(parent) || ts.isDecorator(child)) return false;
   if (ts.isShorthandPropertyAssignment(parent) || ts.isExportSpecifier(parent)) return true;

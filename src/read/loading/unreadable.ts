@@ -21,7 +21,7 @@ export function syntaxErrors(reader: Reader, file: ts.SourceFile): Finding[] {
     );
 }
 
-/** Which legacy encoding a file is in cannot be told, so it is refused, but only if the damage reaches a tool. */
+/** A file's legacy encoding cannot be guessed, so it is refused, but only if a misread character ends up in a tool. */
 export function misencoded(reader: Reader, file: ts.SourceFile, tools: Tool[]): Finding[] {
   const offset = file.text.indexOf(REPLACEMENT);
   if (offset < 0 || !JSON.stringify(tools).includes(REPLACEMENT)) return [];

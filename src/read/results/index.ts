@@ -135,7 +135,10 @@ function inferredFindings(
   return findings;
 }
 
-/** An SDK's type may reach its whole API, and most of that is comments. Clients load every schema that is listed. */
+/**
+ * Drops the descriptions of a very large schema. An SDK's type may reach its whole API, most of which is comments, and
+ * clients load every schema that is listed.
+ */
 function withoutLongProse(root: Schema): Schema {
   if (!root.$defs || JSON.stringify(root).length <= MAX_DESCRIBED) return root;
   return changeAll(root, (schema, path) => (path.length > 1 ? without(schema, ["description"]) : schema));

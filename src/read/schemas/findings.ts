@@ -44,7 +44,7 @@ function reportTagsOn(reader: ToolReader, declaration: ts.Node | undefined, json
   for (const tag of scanAll(file.text, commentsAbove(statement, file.text)).tags) {
     const isConstraint = tag.name && tag.name !== "default" && TAGS[tag.name].about === "value";
     if (!isConstraint && !isSafetyTag(tag.name)) continue;
-    // Generators of schemas keep the comment of the type beside the rule that they made of it.
+    // A generated schema often keeps the tag beside the rule that was made from it, and then nothing is lost.
     if (isConstraint && hasRule(json, tag)) continue;
     refuseTag(sinkFor(file, reader, reader.report), tag, {
       code: "misplaced-tag",

@@ -14,7 +14,7 @@ import { type Declared, declarationOf, exportedByPackage, importOf, settled } fr
 import { type SchemaReference, type ValuePath, type WholeSchema, wholeSchemaFinder } from "./references.js";
 import { createSlicer, type Slice, type SourceUnit } from "./slice.js";
 
-/** By a digest of all the code that each one ran, so one that is found is right. */
+/** Evaluations by a digest of all the code that each one ran, so one that is found is never stale. */
 export type Evaluations = Record<string, Description>;
 
 /** The properties in the source of a schema whose comments must be read. */

@@ -17,7 +17,10 @@ export interface Snippet {
   hasComments: boolean;
 }
 
-/** Their first argument is only ever called with a value to judge, so it is left out, with all that it uses. */
+/**
+ * Methods whose first argument is called only to validate a value. Evaluating needs no such call, so that argument is
+ * left out, with all that it uses.
+ */
 const REFINING = /^(?:refine|superRefine)$/;
 /** A function that one of these takes decides what is valid, though no JSON Schema shows it. */
 const RULING =

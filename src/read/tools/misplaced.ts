@@ -182,7 +182,10 @@ function isReadWithValue({ range, node }: Found, { declaration, implementation, 
   );
 }
 
-/** In a body, only a tag that opens it like a docstring is meant for the tool. There and on a class, `@inject` is a container's. */
+/**
+ * In a function's body, a tag is meant for the tool only if it opens the body, like a docstring. There and on a class,
+ * `@inject` belongs to a dependency container.
+ */
 function isAboutOtherCode(tag: Tag, { range }: Found, { implementation, owner }: Candidate): boolean {
   const isContainers = !tag.name && meantName(tag) === "injected";
   const body = implementation?.body;

@@ -36,7 +36,7 @@ export function checkName(candidate: Candidate, tags: readonly Tag[], reader: To
   const name = toolNameOf(candidate, reader);
   const naming = tags.filter(givesName);
   for (const tag of naming) isRepeated(tag, naming, sink);
-  // No name would make a private method a tool.
+  // A private method is refused elsewhere, so its name is not reported too.
   if ((name !== undefined && TOOL_NAME.test(name)) || ts.isPrivateIdentifier(candidate.at)) return;
   const plain = (name ?? "").normalize("NFD").replace(/\p{M}/gu, "");
   const better =

@@ -1,4 +1,5 @@
-// From references to every part, to a schema for people: inline, with `$defs` only for recursion and large repeats.
+// Reading leaves a reference for every object, list and union. This writes them inline, and keeps `$defs` only for
+// recursion and large repeats.
 import { mapChildren } from "../../../templates/runtime/schema/walk.js";
 import { CONSTRAINT_KEYWORDS } from "../../model/constraints.js";
 import { childrenOf, DEFS_PREFIX, type Schema } from "../../model/schema.js";
@@ -70,7 +71,7 @@ export function assembleSchema(session: Session, root: Schema): Schema {
     if (!expanded.anyOf) return ordered(expanded);
     const { anyOf, ...beside } = expanded;
     const members = [...new Map(anyOf.map((member) => [JSON.stringify(member), member])).values()];
-    // A part without a schema matches anything, so the others must get their turn first.
+    // A member without a schema matches anything, so it goes after the others.
     members.sort((left, right) => Number(!left.type && !left.$ref) - Number(!right.type && !right.$ref));
     return ordered(members.length === 1 ? { ...members[0], ...beside } : { ...beside, anyOf: members });
   };

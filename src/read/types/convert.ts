@@ -164,7 +164,8 @@ function unionSchema(session: Session, alternatives: Alternative[], type: ts.Typ
     outcome && isUnsupported(outcome) ? { group, outcome } : [],
   );
 
-  // Literals that a constraint rules out are just gone, as long as it leaves something of their kind.
+  // Literals that a constraint rules out are dropped without a finding, as long as another member meets that
+  // constraint.
   for (const { group, outcome } of branches) {
     const tags = group.flatMap(({ constraints }) => constraints);
     const isMetElsewhere = () =>

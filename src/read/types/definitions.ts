@@ -75,7 +75,7 @@ function create(session: Session, identity: Identity, spot: Spot, read: () => Co
   const { definitions, byKey, open, warnings, defaults, effects } = session;
   const definition: NamedType = { index: definitions.length, spot, ...identity };
   const [warned, defaulted] = [warnings.length, defaults.length];
-  // What was read inside may refer back to this one, and its warnings are about a part that is gone.
+  // What was read inside this definition is dropped with it: it may refer back here, and its warnings no longer apply.
   const forgetInside = () => {
     for (const inside of definitions.slice(definition.index + 1)) {
       if (!(inside.outcome && isUnsupported(inside.outcome))) byKey.delete(inside.key);

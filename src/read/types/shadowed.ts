@@ -11,7 +11,7 @@ const nativeOf = ({ kind }: Alternative) => (kind.kind === "scalar" ? kind.schem
 
 export function withoutShadowed(session: Session, alternatives: Alternative[]): Alternative[] {
   if (alternatives.length < 2) return alternatives;
-  // A tag on the whole union narrows no member against another.
+  // A constraint on the whole union applies to both members alike, so it does not tell them apart.
   const free = alternatives.filter(({ constraints }) => constraints.every((tag) => tag.onWhole));
   const whole = (type: string) =>
     free.some(

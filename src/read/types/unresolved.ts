@@ -49,7 +49,7 @@ export function unresolvedIn(reader: Reader, start: ts.Node): ts.Node[] {
     const name = step(reader, node, isCalled ? "whole" : reach, isCalled ? visitCalled : visit);
     if (name && !(isCalled && isLooseEnd(reader, name))) missing.add(name);
   }
-  // Only a search that found nothing proves every node on its way clean.
+  // Nodes are remembered as resolved only after a search that found nothing.
   if (missing.size > 0) for (const [node, reach] of queue) seen[reach].delete(node);
   return [...missing];
 }

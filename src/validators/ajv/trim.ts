@@ -12,7 +12,7 @@ export function trim(code: string): string {
   assume(!/instancePath|parentData|rootData|schemaPath|params:/.test(trimmed), "only ajv's errors use that context");
 
   trimmed = trimmed.replace(/\.errors = \[\{keyword:("[\w ]+")\}\]/g, ".broken = $1");
-  // Only a finite number is compared with a limit.
+  // The check of the type has already refused NaN, so ajv's test for it is cut.
   trimmed = trimmed.replace(/ \|\| isNaN\(\w+\)/g, "");
   // A check of property names collects its errors, and needs their count.
   if (trimmed.includes("errors++")) return trimmed;

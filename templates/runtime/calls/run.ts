@@ -19,7 +19,7 @@ export function accept(spec: Runnable, given: unknown, run: Run): unknown {
 
 /** For arguments that are not valid as they stand. A refusal is returned, since a throw costs more than all its words. */
 function mendedOrRefusal(spec: Runnable, given: unknown, run: Run): unknown {
-  // The walks ask about the same parts at every level.
+  // Repairing and explaining check the same parts at every level, so verdicts are remembered meanwhile.
   return withMemory(() => {
     const { input, parse } = spec;
     const sent = run.call.nullMeansAbsent ? repair(spec, given, run) : given;

@@ -109,7 +109,7 @@ export const judged: NonNullable<Features["judged"]> = {
     const refuse = (): never => {
       throw new TypeError(`The schema of ${spec.name} is asynchronous, so use invoke or execute rather than validate.`);
     };
-    // This is how zod says that a rule gave a promise.
+    // zod throws this error when a rule gives a promise during a synchronous parse.
     const threw = (error: unknown) => /promise|async/i.test(`${(error as Error | undefined)?.message}`) && refuse();
     const accepted = judgeArguments(spec, given, run, {
       judges: judgesOf(spec),

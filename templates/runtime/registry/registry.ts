@@ -76,7 +76,7 @@ function build(named: Tools, options: Settings, bound: object | undefined): unkn
       if (tool && settings.gate && !("~spec" in tool.execute)) return executeBehindGate(tool, call, context, settings);
       if (tool) return tool.execute(call, context, settings);
     } catch {
-      // What is no call names no tool.
+      // A value that is not a call has no name, and is answered as an unknown tool.
     }
     const run = startRun(call, context, options);
     return Promise.resolve(errorMessage(run, new Refusal({ kind: "unknown_tool" }, noSuchTool(run.name, named))));
@@ -133,7 +133,8 @@ function build(named: Tools, options: Settings, bound: object | undefined): unkn
       const reached = middleware.length > 0 ? tools : calls.map(({ name }) => named.get(name));
       return reached.some((tool) => tool?.requiresApproval);
     } catch {
-      // What cannot be read fails on its own, and the others must still wait for each other.
+      // A call whose name cannot be read fails by itself later, and must not keep the other calls from waiting
+      // together.
       return true;
     }
   }

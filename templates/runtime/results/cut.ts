@@ -82,7 +82,7 @@ function cutText({ text, step, total, parent, key }: LongText, room: number, cut
       cuts.push({ path: pathTo(parent, key), kept: start.length, total, unit: "character" });
       return json;
     }
-    // Escapes made it longer.
+    // JSON's escapes made the text longer than its room.
     length = Math.max(0, Math.floor((length * (room - 2)) / (json.length - 2)) - 1);
   }
 }

@@ -69,7 +69,7 @@ function sendData(part: ResultPart, message: ToolMessage, state: Encoding): void
   if (whole !== undefined) {
     setJson(message, whole);
   } else {
-    // The line's length depends on the cuts, and they on the room that it leaves.
+    // The length of the line that tells of the cuts depends on the cuts, and they depend on the room that it leaves.
     for (let reserved = 0, isDone = false; !isDone; ) {
       const cuts: CountedCut[] = [];
       const json = fittedJson(part, budget - reserved, state, cuts);

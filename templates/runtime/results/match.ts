@@ -4,7 +4,7 @@ import type { Shape } from "../schema/shape.js";
 import { type Fields, kindOf, read } from "../values.js";
 import { firstItems, isSequence, itemsOf } from "./sequences.js";
 
-// A score counts the values that a shape would keep, less one of these for each that does not fit it.
+// A score counts the values that a shape would keep, less `MISFIT` for each value that does not fit it.
 const MISFIT = 0x100_0000;
 const WRONG_CHOICE = 0x4_0000_0000;
 const WRONG_TAG = 0x100_0000_0000;
@@ -95,7 +95,7 @@ function score(shape: Shape, given: unknown, state: Encoding): number {
   if (shape.anyOf || shape.ref) return Math.max(...membersOf(shape).map((member) => score(member, given, state)));
   if (shape.enum) return admits(shape, given) ? 1 : shape.enum.length > 1 ? -WRONG_CHOICE : -WRONG_TAG;
   const kind = kindOf(given);
-  // It counts for less than any declared type, which is then preferred: that one is pruned.
+  // An untyped member scores below any declared one, so that the member that prunes is preferred.
   if (!shape.type) return 0.5;
   if (shape.type === "string" && shape.native === kind) return 1;
   if ((shape.usesToJson || (shape.type === "string" && kind === "object")) && read(given, "toJSON")) return 1;

@@ -150,7 +150,7 @@ function groupSchema(
   }
   if (resolution.kind === "private") return readPlain(members);
   if (resolution.kind === "inseparable") {
-    // The tag of a union's member says all that its schema does.
+    // A discriminant is a literal type, which checks all that its schema would.
     if (isLiterals && note.schema.steps.length > 0) return readPlain(members);
     reportUnenforced(session, spot, resolution.because);
     return {};
