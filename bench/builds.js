@@ -2,7 +2,20 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { faster, figure, here, medians, node, OUT, peakMegabytes, row, TOOLCAST, verdict, within } from "./measure.js";
+import {
+  faster,
+  figure,
+  here,
+  median,
+  medians,
+  node,
+  OUT,
+  peakMegabytes,
+  row,
+  TOOLCAST,
+  verdict,
+  within,
+} from "./measure.js";
 import { writeWorkload } from "./workload.js";
 
 const COLD = [TOOLCAST, "--no-cache"];
@@ -60,8 +73,12 @@ export async function builds(seeds) {
   faster("The same, with no bytecode kept", "ms", await medians(projects(10), 5, first, peer));
 
   const large = projects(1000);
-  const [coldMs, editedMs, peerMs] = await medians(large, 2, cold, edited, peer);
+  const bySeed = [];
+  for (const project of large) bySeed.push(await medians([project], 3, cold, edited, peer));
+  const [coldMs, editedMs, peerMs] = [0, 1, 2].map((column) => median(bySeed.map((times) => times[column])));
+  const [worst] = bySeed.toSorted((left, right) => left[2] / left[0] - right[2] / right[0]);
   faster("Cold run, 1,000 tools", "ms", [coldMs, peerMs], 3);
+  faster("The same, on the worst seed", "ms", [worst[0], worst[2]], 3);
   faster("One tool file edited, 1,000 tools", "ms", [editedMs, peerMs], 8);
   within(
     "Nothing changed, 1,000 tools (`node -e 0`)",

@@ -1,14 +1,14 @@
 // Everything else that a person waits for, on a small project and a large one. These have no peer.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { context } from "esbuild";
 import { toolcast } from "../dist/esbuild.js";
 import { editOneTool } from "./builds.js";
 import { figure, here, medians, node, OUT, row, TOOLCAST, table } from "./measure.js";
-import { writeWorkload } from "./workload.js";
+import { writeProject, writeWorkload } from "./workload.js";
 
 const ROUNDS = 3;
 
@@ -101,6 +101,23 @@ const COMMANDS = {
   },
 };
 
+/** The fixture with zod and Drizzle, where the compiler's work on their types is most of the time. */
+async function backEnd() {
+  const project = { dir: writeProject("service", []) };
+  cpSync(here("../fixtures/service"), project.dir, { recursive: true });
+  symlinkSync(here("../node_modules"), join(project.dir, "node_modules"));
+  const file = join(project.dir, "src/users/profile.ts");
+  const save = () => writeFileSync(file, readFileSync(file, "utf8").replace("Use when", "Use when, now,"));
+  const [coldMs] = await medians([project], ROUNDS, () => timed(project, ["--no-cache"], /5 tools/));
+  const [saveMs] = await session(project, ["--watch"], async ({ until }) => {
+    await until(/Watching/);
+    return medians([project], 5, () => elapsed(() => save() ?? until(/changed:/)));
+  });
+  table("A back end with zod and Drizzle, five tools", "Time");
+  row("Cold run", figure(coldMs, "ms"));
+  row("`--watch`, from a save to the output", figure(saveMs, "ms"));
+}
+
 export async function commands([seed]) {
   const projects = [10, 1000].map((count) => writeWorkload({ count, seed }));
   for (const project of projects) {
@@ -114,4 +131,5 @@ export async function commands([seed]) {
     const times = await medians([0], ROUNDS, ...projects.map((project) => () => measure(project)));
     row(title, ...times.map((ms) => figure(ms, "ms")));
   }
+  await backEnd();
 }

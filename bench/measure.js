@@ -9,7 +9,7 @@ export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const TOOLCAST = here("../bin/toolcast.js");
 export const OUT = "src/generated/tools";
 
-const median = (values) => values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)];
+export const median = (values) => values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)];
 
 /** Runs Node to its end, and gives its wall time in milliseconds and what it printed. */
 export function node(cwd, args, expectedCode = 0, env = {}) {
