@@ -15,7 +15,7 @@ const FURTHER_VARIABLE = new RegExp(String.raw`,\s*(${NAME})\s*[=:!,;]|,\s*[{[][
 /** The text may add to the globals, or to another module. */
 export const AUGMENTS = /\bdeclare\s+(global|module)\b/;
 
-export interface ExportedNames {
+interface ExportedNames {
   /** It may hold names that are not exported, which costs only time. */
   names: Set<string>;
   /** It has an `export * from`. */

@@ -13,9 +13,9 @@ export type ConfigFile = {
 };
 
 /** Gives the checked value, or throws with `label` naming where it came from. */
-type Rule = (value: unknown, label: string) => unknown;
+type ValueCheck = (value: unknown, label: string) => unknown;
 
-function expecting(kind: string, fits: (value: unknown) => boolean): Rule {
+function expecting(kind: string, fits: (value: unknown) => boolean): ValueCheck {
   return (value, label) => {
     if (fits(value)) return value;
     throw new CannotRun(`${label} is ${JSON.stringify(value)}.`, `Make it ${kind}.`);
@@ -38,16 +38,16 @@ export function oneOf<Choice extends string>(choices: readonly Choice[], value: 
 }
 
 const choice =
-  (...choices: string[]): Rule =>
+  (...choices: string[]): ValueCheck =>
   (value, label) =>
     oneOf(choices, value, label);
 
 const listOf =
-  (rule: Rule): Rule =>
+  (rule: ValueCheck): ValueCheck =>
   (value, label) =>
     (list(value, label) as unknown[]).map((item) => rule(item, `An item of ${label}`));
 
-function recordOf(rules: Record<string, Rule>, value: unknown, label: string): Record<string, unknown> {
+function recordOf(rules: Record<string, ValueCheck>, value: unknown, label: string): Record<string, unknown> {
   const checked: Record<string, unknown> = {};
   for (const [written, item] of Object.entries(object(value, label) as object)) {
     const key = oneOf(Object.keys(rules), written, `A key of ${label}`);
@@ -69,7 +69,7 @@ function mcpb(value: unknown, label: string): unknown {
 
 const SERVER_RULES = { name: text, version: text, title: text, instructions: text, context: path, mcpb };
 
-export const CONFIG_RULES: Record<keyof ConfigFile | "$schema", Rule> = {
+export const CONFIG_RULES: Record<keyof ConfigFile | "$schema", ValueCheck> = {
   $schema: path,
   include: listOf(path),
   exclude: listOf(path),
@@ -88,7 +88,7 @@ export const CONFIG_RULES: Record<keyof ConfigFile | "$schema", Rule> = {
   server: (value, label) => recordOf(SERVER_RULES, value, label),
 };
 
-const reference: Rule = (value, label) =>
+const reference: ValueCheck = (value, label) =>
   path((object(value, label) as { path?: unknown }).path, `${label} has a path that`);
 const TSCONFIG_LISTS = { files: text, include: text, exclude: text, references: reference };
 

@@ -15,7 +15,7 @@ export interface Launch extends Folders {
   env: NodeJS.ProcessEnv;
 }
 
-export type LoadResult = Exclude<FromHost, { id: string }>;
+type LoadResult = Exclude<FromHost, { id: string }>;
 
 export interface Runner {
   /** Ends the process and its calls, and starts one for this program. */

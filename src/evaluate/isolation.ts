@@ -9,7 +9,7 @@ import type { RawSchema } from "./job.js";
 
 const EPOCH = Date.UTC(2000, 0, 1);
 
-export interface Watcher {
+interface Watcher {
   /** `what` completes "it". */
   did(what: string): void;
   readFile(path: string): void;

@@ -1,4 +1,4 @@
-export interface ReadyMade {
+interface ReadyMade {
   /** What `toolcast add` takes, and the file's name without `.ts`. */
   name: string;
   /** The tool in it. */

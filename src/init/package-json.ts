@@ -18,7 +18,7 @@ const STARTS: Record<Bundler, RegExp> = {
   next: /^next( [^&|;]*)?$/,
 };
 
-export interface Wiring {
+interface Wiring {
   runsPreScripts: boolean;
   /** What follows `toolcast` or `toolcast check` in a script: nothing, or a space and flags. */
   flags: string;

@@ -7,7 +7,7 @@ import { DECLARATIONS, findSources } from "../config/sources.js";
 import { loadTsconfigs } from "../config/tsconfig.js";
 import { absolutePath, ancestors, isInside } from "../files/paths.js";
 
-export interface SourceFolder {
+interface SourceFolder {
   /** Absolute. */
   path: string;
   /** False when the tsconfig would take in no new file anywhere, as when it lists `files` alone. */

@@ -19,7 +19,7 @@ import { keepPrettierAway } from "./prettier.js";
 import { copyReadyMade } from "./ready-made.js";
 import { governingFolders } from "./repository.js";
 
-export interface InitPlan {
+interface InitPlan {
   /** What a bare `toolcast` will do afterwards. */
   config: Config;
   changes: FileChange[];

@@ -9,7 +9,7 @@ import { listGenerated } from "../output/ownership.js";
 import type { Build } from "../pipeline/index.js";
 
 /** What a run that wrote the output saw and said. It is small, so that a run with nothing to do reads little. */
-export interface LastRun {
+interface LastRun {
   survey: string;
   /** Of the source, and of the output. */
   observations: Observations;

@@ -43,7 +43,7 @@ export interface MigratedFile {
   tools: MigratedTool[];
 }
 
-export interface Attempt {
+interface Attempt {
   files: MigratedFile[];
   findings: Finding[];
 }

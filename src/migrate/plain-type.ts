@@ -6,7 +6,7 @@ import { isZod, versionAt } from "./packages.js";
 import { bare, originOf, topStatement, usesOf } from "./syntax.js";
 import { asLineComments, commentsIn, exactDocComment, type Style } from "./text.js";
 
-export interface PlainTypeContext {
+interface PlainTypeContext {
   style: Style;
   inlined: Inlined;
   /** The positions of the comments that went into the type. */

@@ -2,7 +2,7 @@ import { escapePointerStep } from "../../templates/runtime/schema/pointers.js";
 import { mapChildren } from "../../templates/runtime/schema/walk.js";
 
 /** The nested schemas of one node, each with the steps of the JSON Pointer that lead to it. */
-function childrenOf(node: object): [steps: string[], child: object][] {
+function stepsToChildren(node: object): [steps: string[], child: object][] {
   const children = new Set<object>(Object.values((node as { $defs?: object }).$defs ?? {}));
   mapChildren(node, (child) => children.add(child as object));
   return Object.entries(node).flatMap(([keyword, value]): [string[], object][] => {
@@ -16,7 +16,7 @@ function childrenOf(node: object): [steps: string[], child: object][] {
 export function nodesByPointer<Node extends object>(root: Node, start: string): Map<string, Node> {
   const nodes = new Map([[start, root]]);
   for (const [pointer, node] of nodes) {
-    for (const [steps, child] of childrenOf(node)) {
+    for (const [steps, child] of stepsToChildren(node)) {
       const escaped = steps.map(escapePointerStep);
       nodes.set([pointer, ...escaped].join("/"), child as Node);
     }

@@ -12,7 +12,7 @@ import { type Emitting, readInShards } from "./shards.js";
 type Project = RememberedProject<FileReading>;
 type Source = Pick<Project, "files" | "shared" | "barrelMembers">;
 
-export interface Readings {
+interface Readings {
   files: FileReading[];
   /** All that they depend on. */
   observations: Observations;

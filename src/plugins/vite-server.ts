@@ -6,7 +6,7 @@ import { readText } from "../files/text.js";
 import { MAY_MATTER } from "../watch/watcher.js";
 import type { Output, Status } from "./output.js";
 
-export interface DevServer {
+interface DevServer {
   watcher: EventEmitter & { add(paths: string[]): unknown };
   config: { root: string; logger: { warn(message: string): void; error(message: string): void } };
 }

@@ -124,7 +124,7 @@ export interface Linking extends Packages {
   options: Pick<BuildOptions, "outfile" | "target" | "minify" | "sourcemap" | "legalComments" | "banner">;
 }
 
-export type Compilation = { code: string; metafile: Metafile } | { problems: string[] };
+type Compilation = { code: string; metafile: Metafile } | { problems: string[] };
 
 /** Compiles the user's source and the output in memory into the text of one module. */
 export async function compile(sources: ServedSources, linking: Linking): Promise<Compilation> {

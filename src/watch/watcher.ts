@@ -11,7 +11,7 @@ export const MAY_MATTER = /\.([cm]?[jt]s|[jt]sx|json)$/;
 /** A file that may hold tools, though no run has read it yet. */
 export const MAY_HOLD_TOOLS = /(?<!\.d)\.([cm]?ts|tsx)$/;
 
-export interface Watching {
+interface Watching {
   /** Does the work, once at first and then after each change. It gives the files that it read, and never rejects. */
   work(): Promise<Iterable<string>>;
   /** Called at once for each change, before the wait for more. */

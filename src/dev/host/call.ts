@@ -14,7 +14,7 @@ import { linesOf, markedLines } from "./marks.js";
 import { stackOf } from "./stack.js";
 
 /** The user's code, ready to be called. */
-export interface LoadedCode extends Pick<ServedProgram, "registry">, ContextModule {
+interface LoadedCode extends Pick<ServedProgram, "registry">, ContextModule {
   folders: Folders;
 }
 

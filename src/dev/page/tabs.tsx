@@ -4,7 +4,7 @@ import { amount } from "./format.js";
 import { CHANGE_WORDS, Problems } from "./problems.js";
 import { type SharedValue, useStore } from "./store.js";
 
-export interface Tab {
+interface Tab {
   name: string;
   count?: number | undefined;
   content: ComponentChildren;

@@ -119,7 +119,7 @@ function likeness(a: Node, b: Node): number {
   return (shared + open) / (declaredKeys(a).length + declaredKeys(b).length - shared + 1);
 }
 
-export interface Counterparts {
+interface Counterparts {
   /** The members that may share a value with it, the most alike first. */
   candidates: Node[];
   /** Those of them that look like a version of it. */

@@ -1,7 +1,7 @@
 import { FAILS, FITS, UNSURE, type Verdict } from "./verdict.js";
 
 /** For one member of a union: for each slot, and each alternative that can stand there, whether the member takes it. */
-export type Row = Verdict[][];
+type Row = Verdict[][];
 
 /** The question is NP-hard, so past this many branches the answer is left open. */
 const MAX_BRANCHES = 2000;

@@ -31,7 +31,7 @@ import { type ParameterTag, reportUnused, use } from "./notes.js";
 import { checkSupplied } from "./supplied.js";
 import { asArguments, withoutSchemaTypes } from "./whole-schema.js";
 
-export type Arguments = Pick<
+type Arguments = Pick<
   Tool,
   | "parameters"
   | "injected"

@@ -1,7 +1,7 @@
 import type { ts } from "ts-morph";
 
 /** A comment's text without its delimiters and margin, with `\n` between lines. */
-export interface CommentBody {
+interface CommentBody {
   text: string;
   /** Where the character at this index of `text` stands in the file. */
   offsetOf(index: number): number;

@@ -3,7 +3,7 @@ import { ts } from "ts-morph";
 import { intersected, perChecker } from "../compiler.js";
 import { isJavaScript } from "../syntax.js";
 
-export type Heir = ts.ClassLikeDeclaration | ts.InterfaceDeclaration;
+type Heir = ts.ClassLikeDeclaration | ts.InterfaceDeclaration;
 
 export const isHeir = (node: ts.Node): node is Heir => ts.isClassLike(node) || ts.isInterfaceDeclaration(node);
 

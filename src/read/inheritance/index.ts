@@ -21,7 +21,7 @@ import type { CallParameter } from "../tools/signature.js";
 import { ancestorsOf, describedAt } from "./ancestors.js";
 import { borrowedBy, notesFrom, pair, type Unplaced } from "./parameters.js";
 
-export interface Inheritance {
+interface Inheritance {
   /** The tool's own tags, then the tags about a tool that it has from others. */
   tags: Tag[];
   /** The nearest comment that describes it, or else its own. */

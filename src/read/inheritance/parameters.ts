@@ -12,7 +12,7 @@ import { type CallParameter, isThis } from "../tools/signature.js";
 import type { Ancestors, Relation } from "./ancestors.js";
 
 /** Each parameter of an ancestor, with the tool's parameter that it receives, if any does. */
-export type Pairing = Map<ts.ParameterDeclaration, CallParameter | undefined>;
+type Pairing = Map<ts.ParameterDeclaration, CallParameter | undefined>;
 
 const nameOf = ({ name }: ts.ParameterDeclaration) => (ts.isIdentifier(name) ? name.text : undefined);
 

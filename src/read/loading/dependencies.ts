@@ -9,7 +9,7 @@ import type { LoadedProgram } from "./program.js";
 import { importedBy } from "./reach.js";
 import { routeStepsOf } from "./routes.js";
 
-export interface Dependencies {
+interface Dependencies {
   files: ts.SourceFile[];
   /** The names that were looked for among the modules of a barrel. */
   barrelNames: string[];

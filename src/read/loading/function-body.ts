@@ -4,7 +4,7 @@ import { addTo } from "../../model/multimap.js";
 import { isAssignment, rootName } from "../syntax.js";
 import { boundNames } from "./outline.js";
 
-export interface Body {
+interface Body {
   /** What it returns or yields. */
   results: ts.Node[];
   /** What decides whether a path goes on: a call that may never return, and a `switch` that may cover every case. */

@@ -4,7 +4,7 @@ import { addTo } from "../../model/multimap.js";
 import { returnNodeOf } from "../syntax.js";
 import { bodyOf } from "./function-body.js";
 
-export interface InferenceVisitor {
+interface InferenceVisitor {
   /** A name that is used. The visitor walks on to its declarations, if it wants them. */
   name(node: ts.Identifier): void;
   /** Sees every node but names and functions first. Answering `true` says that it has dealt with the node's parts too. */

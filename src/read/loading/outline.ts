@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import { addTo } from "../../model/multimap.js";
 
 /** A module's top level, known from its syntax alone. */
-export interface Outline {
+interface Outline {
   /** The declarations and imports of each name. */
   locals: Map<string, ts.Node[]>;
   exports: Map<string, ts.Node[]>;

@@ -7,7 +7,7 @@ import type { Host } from "./host.js";
 import { outlineOf } from "./outline.js";
 import { importedBy } from "./reach.js";
 
-export interface RouteStep {
+interface RouteStep {
   specifier: ts.StringLiteralLike;
   name: string;
   isTypeOnly: boolean;

@@ -56,7 +56,7 @@ function acts(handler: ts.Node, owner: ts.Node): boolean {
 }
 
 /** A place that asks, or that hands the means to ask to code that is not read. */
-interface Question {
+interface AskingPlace {
   at: ts.Node;
   isHandedOn: boolean;
   /** The calls of the helpers that lead to it, the innermost first. */
@@ -75,8 +75,8 @@ function parameterFor(argument: ts.Node, { checker }: ToolReader): ts.ParameterD
 }
 
 /** `name` is that of an `Elicit` or an `McpContext` in `owner`. */
-function questionsIn(owner: ts.Node, name: string, reader: ToolReader, callers: ts.Node[] = []): Question[] {
-  const found: Question[] = [];
+function questionsIn(owner: ts.Node, name: string, reader: ToolReader, callers: ts.Node[] = []): AskingPlace[] {
+  const found: AskingPlace[] = [];
   let isNamed = false;
   (function visit(node: ts.Node): void {
     if (ts.isTypeNode(node)) return;
@@ -101,7 +101,7 @@ function questionsIn(owner: ts.Node, name: string, reader: ToolReader, callers: 
 }
 
 /** Each node around a question, with its child that leads there. */
-function stepsAround({ at, callers }: Question): [outer: ts.Node, inner: ts.Node][] {
+function stepsAround({ at, callers }: AskingPlace): [outer: ts.Node, inner: ts.Node][] {
   const steps: [ts.Node, ts.Node][] = [];
   for (const start of [at, ...callers]) {
     for (let node = start; node.parent && !ts.isSourceFile(node.parent); node = node.parent) {

@@ -25,7 +25,7 @@ interface ReturnSite {
   node: ts.TypeNode | undefined;
 }
 
-export interface SplitResult {
+interface SplitResult {
   /** The SDK's types among the members of the result. */
   mcpResults?: McpResultName[];
   /** The other members, which are pruned and published as usual. It is `unknown` when they are only text. */

@@ -16,7 +16,7 @@ import { originsOf } from "./unresolved.js";
 import { createWithholding } from "./withhold.js";
 
 /** A type that a tool gives. */
-export interface ResultSite {
+interface ResultSite {
   type: ts.Type;
   /** The type as written. Without it, the type is inferred. */
   node: ts.TypeNode | undefined;
@@ -24,7 +24,7 @@ export interface ResultSite {
   owner: ts.Node;
 }
 
-export interface ResultReader {
+interface ResultReader {
   /** The schema of one more type, such as a generator's yields, under the tool's rules. None for `void`. */
   read(site: ResultSite): Schema | undefined;
   /** The names of the properties that a tag has hidden in what was read. */

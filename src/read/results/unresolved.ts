@@ -7,7 +7,7 @@ import { resolvedPathOf } from "../internals.js";
 import { inferenceWalker } from "../loading/inference.js";
 import type { Reader } from "../reader.js";
 
-export interface Origins {
+interface Origins {
   /** The names in the user's own files that cannot be resolved. */
   missing: ts.Identifier[];
   /** It uses an import that is there but has no types for us: plain JavaScript, or the output itself. */

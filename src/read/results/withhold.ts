@@ -14,7 +14,7 @@ import { changeAll, changeAt, stepsOf, withoutFields } from "./paths.js";
 const ANY_DEPTH = "**";
 
 /** The rules of one tool, for each of its results: a generator has its yields beside what it returns. */
-export interface Withholding {
+interface Withholding {
   /** What `@reveal` names. */
   reveal: string[];
   /** The paths of the credentials that `apply` has taken out. */

@@ -1,7 +1,7 @@
 // The properties as a schema's source writes them. A transform or a written type hides them, and their tags, from the checker.
 import { ts } from "ts-morph";
 
-export type SchemaField = ts.PropertyAssignment | ts.ShorthandPropertyAssignment;
+type SchemaField = ts.PropertyAssignment | ts.ShorthandPropertyAssignment;
 
 const keyOf = ({ name }: ts.ObjectLiteralElement) =>
   name && (ts.isIdentifier(name) || ts.isStringLiteral(name)) ? name.text : undefined;

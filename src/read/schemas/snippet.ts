@@ -6,7 +6,7 @@ import { isHolder, lazyValueOf } from "./holders.js";
 import { isReferenceName, type RuleReader } from "./rules.js";
 import { isIdleCall } from "./statements.js";
 
-export interface Snippet {
+interface Snippet {
   text: string;
   /** The names that it may take from its module. Each has the members that are read, or `undefined` if it is used whole. */
   names: Map<string, Set<string> | undefined>;

@@ -6,7 +6,7 @@ import { type Alternative, docsAt, isNull } from "./alternatives.js";
 import type { Session } from "./session.js";
 import { admits } from "./tags/constraints.js";
 
-export type Group = [Alternative, ...Alternative[]];
+type Group = [Alternative, ...Alternative[]];
 
 const typeOf = (value: JsonPrimitive) => (value === null ? "null" : (typeof value as "string" | "number" | "boolean"));
 

@@ -13,7 +13,7 @@ import { badSetting, unsetSetting } from "./context-module.js";
 import type { CustomAuth, JwtAuth } from "./settings.js";
 
 /** Gives the caller, or `undefined` for a token that is not valid. It throws when it cannot tell. */
-export type TokenCheck = CustomAuth["verify"];
+type TokenCheck = CustomAuth["verify"];
 
 const METADATA_PATH = "/.well-known/oauth-protected-resource";
 

@@ -9,7 +9,7 @@ import {
 } from "@modelcontextprotocol/server";
 
 /** A line of input: its message, or the error to answer it with. */
-export type Frame = { message: JSONRPCMessage } | { id: string | number | null; code: number; problem: string };
+type Frame = { message: JSONRPCMessage } | { id: string | number | null; code: number; problem: string };
 
 const MAX_BYTES = STDIO_DEFAULT_MAX_BUFFER_SIZE;
 /** How much is kept of each end of a frame that is too long. */

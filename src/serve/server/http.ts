@@ -18,7 +18,7 @@ export interface Address {
   host?: string | undefined;
 }
 
-export interface Listening {
+interface Listening {
   url: URL;
   /** Takes no new connection, and resolves when the calls in flight have ended or have had their time. */
   drain(): Promise<void>;

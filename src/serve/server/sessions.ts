@@ -20,7 +20,7 @@ export interface SessionRequestOptions extends McpHandlerRequestOptions {
   onEnd(listener: () => void): void;
 }
 
-export interface Sessions {
+interface Sessions {
   /** Answers an `initialize` request with a new session. */
   start(request: Request, exchange: SessionRequestOptions): Promise<Response>;
   /** Answers a request that names a session. */

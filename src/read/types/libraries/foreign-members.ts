@@ -75,7 +75,7 @@ function byType(raw: RawSchema): RawSchema[] {
   });
 }
 
-export interface Alternatives {
+interface Alternatives {
   members: RawSchema[];
   /** The description, the default and the hint of the whole. */
   notes: RawSchema;

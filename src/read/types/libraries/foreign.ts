@@ -29,7 +29,7 @@ export interface InnerDocs {
 }
 
 /** Where a part of a foreign schema stands. */
-export interface ForeignPlace {
+interface ForeignPlace {
   session: Session;
   root: RawSchema;
   spot: Spot;
@@ -46,7 +46,7 @@ const unsupported = (spot: Spot, is: string, empty?: true): Conversion => ({
 });
 
 /** Whether this alternative can be an object with these tags. */
-export function hasTags(root: RawSchema, member: RawSchema, tags: Record<string, JsonPrimitive>): boolean {
+export function hasDiscriminants(root: RawSchema, member: RawSchema, tags: Record<string, JsonPrimitive>): boolean {
   const properties = rawAt(member, "properties");
   const takes = (value: JsonPrimitive) => (one: RawSchema) => listAt(one, "enum")?.includes(value) ?? true;
   return Object.entries(tags).every(([name, value]) =>
@@ -93,7 +93,8 @@ function typeFor({ session, root, type }: ForeignPlace, raw: RawSchema): ts.Type
     : [];
   const names = Object.keys(rawAt(raw, "properties"));
   const isIt = (one: ts.Type) =>
-    names.every((name) => one.getProperty(name)) && hasTags(root, raw, constantProperties(session.reader, one));
+    names.every((name) => one.getProperty(name)) &&
+    hasDiscriminants(root, raw, constantProperties(session.reader, one));
   return objects.length > 1 ? objects.find(isIt) : objects[0];
 }
 
@@ -227,7 +228,7 @@ function withTags({ session, spot }: ForeignPlace, members: Schema[], docs: read
   });
 }
 
-export interface ForeignUse {
+interface ForeignUse {
   /** Comments whose prose gives way to the schema's own description. */
   weaker?: readonly Docs[];
   docs?: readonly Docs[];

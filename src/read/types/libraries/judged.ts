@@ -14,7 +14,7 @@ import { noteKey } from "../trace/key.js";
 import type { Property } from "../trace/parts.js";
 import { constantProperties, literalOf, type SchemaNote, schemaNotesOf } from "../trace/schema-notes.js";
 import type { Member, Traced } from "../trace/traced.js";
-import { fromForeign, hasTags, reportUnfit } from "./foreign.js";
+import { fromForeign, hasDiscriminants, reportUnfit } from "./foreign.js";
 import { alternativesIn, rawAt } from "./foreign-members.js";
 import { addJudge, reportUnenforced } from "./judges.js";
 
@@ -87,7 +87,7 @@ function narrowing({ reader }: Session, { note, members }: Group, root: RawSchem
       ? raw["type"] === "null"
       : raw["type"] === "object" &&
         Object.keys(constantProperties(reader, type)).length > 0 &&
-        hasTags(root, raw, constantProperties(reader, type));
+        hasDiscriminants(root, raw, constantProperties(reader, type));
   const all = alternativesIn(root, root).members;
   const keeps = (raw: RawSchema) => !gone.some(standsFor(raw));
   const isClear = gone.every((type) => all.some((raw) => standsFor(raw)(type)));

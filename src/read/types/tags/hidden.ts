@@ -4,7 +4,7 @@ import { type Json, judgeOf, type Schema } from "../../../model/schema.js";
 import type { Docs } from "../../comments/docs.js";
 import { named, type Session } from "../session.js";
 
-export interface Hideable {
+interface Hideable {
   path: string;
   docs: readonly Docs[];
   optional: boolean;
