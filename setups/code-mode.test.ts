@@ -3,7 +3,7 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
-import { succeed } from "../test/projects/project-kind.js";
+import { succeed } from "../test/support/processes.js";
 import { createProject, REPO } from "../test/support/project.js";
 import { firstLogInChromium } from "./browser.js";
 import { program } from "./programs.js";

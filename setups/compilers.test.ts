@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { TARGETS } from "../src/targets/names.js";
-import { createSetup, expectRuns, succeed } from "../test/projects/project-kind.js";
+import { createSetup, expectRuns } from "../test/projects/project-kind.js";
+import { succeed } from "../test/support/processes.js";
 import { tsconfig } from "../test/support/project.js";
 import { COMPILERS } from "./programs.js";
 

@@ -1,13 +1,15 @@
 // Two bundles behind nginx, round robin, all on loopback. It needs nginx: `apt-get install nginx`.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
-import { connectWith, INITIALIZE, listening, send, startIssuer, startServer } from "../test/serve/servers.js";
+import { connectWith, INITIALIZE, send, startIssuer, startServer } from "../test/serve/servers.js";
+import { listen } from "../test/support/loopback.js";
 import { createProject, tool } from "../test/support/project.js";
 
 const probe = createServer();
-const port = await listening(probe);
+const { port } = new URL(await listen(probe));
 await once(probe.close(), "close");
 const url = new URL(`http://127.0.0.1:${port}/mcp`);
 

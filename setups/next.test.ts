@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { READY_MADE } from "../src/init/catalogue.js";
 import { TARGETS } from "../src/targets/names.js";
-import { createSetup, expectReport, respellImports, succeed } from "../test/projects/project-kind.js";
+import { createSetup, expectReport, respellImports } from "../test/projects/project-kind.js";
+import { succeed } from "../test/support/processes.js";
 import { run as attempt, REPO, tool } from "../test/support/project.js";
 import { MODULES } from "./programs.js";
 

@@ -1,13 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { connect } from "../test/mcp/clients.js";
-import {
-  BOOKING,
-  BOOKING_ARGS,
-  createSetup,
-  expectRuns,
-  respellImports,
-  succeed,
-} from "../test/projects/project-kind.js";
+import { BOOKING, BOOKING_ARGS, createSetup, expectRuns, respellImports } from "../test/projects/project-kind.js";
+import { succeed } from "../test/support/processes.js";
 import { BIN } from "../test/support/project.js";
 import { NODES } from "./programs.js";
 

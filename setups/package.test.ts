@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, inject, test } from "vitest";
 import { startDev } from "../test/dev/dev-server.js";
 import { connect } from "../test/mcp/clients.js";
-import { succeed } from "../test/projects/project-kind.js";
+import { succeed } from "../test/support/processes.js";
 import { createProject, REPO, tool, tsconfig } from "../test/support/project.js";
 import { COMPILERS, commitAll, MANAGERS, program } from "./programs.js";
 

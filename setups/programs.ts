@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { succeed, TSC } from "../test/projects/project-kind.js";
+import { succeed, TSC } from "../test/support/processes.js";
 import { REPO } from "../test/support/project.js";
 
 export const MODULES = join(REPO, "setups/node_modules");

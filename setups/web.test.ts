@@ -1,6 +1,7 @@
 import { build } from "esbuild";
 import { test } from "vitest";
-import { createSetup, expectReport, respellImports, succeed } from "../test/projects/project-kind.js";
+import { createSetup, expectReport, respellImports } from "../test/projects/project-kind.js";
+import { succeed } from "../test/support/processes.js";
 import { firstLogInChromium } from "./browser.js";
 import { program } from "./programs.js";
 

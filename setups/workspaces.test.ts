@@ -1,7 +1,8 @@
 import { renameSync, symlinkSync } from "node:fs";
 import { delimiter } from "node:path";
 import { beforeAll, describe, expect, inject, test } from "vitest";
-import { copyFixture, expectRuns, succeed, TSC } from "../test/projects/project-kind.js";
+import { copyFixture, expectRuns } from "../test/projects/project-kind.js";
+import { succeed, TSC } from "../test/support/processes.js";
 import { createProject, OUT } from "../test/support/project.js";
 import { commitAll, MANAGERS, program } from "./programs.js";
 

@@ -1,9 +1,10 @@
 // The example agent as a user runs it: generated, compiled, and started as a server of its own.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+
 import { renameSync } from "node:fs";
 import { PGlite } from "@electric-sql/pglite";
-import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { BUSY_MACHINE } from "../support/engine.js";
+import { start } from "../support/processes.js";
 import { createProject, run } from "../support/project.js";
 import { STREAMS, streamingClient } from "./mock-streams.js";
 
@@ -17,22 +18,13 @@ beforeAll(async () => {
   await project.compile();
 });
 
-async function start(env = {}) {
-  const child = spawn(process.execPath, ["dist/project/src/main.js"], {
-    cwd: project.dir,
-    env: { DATA_FOLDER, PORT: "0", ...env },
-  });
-  const closed = once(child, "close");
-  let output = "";
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.on("data", (chunk) => {
-      output += chunk;
-    });
-  }
-  const stop = () => child.kill() && closed;
+async function startAgent(settings = {}) {
+  const env = { DATA_FOLDER, PORT: "0", OPENAI_MODEL: undefined, ...settings };
+  const args = [...BUSY_MACHINE, "dist/project/src/main.js"];
+  const { until, printed, stop } = start(process.execPath, args, { cwd: project.dir, env });
   onTestFinished(async () => void (await stop()));
-  await vi.waitFor(() => expect(output).toContain("Try:"), { timeout: 90_000 });
-  const [url] = /http:\S+/.exec(output);
+  await until((text) => text.includes("Try:"));
+  const [url] = /http:\S+/.exec(printed());
 
   async function post(path, body, token = "first") {
     const response = await fetch(url + path, {
@@ -51,12 +43,15 @@ async function start(env = {}) {
         .join(""),
     };
   }
-  const spans = () => output.split("\n").flatMap((line) => (line.startsWith('{"span"') ? JSON.parse(line) : []));
+  const spans = () =>
+    printed()
+      .split("\n")
+      .flatMap((line) => (line.startsWith('{"span"') ? JSON.parse(line) : []));
   return { post, stop, spans };
 }
 
 test("a refund is approved after a restart, and runs once though the approval is sent twice", async () => {
-  const first = await start();
+  const first = await startAgent();
   const asked = await first.post("/chat", { message: "Refund 500 cents of order 2" });
   const [{ id, calls }] = asked.events("approval");
   expect([asked.said, asked.events("result")]).toEqual(["I will see to that. ", []]);
@@ -66,7 +61,7 @@ test("a refund is approved after a restart, and runs once though the approval is
   expect([stranger.events("approval"), stranger.said]).toEqual([[], expect.stringContaining("orderId: must be 3")]);
   await first.stop();
 
-  const second = await start();
+  const second = await startAgent();
   const approval = { id, decisions: { [calls[0].id]: true } };
   expect((await second.post("/approve", approval, "second")).status).toBe(409);
   expect((await second.post("/approve", { id, decisions: {} })).status).toBe(400);
@@ -96,7 +91,11 @@ test("a refund is approved after a restart, and runs once though the approval is
 
 test("OPENAI_MODEL switches to the provider, which is shown the user's own orders", async () => {
   const { client, requests } = await streamingClient("openai-chat", [STREAMS["openai-chat"].events([], "stop")]);
-  const server = await start({ OPENAI_MODEL: "a-model", OPENAI_API_KEY: "test-key", OPENAI_BASE_URL: client.baseURL });
+  const server = await startAgent({
+    OPENAI_MODEL: "a-model",
+    OPENAI_API_KEY: "test-key",
+    OPENAI_BASE_URL: client.baseURL,
+  });
   expect((await server.post("/chat", { message: "Hello" })).said).toBe("On it.");
   const [{ model, tools }] = requests;
   const { parameters } = tools.find((tool) => tool.function.name === "refundOrder").function;
@@ -104,6 +103,8 @@ test("OPENAI_MODEL switches to the provider, which is shown the user's own order
 });
 
 test("the unit test that the guide shows passes", async () => {
-  const { code, text } = await run(process.execPath, ["dist/project/test/refund.test.js"], { cwd: project.dir });
+  const { code, text } = await run(process.execPath, [...BUSY_MACHINE, "dist/project/test/refund.test.js"], {
+    cwd: project.dir,
+  });
   expect([code, text]).toEqual([0, expect.stringMatching(/pass 2/)]);
 });

@@ -1,10 +1,11 @@
 // Each provider's streaming wire format, and a loopback server that speaks it to the provider's real SDK.
-import { once } from "node:events";
+
 import * as http from "node:http";
 import { ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
 import { EventStreamCodec } from "@smithy/core/event-streams";
 import { onTestFinished } from "vitest";
 import { APIS, SEAL } from "../providers/mock-api.js";
+import { listen } from "../support/loopback.js";
 
 const sse = (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
 const codec = new EventStreamCodec(
@@ -31,9 +32,9 @@ export async function streamingClient(target, replies) {
     for (const event of replies[requests.length - 1]) response.write(frame(event));
     response.end();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = await listen(server);
   onTestFinished(() => void server.close());
-  return { client: APIS[target].client(`http://127.0.0.1:${server.address().port}`), requests };
+  return { client: APIS[target].client(url), requests };
 }
 
 const halves = (text) => [text.slice(0, 5), text.slice(5)];

@@ -160,7 +160,7 @@ test("a damaged or unwritable cache changes nothing", async () => {
 
 test("check and --no-cache leave no cache behind", async () => {
   const project = createProject(START);
-  await project.cli(["--no-cache"]);
-  await project.cli(["check"]);
+  await project.command(["--no-cache"]);
+  await project.command(["check"]);
   expect(project.exists(CACHE)).toBe(false);
 });

@@ -19,7 +19,7 @@ test("text shows the place, the line and the next step", async () => {
 });
 
 test("JSON is all that stdout holds, also when all is well", async () => {
-  const { findings } = JSON.parse((await broken().cli(["--format", "json"], 1)).stdout);
+  const { findings } = JSON.parse((await broken().command(["--format", "json"], 1)).stdout);
   expect(findings).toMatchObject([
     { severity: "error", tool: "f", path: "done", file: "src/tools.ts", line: 6, column: 20 },
   ]);
@@ -28,7 +28,7 @@ test("JSON is all that stdout holds, also when all is well", async () => {
 });
 
 test("an annotation's path starts at the top of the repository", async () => {
-  expect((await broken().cli(["--format", "github"], 1)).stdout).toMatch(
+  expect((await broken().command(["--format", "github"], 1)).stdout).toMatch(
     /^::error file=project\/src\/tools\.ts,line=6,col=20,/,
   );
 });
@@ -39,7 +39,7 @@ test.each([
   [["--target", "gpt"]],
   [["lnit"]],
   [["lint", "--max-warnings", "x"]],
-])("%j cannot run", async (args) => expect((await broken().cli(args, 2)).stderr).toContain(args.at(-1)));
+])("%j cannot run", async (args) => expect((await broken().command(args, 2)).stderr).toContain(args.at(-1)));
 
 test("no text breaks out of an annotation", () => {
   const property = fc.property(awkwardText, (text) => {

@@ -1,37 +1,33 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { symlinkSync, unlinkSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
+import { start } from "../support/processes.js";
 import { BIN, createProject, OUT, tool, tsconfig } from "../support/project.js";
 
-const start = (project, ...args) => follow(project, process.execPath, [BIN, "--watch", ...args]);
-
-function follow(project, command, args) {
-  const child = spawn(command, args, {
-    cwd: project.dir,
-    env: { ...process.env, NO_COLOR: "1" },
-  });
+/** `after` makes an edit and waits for these words. */
+function follow({ onTestFinished }, project, command, args) {
+  const { child, until, printed } = start(command, args, { cwd: project.dir });
   onTestFinished(() => child.kill());
-  let printed = "";
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (printed += text));
-  async function after(edit, words) {
-    const start = printed.length;
+  function after(edit, words) {
+    const from = printed().length;
     edit();
-    await vi.waitFor(() => expect(printed.slice(start)).toContain(words), { timeout: 30_000 });
+    return until((text) => text.includes(words, from));
   }
-
-  return { child, after, printed: () => printed };
+  return { child, after, printed };
 }
 
-test("--watch follows tools, types and the config, and outlives errors", async () => {
+const watch = (context, project, ...args) => follow(context, project, process.execPath, [BIN, "--watch", ...args]);
+
+// Most of the time is spent waiting, so the tests run side by side.
+test.concurrent("--watch follows tools, types and the config, and outlives errors", async (context) => {
   const project = createProject({
     "src/tools.ts": `import type { Size } from "../../sibling/size.js";\n${tool("export function fitOne(size: Size): void {}")}`,
     "../sibling/size.ts": 'export type Size = "s";',
     "../lib/first.ts": "export {};",
     "tsconfig.json": tsconfig({}, { include: ["src", "../lib"] }),
   });
-  const { after, printed } = start(project);
+  const { after, printed } = watch(context, project);
   await after(() => {}, "Watching");
   await after(() => project.write("src/new/more.ts", tool("export function more(): void {}")), "added: more");
   await after(() => project.write("../sibling/size.ts", 'export type Size = "xl";'), "changed: fitOne");
@@ -50,13 +46,13 @@ test("--watch follows tools, types and the config, and outlives errors", async (
   expect(printed().match(/^Wrote|up to date/gm)).toEqual(Array(6).fill("Wrote"));
 });
 
-test("--watch follows a sibling's folder after it is deleted and made again", async () => {
+test.concurrent("--watch follows a sibling's folder after it is deleted and made again", async (context) => {
   const size = (name) => () => project.write("../sibling/dist/types/size.d.ts", `export type Size = "${name}";`);
   const project = createProject(
     `import type { Size } from "../../sibling/dist/types/size.js";\n${tool("export function fit(size: Size): void {}")}`,
   );
   size("s")();
-  const { after } = start(project);
+  const { after } = watch(context, project);
   await after(() => {}, "Watching");
   await after(() => project.remove("../sibling/dist"), "Nothing was written");
   await after(size("m"), "changed: fit");
@@ -64,13 +60,23 @@ test("--watch follows a sibling's folder after it is deleted and made again", as
   await after(size("xl"), "changed: fit");
 });
 
-describe.skipIf(process.platform === "win32")("--watch around a command", () => {
+describe.concurrent.skipIf(process.platform === "win32")("--watch around a command", () => {
   const transfer = (parameters) => tool(`export function transfer(${parameters}): void {}`);
 
-  test("starts it after the first good output, and passes on its exit code", async () => {
+  test("starts it after the first good output, and passes on its exit code", async (context) => {
     const project = createProject("/** @tool */\nexport function transfer(): void {}");
     const script = `console.log(fs.existsSync("${OUT}/index.ts"), process.argv.at(-1)); process.exit(7)`;
-    const { child, after, printed } = start(project, "src", "--", process.execPath, "-e", script, "--", "--all");
+    const { child, after, printed } = watch(
+      context,
+      project,
+      "src",
+      "--",
+      process.execPath,
+      "-e",
+      script,
+      "--",
+      "--all",
+    );
     const exit = once(child, "close");
     await after(() => {}, "The command waits");
     project.write("src/tools.ts", transfer(""));
@@ -85,7 +91,7 @@ describe.skipIf(process.platform === "win32")("--watch around a command", () => 
     );
   });
 
-  test("one save restarts its own watcher once, never on stale output, and a signal ends it", async () => {
+  test("one save restarts its own watcher once, never on stale output, and a signal ends it", async (context) => {
     // It stands for any watcher that waits a moment after a change, and then starts again.
     const watcher = `let timer;
 const read = (file) => fs.readFileSync(file, "utf8").includes("memo");
@@ -94,7 +100,7 @@ fs.watch("src", { recursive: true }, () => { clearTimeout(timer); timer = setTim
 process.on("SIGTERM", () => process.exit(9));
 start();`;
     const project = createProject(transfer("to: string"));
-    const { child, after, printed } = start(project, "--", process.execPath, "-e", watcher);
+    const { child, after, printed } = watch(context, project, "--", process.execPath, "-e", watcher);
     await after(() => {}, "start false false");
     await after(() => project.write("src/tools.ts", transfer("memo: Missing")), "The command waits");
     await setTimeout(700);
@@ -105,14 +111,14 @@ start();`;
     expect((await once(child, "exit"))[0]).toBe(9);
   });
 
-  test("node --watch restarts for each change to a type, also from a script within a script", async () => {
+  test("node --watch restarts for each change to a type, also from a script within a script", async (context) => {
     const project = createProject({
       "src/tools.ts": `import type { Size } from "./size.js";\n${transfer("size: Size")}`,
       "src/size.ts": 'export type Size = "first";',
       "main.cjs": `console.log("start", require("./${OUT}/tools.json").tools[0].inputSchema.properties.size.enum[0]);`,
     });
     const inner = [process.execPath, BIN, "--watch", "--", process.execPath, "--watch", "main.cjs"];
-    const { after, printed } = start(project, "--", ...inner);
+    const { after, printed } = watch(context, project, "--", ...inner);
     await after(() => {}, "Completed");
     for (const size of ["second", "third"]) {
       await after(() => project.write("src/size.ts", `export type Size = "${size}";`), "Completed");
@@ -121,11 +127,11 @@ start();`;
     expect(printed().match(/Wrote|up to date/g)).toEqual(Array(3).fill("Wrote"));
   });
 
-  test("a paused command ends when toolcast is killed outright", async () => {
+  test("a paused command ends when toolcast is killed outright", async (context) => {
     const project = createProject(transfer(""));
     const script =
       'process.on("SIGTERM", () => { console.log("ended"); process.exit(); }); console.log("ready"); setTimeout(() => {}, 60_000)';
-    const { child, after } = start(project, "--", process.execPath, "-e", script);
+    const { child, after } = watch(context, project, "--", process.execPath, "-e", script);
     await after(() => {}, "ready");
     await after(() => project.write("src/tools.ts", transfer("memo: Missing")), "The command waits");
     await after(() => child.kill("SIGKILL"), "ended");
@@ -134,14 +140,14 @@ start();`;
   // The `script` of util-linux gives it a terminal.
   test.runIf(process.platform === "linux")(
     "a command reads keys, and Ctrl+C ends it even while it is paused",
-    async () => {
+    async (context) => {
       const project = createProject({
         "src/tools.ts": transfer(""),
         "keys.cjs":
           'process.stdin.setRawMode(true).on("data", (key) => console.log("key " + key)); console.log("ready");',
       });
       const line = `exec "${process.execPath}" "${BIN}" --watch -- "${process.execPath}" keys.cjs`;
-      const { child, after } = follow(project, "script", ["-qec", line, "/dev/null"]);
+      const { child, after } = follow(context, project, "script", ["-qec", line, "/dev/null"]);
       const exit = once(child, "exit");
       await after(() => {}, "ready");
       await after(() => project.write("src/tools.ts", transfer("memo: Missing")), "The command waits");

@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { start } from "../support/processes.js";
 import { BIN } from "../support/project.js";
 
 /** The JSON value on each line of a response. */
@@ -14,19 +14,8 @@ async function* jsonLines({ body }) {
 
 /** Starts `toolcast dev` in a project, and resolves once it has printed its URL. */
 export async function startDev({ dir }, args = [], { bin = BIN, env = {} } = {}) {
-  const child = spawn(process.execPath, [bin, "dev", ...args], { cwd: dir, env: { ...process.env, ...env } });
-  const exited = once(child, "exit");
-  let printed = "";
-  const url = await new Promise((resolve, reject) => {
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.on("data", (chunk) => {
-        printed += chunk;
-        const [, found] = /(http:\S+)\n/.exec(printed) ?? [];
-        if (found) resolve(new URL(found));
-      });
-    }
-    exited.then(() => reject(new Error(printed)));
-  });
+  const server = start(process.execPath, [bin, "dev", ...args], { cwd: dir, env });
+  const url = await server.url();
   const at = (path, query = {}) => `${url.origin}${path}${url.search}&${new URLSearchParams(query)}`;
   const post = (route, body, signal?) =>
     fetch(at(`/api/${route}`), { method: "POST", body: JSON.stringify(body), signal });
@@ -36,7 +25,7 @@ export async function startDev({ dir }, args = [], { bin = BIN, env = {} } = {})
     url,
     at,
     post,
-    printed: () => printed,
+    printed: server.printed,
     get: async (route, query?) => (await fetch(at(`/api/${route}`, query))).json(),
     /** The first state of the project that passes the test. */
     async until(test) {
@@ -63,8 +52,9 @@ export async function startDev({ dir }, args = [], { bin = BIN, env = {} } = {})
       return { ...events.at(-1), ...events.at(-1)?.outcome, events };
     },
     async stop() {
-      child.kill();
-      return (await exited)[0];
+      const exited = once(server.child, "exit");
+      if (server.child.kill()) await exited;
+      return server.child.exitCode;
     },
   };
 }

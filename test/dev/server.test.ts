@@ -1,6 +1,7 @@
 import { request } from "node:http";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { createProject, run, tool } from "../support/project.js";
+import { git } from "../support/git.js";
+import { createProject, tool } from "../support/project.js";
 import { startDev } from "./dev-server.js";
 
 const MORE = `import { ToolError, toolResult, type Progress } from "./generated/tools/index.js";
@@ -35,8 +36,6 @@ const project = createProject(
   },
   { from: "dev" },
 );
-const git = (...args) =>
-  run("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: project.dir });
 let dev: Awaited<ReturnType<typeof startDev>>;
 beforeAll(async () => {
   await project.generate({ target: ["anthropic"] });
@@ -117,7 +116,7 @@ describe("what is shown", () => {
 
   test("each target's definition is the one that inspect prints", async () => {
     const query = { entry: "tool/placeOrder", target: "openai-chat", strict: "true" };
-    const { stdout, stderr } = await project.cli(["inspect", "placeOrder", "--target", "openai-chat", "--strict"]);
+    const { stdout, stderr } = await project.command(["inspect", "placeOrder", "--target", "openai-chat", "--strict"]);
     const { sent, notes } = await dev.get("definition", query);
     expect([sent, notes.join("\n")]).toEqual([JSON.parse(stdout), stderr.trim()]);
     for (const { name } of (await dev.until(Boolean)).targets) {
@@ -131,12 +130,12 @@ describe("what is shown", () => {
     const { lint, note } = await dev.get("review");
     expect(lint).toContainEqual(expect.objectContaining({ code: "credential-withheld", entry: "tool/findCustomer" }));
     expect(note).toBe("There is no git commit to compare with.");
-    for (const args of [["init"], ["add", "src"], ["commit", "-m", "One"]]) await git(...args);
+    for (const args of [["init"], ["add", "src"], ["commit", "-m", "One"]]) await git(project.dir, ...args);
     project.edit("src/orders.ts", "checkStock(isbn: string)", "checkStock(isbn: string, shelf: number)");
     await expect
       .poll(async () => (await dev.get("review")).changes, { timeout: 60_000 })
       .toMatchObject([{ entry: "tool/checkStock", severity: "error", path: "shelf" }]);
-    await git("commit", "-am", "Two");
+    await git(project.dir, "commit", "-am", "Two");
     expect((await dev.get("review")).changes).toEqual([]);
   });
 });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
@@ -61,10 +61,9 @@ test("the API examples run", async () => {
     "run.mjs": text("fixtures/api/generate.mjs"),
     "review.mjs": text("fixtures/api/review.mjs"),
   });
-  mkdirSync(project.path("node_modules"));
-  symlinkSync(REPO, project.path("node_modules/toolcast"));
+  project.link("node_modules/toolcast", REPO);
   expect((await run(process.execPath, ["run.mjs"], { cwd: project.dir })).text).toBe("New tools: ping\n");
-  await project.cli(["check"]);
+  await project.command(["check"]);
   project.write("released/tools.json", project.text("src/generated/tools/tools.json"));
   project.write("src/tools.ts", tool("export function pong(n: number): number { return n; }"));
   const reviewed = await run(process.execPath, ["review.mjs"], { cwd: project.dir });

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -6,17 +5,10 @@ import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../src/config/load.js";
 import { DRIFT_CODES } from "../../src/diagnostics/codes/drift.js";
 import { readBaseline } from "../../src/drift/baseline.js";
+import { commit, git } from "../support/git.js";
 import { createProject, OUT, REPO, tool } from "../support/project.js";
 import { object, ref, string } from "../support/schemas.js";
 import { manifestTool } from "./compare.js";
-
-const IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-const git = (cwd, ...args) => execFileSync("git", [...IDENTITY, ...args], { cwd, stdio: "pipe" });
-function commit(cwd) {
-  git(cwd, "init", "-b", "main");
-  git(cwd, "add", "-A");
-  git(cwd, "commit", "--allow-empty", "-m", "Save");
-}
 
 const manifest = (...tools) => JSON.stringify({ formatVersion: 1, tools });
 const named = (name) => manifest(manifestTool({ name }));
@@ -29,7 +21,7 @@ describe("the command", () => {
   test("fails on a breaking change, at the field's line, and writes nothing", async () => {
     const project = createProject(source);
     await project.generate();
-    commit(project.dir);
+    await commit(project.dir);
     const output = project.snapshot();
     project.edit("src/tools.ts", ' | "biz"', "");
     const { stdout } = await project.cli(["check", "--against", "main", "--format", "github"], 1);
@@ -38,7 +30,7 @@ describe("the command", () => {
 
     project.edit("src/tools.ts", '"eco"', '"biz" | "first" | "eco"');
     project.edit("src/tools.ts", "Fetch a record", "Book a seat");
-    const { text } = await project.cli(["check", "--against", `${OUT}/tools.json`]);
+    const { text } = await project.command(["check", "--against", `${OUT}/tools.json`]);
     expect(text).toContain("0 breaking, 1 to review, 1 compatible");
   });
 
@@ -48,50 +40,50 @@ describe("the command", () => {
     await project.generate({ paths: ["src/a.ts"], all: true });
     project.write("baseline.json", project.text(`${OUT}/tools.json`));
     project.remove(OUT);
-    expect((await project.cli(["check", "--against", "baseline.json"])).text).toContain("No changes");
+    expect((await project.command(["check", "--against", "baseline.json"])).text).toContain("No changes");
     await project.generate({ paths: ["src/b.ts"], all: true });
-    expect((await project.cli(["check", "--against", "baseline.json"], 1)).text).toContain("a, and is now b");
+    expect((await project.command(["check", "--against", "baseline.json"], 1)).text).toContain("a, and is now b");
   });
 
   test("finds every tool new at a ref with no manifest, and does not take a faulty tool for a removed one", async () => {
     const project = createProject(source);
-    commit(project.dir);
+    await commit(project.dir);
     const codes = async (baseline, exit) =>
-      JSON.parse((await project.cli(["check", "--against", baseline, "--format", "json"], exit)).stdout).findings.map(
-        (one) => one.code,
-      );
+      JSON.parse(
+        (await project.command(["check", "--against", baseline, "--format", "json"], exit)).stdout,
+      ).findings.map((one) => one.code);
     expect(await codes("HEAD", 0)).toEqual(["tool-added"]);
     project.write("baseline.json", named("book"));
     project.edit("src/tools.ts", "city: string", "city: Missing");
     expect(await codes("baseline.json", 1)).not.toContain("tool-removed");
     project.write("src/tools.ts", "export {};");
     expect(await codes("baseline.json", 1)).toEqual(["no-tools", "tool-removed"]);
-    expect((await project.cli(["check", "--against", "mian"], 2)).text).toContain('"mian"');
+    expect((await project.command(["check", "--against", "mian"], 2)).text).toContain('"mian"');
   });
 });
 
 describe("the manifest at a ref", () => {
-  test("is found from a sub-folder of the repository", () => {
+  test("is found from a sub-folder of the repository", async () => {
     const project = createProject({ [`${OUT}/tools.json`]: `\uFEFF${named("old")}\r\n` });
-    commit(dirname(project.dir));
+    await commit(dirname(project.dir));
     project.write(`${OUT}/tools.json`, named("new"));
     expect(namesAt("main", project.dir)).toEqual(["old"]);
     expect(namesAt(":/Save", project.path("src"))).toEqual(["old"]);
   });
 
-  test("is found where the config of that time put it", () => {
+  test("is found where the config of that time put it", async () => {
     const project = createProject({
       "toolcast.config.json": '{ "out": "./gen [ü]/" }',
       "gen [ü]/tools.json": named("old"),
     });
-    commit(project.dir);
+    await commit(project.dir);
     project.write("toolcast.config.json", '{ "out": "lib" }');
     expect(namesAt("main", project.dir)).toEqual(["old"]);
   });
 
-  test("is found after --out has moved, but is not borrowed from another output", () => {
+  test("is found after --out has moved, but is not borrowed from another output", async () => {
     const project = createProject({ [`${OUT}/tools.json`]: named("old") });
-    commit(project.dir);
+    await commit(project.dir);
     project.write("admin.json", '{ "out": "admin" }');
     expect(namesAt("main", project.dir, { out: "lib" })).toBeUndefined();
     expect(namesAt("main", project.dir, { config: "admin.json" })).toBeUndefined();
@@ -101,28 +93,28 @@ describe("the manifest at a ref", () => {
 
   test.each(["nope", "--all", "--git-dir", "-h", "main..main", "^main", "main:package.json", "a b", ""])(
     "%j is not a ref",
-    (text) => {
+    async (text) => {
       const project = createProject();
-      commit(project.dir);
+      await commit(project.dir);
       expect(() => namesAt(text, project.dir)).toThrow(`${JSON.stringify(text)} is neither a file nor a git ref`);
     },
   );
 
-  test("can be fetched into a shallow clone with the command that the error gives", () => {
+  test("can be fetched into a shallow clone with the command that the error gives", async () => {
     const project = createProject({ [`${OUT}/tools.json`]: named("old") });
-    commit(project.dir);
-    git(project.dir, "switch", "-c", "work");
-    git(project.dir, "commit", "--allow-empty", "-m", "Work");
+    await commit(project.dir);
+    await git(project.dir, "switch", "-c", "work");
+    await git(project.dir, "commit", "--allow-empty", "-m", "Work");
     for (const [index, baseline] of ["main", "origin/main", "HEAD~1"].entries()) {
       const clone = join(dirname(project.dir), `clone${index}`);
-      git(project.dir, "clone", "--depth=1", pathToFileURL(project.dir).href, clone);
+      await git(project.dir, "clone", "--depth=1", pathToFileURL(project.dir).href, clone);
       let command = "";
       try {
         namesAt(baseline, clone);
       } catch (error) {
         [, command] = /shallow clone.*`git (fetch .*?)`/.exec(error.message);
       }
-      git(clone, ...command.split(" "));
+      await git(clone, ...command.split(" "));
       expect(namesAt(baseline, clone)).toEqual(["old"]);
     }
   });

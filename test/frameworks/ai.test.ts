@@ -1,4 +1,3 @@
-import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as ai7 from "ai";
 import { MockLanguageModelV4 } from "ai/test";
@@ -42,8 +41,7 @@ const VERSIONS = [
 
 describe.each(VERSIONS)("AI SDK $version", async ({ version, ai, Mock, folder, withContext, image }) => {
   const project = createShop();
-  mkdirSync(project.path("node_modules"));
-  symlinkSync(join(REPO, "node_modules", folder), project.path("node_modules/ai"), "junction");
+  project.link("node_modules/ai", join(REPO, "node_modules", folder));
   const shop = await loadShop("ai", project);
   beforeEach(() => void shop.refunded.splice(0));
 

@@ -4,7 +4,8 @@ import { keepBiomeAway } from "../../src/init/biome.js";
 import { applyChanges } from "../../src/init/changes.js";
 import { keepPrettierAway } from "../../src/init/prettier.js";
 import { governingFolders } from "../../src/init/repository.js";
-import { createProject, OUT, REPO, run } from "../support/project.js";
+import { installed } from "../support/processes.js";
+import { createProject, OUT, run } from "../support/project.js";
 
 function apply(keepAway, files, { out = OUT, from = "." } = {}) {
   const project = createProject(files);
@@ -60,7 +61,7 @@ describe("Biome", () => {
     const untidy = 'import b from "b";\nimport a from "a";\ndebugger;;  a(b)';
     const project = apply(keepBiomeAway, { ...files, "src/a.ts": untidy, [`${OUT}/b.ts`]: untidy, "old/c.ts": untidy });
     const args = ["check", "--colors=off", "--max-diagnostics=none"];
-    const { text } = await run(join(REPO, "node_modules/.bin/biome"), args, { cwd: project.dir });
+    const { text } = await run(installed("biome"), args, { cwd: project.dir });
     expect([...new Set(text.match(/^\S+\.ts\b/gm))].sort()).toEqual(checked);
   });
 

@@ -50,7 +50,7 @@ test("sets a project up so that it generates, compiles and passes lint", async (
   expect(project.snapshot(".")).toEqual(before);
   await project.generate();
   await project.compile();
-  await project.cli(["lint", "--max-warnings", "0"]);
+  await project.command(["lint", "--max-warnings", "0"]);
   expect(await (await project.load()).countWordsTool.invoke(" one two\nthree ")).toBe(3);
 });
 
@@ -100,9 +100,9 @@ test("stores its flags, and puts the first tool in a path that is still empty", 
 test("carries over the choices that made the present output", async () => {
   const project = createProject("/** Answer a ping. */\nexport function ping(): string { return 'pong'; }");
   await project.generate({ paths: ["src/tools.ts"], all: true, target: ["ollama"] });
-  await project.cli(["init"]);
+  await project.command(["init"]);
   expect(JSON.parse(project.text(CONFIG))).toMatchObject({ include: ["src/tools.ts"], all: true, targets: ["ollama"] });
-  await project.cli(["check"]);
+  await project.command(["check"]);
 });
 
 test("adds to an existing config, and changes nothing in it", async () => {
@@ -147,6 +147,6 @@ test.each([
 ])("writes nothing when a file is broken (%#)", async (files, reason) => {
   const project = createProject(files);
   const before = project.snapshot(".");
-  expect((await project.cli(["init"], 2)).stderr).toContain(reason);
+  expect((await project.command(["init"], 2)).stderr).toContain(reason);
   expect(project.snapshot(".")).toEqual(before);
 });

@@ -6,7 +6,7 @@ import { createProject, REPO, tool } from "../support/project.js";
 import { lint } from "./tools.js";
 
 const json = async (project, code = 0) =>
-  JSON.parse((await project.cli(["lint", "--format", "json"], code)).stdout).findings;
+  JSON.parse((await project.command(["lint", "--format", "json"], code)).stdout).findings;
 
 test("well-written tools have no findings", async () => {
   const { tools, findings } = await createProject({}, { from: "well-written" }).read();
@@ -20,8 +20,8 @@ test("warnings fail only past --max-warnings, or when the config makes them erro
     { code: "unwritten-result", tool: "get", file: "src/tools.ts", line: 6 },
     { code: "undescribed-parameter", path: "id", line: 7, column: 3 },
   ]);
-  expect((await project.cli(["lint", "--max-warnings", "2"])).text).toContain("@param id - ");
-  expect((await project.cli(["lint", "--max-warnings", "1"], 1)).text).toContain("Too many warnings: 2");
+  expect((await project.command(["lint", "--max-warnings", "2"])).text).toContain("@param id - ");
+  expect((await project.command(["lint", "--max-warnings", "1"], 1)).text).toContain("Too many warnings: 2");
   project.write("toolcast.config.json", '{ "lint": { "unwritten-result": "error", "undescribed-parameter": "off" } }');
   expect(await json(project, 1)).toMatchObject([{ code: "unwritten-result", severity: "error" }]);
   expect(project.exists("src/generated")).toBe(false);
@@ -30,7 +30,7 @@ test("warnings fail only past --max-warnings, or when the config makes them erro
 test("text shows the first findings of a rule, and all of them count", async () => {
   const parameters = Array.from({ length: 60 }, (_, at) => `p${at}: string`);
   const project = createProject(tool(`export function get(\n${parameters.join(",\n")}): void {}`));
-  const { text } = await project.cli(["lint", "--max-warnings", "59"], 1);
+  const { text } = await project.command(["lint", "--max-warnings", "59"], 1);
   expect(text.match(/has no description/g)).toHaveLength(50);
   expect(text).toContain("has them all: 60 warnings");
   expect(await json(project)).toHaveLength(60);

@@ -1,4 +1,3 @@
-import { mkdirSync, symlinkSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { createProject, OUT, tool, tsconfig } from "../support/project.js";
@@ -18,6 +17,8 @@ describe("call", () => {
       tool("export function whoami(user: string): string[] { return [user, ...visits]; }", "@injected user"),
     ].join("\n"),
     "src/state.ts": "export const visits: string[] = [];",
+    // The cache is kept there, which spares most calls the reading.
+    "node_modules/.keep": "",
     "src/broken.ts": `throw new Error("DATABASE_URL is not set");\n${tool("export function query(): void {}")}`,
     "src/stuck.ts": tool("export function stuck(): Promise<void> { return new Promise(() => {}); }"),
     "src/unresolved.ts": `import "not-installed";\n${tool("export function fetchAll(): void {}")}`,
@@ -134,8 +135,7 @@ describe("loading from source", () => {
       "../sibling/package.json": '{ "exports": "./index.ts" }',
       "../sibling/index.ts": "enum Kind { Source = 'source' } export const sibling = Kind.Source;",
     });
-    mkdirSync(project.path("node_modules"), { recursive: true });
-    symlinkSync(project.path("../sibling"), project.path("node_modules/sibling"), "junction");
+    project.link("node_modules/sibling", project.path("../sibling"));
     const { stdout } = await project.cli(["call", "probe"], 0, { cwd: project.path("src/deep") });
     expect(JSON.parse(stdout)).toEqual({
       compiled: interop,
@@ -162,7 +162,7 @@ describe("loading from source", () => {
         import { ToolError } from "./generated/tools/index.js";
         ${tool("export function refuse(): void { throw new ToolError(`No ${field}.`); }")}`,
     });
-    symlinkSync(project.dir, project.path("../link"), "junction");
+    project.link("../link", project.dir);
     const config = project.path("../link/toolcast.config.json");
     expect((await project.cli(["call", "refuse", "--config", config], 1, { cwd: "/" })).stdout).toContain("No id.");
   });

@@ -113,6 +113,6 @@ test("a project without tools has its resources and prompts in the manifest, and
   expect(changesSince(manifest, ofEveryKind(await project.read()))).toEqual([]);
   project.edit("src/tools.ts", "a://", "b://");
   project.edit("src/tools.ts", ' | "blunt"', "");
-  const { text } = await project.cli(["check", "--against", `${OUT}/tools.json`], 1);
+  const { text } = await project.command(["check", "--against", `${OUT}/tools.json`], 1);
   expect(text).toMatch(/resource row: .*address.*prompt review/s);
 });

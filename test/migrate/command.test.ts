@@ -1,6 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { commit, git } from "../support/git.js";
 import { OUT, REPO, run } from "../support/project.js";
 import { migrate, projectWith } from "./support.js";
 
@@ -22,37 +23,34 @@ console.log("started");
 test("the documented server becomes what the docs show", async () => {
   const project = projectWith({});
   cpSync(join(REPO, "fixtures/migrate/src"), project.path("src"), { recursive: true });
-  expect(JSON.parse((await project.cli(["migrate", "--format", "json"])).stdout).findings).toEqual([]);
+  expect(JSON.parse((await project.command(["migrate", "--format", "json"])).stdout).findings).toEqual([]);
   await expect(project.text("src/server.ts")).toMatchFileSnapshot(join(REPO, "fixtures/migrate/expected/server.txt"));
 });
 
 /** A project in a new repository, with CRLF and a byte-order mark. */
 async function repository() {
   const project = projectWith({ "src/main.ts": `\uFEFF${ENTRY.replace(/^#!.*\n/, "").replaceAll("\n", "\r\n")}` });
-  const git = (...args) =>
-    run("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: project.dir });
-  await git("init");
-  return { project, git };
+  await git(project.dir, "init");
+  return project;
 }
 
 test("a dry run writes nothing, and a real one never writes over uncommitted work", async () => {
-  const { project } = await repository();
+  const project = await repository();
   const sources = project.snapshot("src");
   const { stdout } = await project.cli(["migrate", "--dry-run"]);
   expect(stdout).toContain("+++ b/src/main.tools.ts");
   expect(stdout).toContain("Would migrate 1 tool");
-  expect((await project.cli(["migrate"], 2)).stderr).toContain("uncommitted changes in src/main.ts");
+  expect((await project.command(["migrate"], 2)).stderr).toContain("uncommitted changes in src/main.ts");
   expect(project.snapshot("src")).toEqual(sources);
 });
 
 test("it writes all or nothing, and keeps CRLF and a byte-order mark", async () => {
-  const { project, git } = await repository();
-  await git("add", ".");
-  await git("commit", "-m", "Start");
+  const project = await repository();
+  await commit(project.dir);
   project.write(`${OUT}/runtime.ts`, "export const mine = 1;\n");
-  expect((await project.cli(["migrate"], 2)).stderr).toContain("Nothing was written");
+  expect((await project.command(["migrate"], 2)).stderr).toContain("Nothing was written");
   project.remove("src/generated");
-  expect((await git("status", "--porcelain")).stdout).toBe("");
+  expect(await git(project.dir, "status", "--porcelain")).toBe("");
 
   const findings = await migrate(project);
   const lines = project.text("src/main.ts").split("\r\n");

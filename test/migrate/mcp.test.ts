@@ -183,5 +183,5 @@ test.each([
   const snapshot = project.snapshot(".");
   await migrate(project);
   expect(project.snapshot(".")).toEqual(snapshot);
-  await project.cli(["check"]);
+  await project.command(["check"]);
 });

@@ -94,13 +94,13 @@ test("a manifest from a newer format is refused, and kept", async () => {
   const project = await generated();
   project.edit(`${OUT}/tools.json`, '"formatVersion": 2', '"formatVersion": 3');
   for (const args of [[], ["check"]])
-    expect((await project.cli(args, 2)).stderr).toMatch(/format version 3.*upgrade toolcast/);
+    expect((await project.command(args, 2)).stderr).toMatch(/format version 3.*upgrade toolcast/);
   expect(project.manifest().formatVersion).toBe(3);
 });
 
 test("a config and a manifest of format version 1 open whole", async () => {
   const project = createProject({}, { from: "format-1" });
-  const { stdout } = await project.cli(["check", "--against", "tools.json", "--format", "json"]);
+  const { stdout } = await project.command(["check", "--against", "tools.json", "--format", "json"]);
   expect(JSON.parse(stdout).findings).toEqual([]);
   cpSync(project.path("tools.json"), project.path("src/llm/tools.json"));
   expect(await generate({ cwd: project.dir })).toMatchObject({ added: [], changed: [], dropped: [] });

@@ -128,7 +128,7 @@ test("a copy of a generated file stays, and each file that is deleted is named",
   await generateIn(project, { target: ["anthropic"] });
   const copies = { "mine.ts": "anthropic.ts", "wrappers/tools-copy.ts": "wrappers/tools.ts" };
   for (const [copy, path] of Object.entries(copies)) project.write(`${OUT}/${copy}`, project.text(`${OUT}/${path}`));
-  expect((await project.cli([])).stdout).toContain("deleted: anthropic.ts, targets-shared.ts\n");
+  expect((await project.command([])).stdout).toContain("deleted: anthropic.ts, targets-shared.ts\n");
   expect(Object.keys(project.snapshot())).toEqual(expect.arrayContaining(Object.keys(copies)));
   expect((await check({ cwd: project.dir })).findings).toEqual([]);
 });
@@ -182,7 +182,7 @@ test.each([
 test("runs at the same time all succeed", async () => {
   const project = createProject(first);
   await Promise.all([project.cli([]), project.cli([]), project.cli([])]);
-  await project.cli(["check"]);
+  await project.command(["check"]);
 });
 
 test("files that another run wrote after this one looked are not in the way", async () => {
@@ -201,7 +201,7 @@ test.each([
 ])("%j is refused, and writes nothing", async (args, words) => {
   const project = createProject(first);
   const before = project.snapshot(".");
-  expect((await project.cli(args, 2)).stderr).toContain(words);
+  expect((await project.command(args, 2)).stderr).toContain(words);
   expect(project.snapshot(".")).toEqual(before);
 });
 

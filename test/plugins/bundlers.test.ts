@@ -1,9 +1,9 @@
-// Each real bundler, with the plugin as it is published.
-import { spawn } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { describe, test, vi } from "vitest";
+import { BUSY_MACHINE } from "../support/engine.js";
+import { start } from "../support/processes.js";
 import { createProject, REPO, run, tool, tsconfig } from "../support/project.js";
 
 const transfer = (parameters, ...tags) =>
@@ -69,8 +69,7 @@ function projectWith(files) {
   const settings = tsconfig({ module: "preserve" });
   const source = { "src/tools.ts": FIRST, "src/account.ts": "export type Account = string;", "src/main.ts": MAIN };
   const project = createProject({ "tsconfig.json": settings, ...source, ...files }, { packages: true });
-  mkdirSync(project.path("node_modules"));
-  symlinkSync(REPO, project.path("node_modules/toolcast"), "junction");
+  project.link("node_modules/toolcast", REPO);
   return project;
 }
 
@@ -79,16 +78,17 @@ function projectWith(files) {
  * the test however late it comes.
  */
 function follow(project, args, { expect, onTestFinished }) {
-  const child = spawn(process.execPath, args, { cwd: project.dir, env: { ...process.env, NO_COLOR: "1", CI: "" } });
-  onTestFinished(() => child.kill());
-  let printed = "";
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (printed += text));
-  const lines = () => printed.match(/^(built|failed) .*(?=\n)/gm) ?? [];
+  const { printed, until, stop } = start(process.execPath, [...BUSY_MACHINE, ...args], {
+    cwd: project.dir,
+    env: { CI: "" },
+  });
+  onTestFinished(() => void stop());
+  const lines = () => printed().match(/^(built|failed) .*(?=\n)/gm) ?? [];
   const wanted = [];
   return async (file, text, line) => {
     if (file) saveInOneStep(project, file, text);
     wanted.push(line);
-    await vi.waitFor(() => expect(lines().length, printed).toBeGreaterThanOrEqual(wanted.length), { timeout: 90_000 });
+    await until(() => lines().length >= wanted.length);
     // This only gives a second build the chance to start before the next save. A correct plugin passes without it.
     await setTimeout(200);
     expect(lines()).toEqual(wanted);
@@ -112,7 +112,7 @@ describe.concurrent.each(Object.entries(DRIVERS))("%s", (_name, driver) => {
   test("builds once for each save, from current output, and fails a single build on an error", async (context) => {
     const { expect } = context;
     const project = projectWith({ "driver.js": PRELUDE + driver, "loader.cjs": LOADER });
-    const build = () => run(process.execPath, ["driver.js"], { cwd: project.dir });
+    const build = () => run(process.execPath, [...BUSY_MACHINE, "driver.js"], { cwd: project.dir });
     expect(await build()).toMatchObject({ code: 0, stdout: 'built "a>b"\n' });
     project.write("src/tools.ts", BROKEN);
     expect(await build()).toMatchObject({ code: 1, stdout: expect.stringMatching(/tools\.ts:7.*unresolved-type/) });

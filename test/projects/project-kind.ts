@@ -1,15 +1,15 @@
 // Each set-up is a folder of fixtures/projects laid over the same tools, which must behave the same in all of them.
+
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { createProject, REPO, run } from "../support/project.js";
+import { succeed } from "../support/processes.js";
+import { createProject, REPO } from "../support/project.js";
 
 const booking =
   '{"day":"2030-01-07T09:00:00.000Z","customer":"u1","parcel":{"service":"standard","weight":19.99,"note":null}}';
 export const BOOKING = JSON.parse(booking);
 export const BOOKING_ARGS = { day: BOOKING.day, email: "a@example.com", parcel: { weight: 19.99, note: null } };
-
-export const TSC = join(REPO, "node_modules/.bin/tsc");
 
 export function copyFixture(name, to) {
   cpSync(join(REPO, "fixtures/projects", name), to, { recursive: true });
@@ -26,13 +26,6 @@ export function respellImports(project, extension) {
   for (const name of readdirSync(project.path("src")).filter((file) => file.endsWith(".ts"))) {
     project.write(`src/${name}`, project.text(`src/${name}`).replaceAll('.js";', `${extension}";`));
   }
-}
-
-/** Runs a program, expects it to succeed, and gives what it printed. */
-export async function succeed(cwd, command, args = [], env = {}) {
-  const result = await run(command, args, { cwd, env });
-  expect(result.code, result.text).toBe(0);
-  return result.text;
 }
 
 /** `text` is what `exercise` resolves to, as JSON. */

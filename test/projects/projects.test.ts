@@ -1,7 +1,8 @@
 import { renameSync } from "node:fs";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
-import { createSetup, expectReport, expectRuns, respellImports, succeed, TSC } from "./project-kind.js";
+import { succeed, TSC } from "../support/processes.js";
+import { createSetup, expectReport, expectRuns, respellImports } from "./project-kind.js";
 
 const bundle = (project) =>
   build({ entryPoints: [project.path("src/main.ts")], outdir: project.path("dist"), bundle: true, format: "esm" });
@@ -28,7 +29,7 @@ test("extends, paths, references and ambient types, before and after the referen
   expect(parcel.properties).toMatchObject({ service: { enum: ["standard", "express"] }, weight: { multipleOf: 0.01 } });
   await succeed(project.dir, TSC, ["--build"]);
   await expectRuns(project.dir);
-  await project.cli(["check"]);
+  await project.command(["check"]);
 });
 
 test("JavaScript with JSDoc types", async () => {

@@ -1,4 +1,3 @@
-import { mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createProject, tool, tsconfig } from "../support/project.js";
 
@@ -14,8 +13,7 @@ function withSibling(manifest, files) {
     "src/tools.ts": `import type { Size } from "model";\n${tool("export function pack(size: Size): void {}")}`,
     ...files,
   });
-  mkdirSync(project.path("node_modules"));
-  symlinkSync(project.path("../model"), project.path("node_modules/model"), "junction");
+  project.link("node_modules/model", project.path("../model"));
   return project;
 }
 
@@ -46,10 +44,10 @@ test("a referenced package's imports follow its own paths and module rules", asy
       "../model/src/size.ts": SIZE,
     },
   );
-  await project.cli([]);
+  await project.command([]);
   expect(Object.keys(properties(project))).toEqual(["depth"]);
   project.edit("../model/src/size.ts", "depth", "width");
-  await project.cli([]);
+  await project.command([]);
   expect(Object.keys(properties(project))).toEqual(["width"]);
 });
 
@@ -70,11 +68,11 @@ test("comments that the build dropped are taken from the package's source", asyn
     },
   );
   await project.compile("--project", "../model");
-  await project.cli([]);
+  await project.command([]);
   expect(properties(project).depth).toEqual({ type: "number", minimum: 1, maximum: 9 });
   expect(properties(project).box.anyOf.map((one) => one.properties.a.description)).toEqual([undefined, "Wide."]);
   project.edit("../model/src/index.ts", "@minimum 1", "@minimum 2");
-  await project.cli([]);
+  await project.command([]);
   expect(properties(project).depth.minimum).toBe(2);
 });
 

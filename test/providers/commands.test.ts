@@ -28,7 +28,7 @@ describe("list", () => {
   });
 
   test("as JSON has every parameter", async () => {
-    const { tools, tokens } = JSON.parse((await project.cli(["list", "--format", "json"])).stdout);
+    const { tools, tokens } = JSON.parse((await project.command(["list", "--format", "json"])).stdout);
     const parameters = [
       { name: "a", required: true },
       { name: "b", required: false },
@@ -39,7 +39,7 @@ describe("list", () => {
   });
 
   test("as Markdown keeps a name within its cell", async () => {
-    const { stdout } = await project.cli(["list", "--format", "markdown"]);
+    const { stdout } = await project.command(["list", "--format", "markdown"]);
     const rows = stdout.split("\n").filter((line) => line.startsWith("|"));
     expect(rows.map((row) => row.split(/(?<!\\)\|/).length)).toEqual(Array(6).fill(7));
   });
@@ -53,7 +53,7 @@ describe("inspect", () => {
   });
 
   test("shows what a target sends, and says why a tool is not strict", async () => {
-    const inspect = (name) => project.cli(["inspect", name, "--target", "openai-responses", "--strict"]);
+    const inspect = (name) => project.command(["inspect", name, "--target", "openai-responses", "--strict"]);
     const [add, label] = [await inspect("add"), await inspect("label")];
     expect([JSON.parse(add.stdout).parameters.required, add.stderr]).toEqual([["a", "b"], ""]);
     expect(JSON.parse(label.stdout).strict).toBe(false);
@@ -68,14 +68,14 @@ describe("inspect", () => {
     [["add", "--target", "gemini", "--target", "ollama"], "one target"],
     [["add", "--target", "antropic"], "anthropic"],
   ])("cannot run with %j", async (args, words) => {
-    expect((await project.cli(["inspect", ...args], 2)).stderr).toContain(words);
+    expect((await project.command(["inspect", ...args], 2)).stderr).toContain(words);
   });
 });
 
 test("both report a mistake in the tools", async () => {
   const broken = createProject("/** @tool */\nexport function add(a: number) { return a; }\n");
   for (const args of [["list"], ["inspect", "add"]])
-    expect((await broken.cli(args, 1)).text).toContain("src/tools.ts:");
+    expect((await broken.command(args, 1)).text).toContain("src/tools.ts:");
 });
 
 const described = (name, inputSchema = object({})) => ({ name, description: "Do it.", file: "a.ts", inputSchema });

@@ -1,5 +1,5 @@
 // Each provider's wire format, and a loopback server that speaks it to the provider's real SDK.
-import { once } from "node:events";
+
 import * as http from "node:http";
 import * as http2 from "node:http2";
 import Anthropic from "@anthropic-ai/sdk";
@@ -8,6 +8,7 @@ import { GoogleGenAI } from "@google/genai";
 import { Ollama } from "ollama";
 import OpenAI from "openai";
 import { onTestFinished } from "vitest";
+import { listen } from "../support/loopback.js";
 
 /** Answers each request with the next reply, and keeps the requests' bodies. */
 export async function startMock(replies, { createServer } = http) {
@@ -18,9 +19,9 @@ export async function startMock(replies, { createServer } = http) {
     response.writeHead(reply ? 200 : 400, { "content-type": "application/json" });
     response.end(JSON.stringify(reply ?? { message: "The script has no more replies." }));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = await listen(server);
   onTestFinished(() => void server.close());
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+  return { url, requests };
 }
 
 const apiKey = "test-key";

@@ -1,4 +1,3 @@
-import { mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createProject, OUT, tool, tsconfig } from "../support/project.js";
 
@@ -124,8 +123,7 @@ test("a workspace package is the user's own code, so its defaults are applied", 
     "../paging/package.json": '{ "name": "paging", "type": "module", "exports": "./index.ts" }',
     "../paging/index.ts": "export interface Page {\n  /** @default 5 */\n  size?: number;\n}",
   });
-  mkdirSync(project.path("node_modules"));
-  symlinkSync(project.path("../paging"), project.path("node_modules/paging"));
+  project.link("node_modules/paging", project.path("../paging"));
   expect((await schemaOf(project)).properties.size).toEqual({ type: "number", default: 5, applyDefault: true });
 });
 
@@ -176,8 +174,7 @@ test("a referenced package that is not built yet is read from its source", async
     "../sizes/src/index.ts": 'export type { Size } from "./size.js";',
     "../sizes/src/size.ts": 'export type Size = "s" | "m";',
   });
-  mkdirSync(project.path("node_modules"));
-  symlinkSync(project.path("../sizes"), project.path("node_modules/sizes"));
+  project.link("node_modules/sizes", project.path("../sizes"));
   const { files } = await project.generate();
   await project.compile("--project", "../sizes");
   expect(project.exists("../sizes/dist/size.d.ts")).toBe(true);

@@ -1,7 +1,7 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { inspect } from "node:util";
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { listen } from "../support/loopback.js";
 import { registryOf } from "./added.js";
 
 const KEY = "BSA-test-key-1234";
@@ -24,8 +24,7 @@ let answer = reply("", 500);
 
 const call = (name, args, context = {}) => registry.execute({ name, args }, { ...urls, braveApiKey: KEY, ...context });
 
-await once(server.listen(0, "127.0.0.1"), "listening");
-const origin = `http://127.0.0.1:${server.address().port}`;
+const origin = await listen(server);
 const urls = {
   wikipediaUrl: `${origin}/{language}/w/api.php`,
   geocodingUrl: `${origin}/v1/search`,

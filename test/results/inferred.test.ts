@@ -123,7 +123,7 @@ test("a change far behind the return expression is seen through the cache", asyn
       'import { inner } from "./inner.js";\nexport function outer() { const row = inner(); return { row }; }',
     "src/inner.ts": 'export const inner = () => ({ id: "1" });',
   });
-  await project.cli([]);
+  await project.command([]);
   project.edit("src/inner.ts", 'id: "1"', 'id: "1", salary: 5');
   expect((await project.cli(["check"], 1)).text).toContain("salary");
 });

@@ -181,16 +181,16 @@ test("a schema is evaluated again only when its own code changes, and a failure 
     "src/limits.ts": "export const MOST = 5;\n",
   });
   const most = () => project.manifest().tools[0].inputSchema.properties.n.maximum;
-  await project.cli([]);
+  await project.command([]);
   project.edit("src/tools.ts", "Fetch a record.", "Fetch one record.");
-  await project.cli([]);
+  await project.command([]);
   expect([project.text("marks.txt"), most()]).toEqual(["run ", 5]);
   project.edit("src/limits.ts", "5", "6");
-  await project.cli([]);
+  await project.command([]);
   expect([project.text("marks.txt"), most()]).toEqual(["run run ", 6]);
   const before = project.snapshot();
   project.edit("src/limits.ts", "6", "(null as any).most");
-  expect((await project.cli([], 1)).text).toContain("src/limits.ts:1");
+  expect((await project.command([], 1)).text).toContain("src/limits.ts:1");
   expect(project.snapshot()).toEqual(before);
 });
 
@@ -251,5 +251,5 @@ test("a config or a comment that names the rule inferred-type still opens", asyn
     "src/tools.ts": tool("export function find(): string { return ''; }", "@lintIgnore inferred-type"),
     "toolcast.config.json": '{ "lint": { "inferred-type": "error" } }',
   });
-  expect((await project.cli(["lint"])).text).not.toContain("inferred-type");
+  expect((await project.command(["lint"])).text).not.toContain("inferred-type");
 });

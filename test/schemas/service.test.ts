@@ -3,7 +3,7 @@ import { afterAll, expect, test } from "vitest";
 import { createProject, OUT } from "../support/project.js";
 
 const project = createProject({}, { from: "service", packages: true });
-await project.cli([]);
+await project.command([]);
 const service = await project.load(`${OUT}/index.ts`, "src/index.ts", "src/context.ts");
 const db = await service.openDatabase();
 const context = { ...service.servicesOn(db), userId: "u1" };

@@ -1,10 +1,10 @@
 import { copyFileSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { connect } from "../mcp/clients.js";
+import { installed } from "../support/processes.js";
 import { createProject, REPO, run, tool, tsconfig } from "../support/project.js";
 
-const MCPB = join(REPO, "node_modules/.bin/mcpb");
+const MCPB = installed("mcpb");
 const emptyFolder = () => createProject({ "package.json": null, "tsconfig.json": null, "empty.txt": "" });
 
 async function open(command, args, options = {}, kind = "v2") {
@@ -82,7 +82,7 @@ const require = createRequire(import.meta.url);
       expect(text.includes(part), part).toBe(true);
     }
     for (const part of [project.dir, REPO, "of the admins", "// unused"]) expect(text.includes(part), part).toBe(false);
-    await project.cli(args, 0, { cwd: project.path("src") });
+    await project.command(args, 0, { cwd: project.path("src") });
     expect(project.text("dist/server.mjs") === text).toBe(true);
   });
 });
@@ -101,7 +101,7 @@ test("on stdio, a bundle's children neither garble its replies nor take its requ
         return message + spawnSync(node, ["child.cjs"], { stdio: ["inherit", "pipe"] }).stdout;
       }`)}`,
   });
-  await project.cli(["bundle"]);
+  await project.command(["bundle"]);
   const mcp = await open(process.execPath, ["dist/server.mjs"], { cwd: project.dir }, "v1");
   expect(await mcp.text("work")).toBe("sentjunk");
   expect(mcp.errors).toEqual([]);
@@ -158,7 +158,7 @@ test("a server of only resources and prompts is bundled, by group too", async ()
     export const hours = (): string => "9 to 5";
     /** Review an order. @prompt */
     export const review = (): string => "Review it.";`);
-  expect((await project.cli(["bundle", "--group", "public"])).stdout).toContain("Bundled 1 resource into");
+  expect((await project.command(["bundle", "--group", "public"])).stdout).toContain("Bundled 1 resource into");
   const { client } = await open(project.path("dist/server.mjs"), []);
   expect((await client.readResource({ uri: "shop://hours" })).contents[0].text).toBe("9 to 5");
   expect(client.getServerCapabilities().prompts).toBeUndefined();
@@ -177,12 +177,12 @@ describe("mistakes", () => {
     [["--group", "billing"], 2, /No tool is in the group "billing"/],
     [["--context", "extra.ts"], 1, /extra\.ts:1:8: Could not resolve "not-installed"/],
   ])("bundle %j exits %i, and writes nothing", async (args, code, message) => {
-    expect((await project.cli(["bundle", ...args], code)).stderr).toMatch(message);
+    expect((await project.command(["bundle", ...args], code)).stderr).toMatch(message);
     expect([project.exists("dist"), project.text("mine.mjs")]).toEqual([false, "export {};"]);
   });
 
   test("a bundle says why it cannot start, and a bare project's .mcpb is valid", async () => {
-    await project.cli(["bundle", "--outfile", "out/server.js", "--mcpb"]);
+    await project.command(["bundle", "--outfile", "out/server.js", "--mcpb"]);
     const start = (args, env) => run(process.execPath, ["out/server.js", ...args], { cwd: project.dir, env });
     expect(await start([], { BROKEN: "1" })).toMatchObject({ code: 1, text: "Uncaught Error: no key\n" });
     expect(await start(["--http=web"])).toMatchObject({ code: 2, text: expect.stringContaining('cannot be "web"') });

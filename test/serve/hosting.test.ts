@@ -50,8 +50,8 @@ const project = createProject(
   },
   { from: "hosted", packages: true },
 );
-await project.cli(["bundle", "--context", "src/hosting.ts", "--outfile", "jwt.mjs"]);
-await project.cli(["bundle", "--context", "custom.js", "--outfile", "custom.mjs"]);
+await project.command(["bundle", "--context", "src/hosting.ts", "--outfile", "jwt.mjs"]);
+await project.command(["bundle", "--context", "custom.js", "--outfile", "custom.mjs"]);
 const issuer = await startIssuer(PUBLIC_URL);
 afterAll(() => issuer.stop());
 

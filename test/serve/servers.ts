@@ -1,22 +1,16 @@
-// Bundles to run, and an issuer of tokens for them. Everything listens on loopback.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
-
-export async function listening(server) {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return server.address().port;
-}
+import { listen } from "../support/loopback.js";
+import { start } from "../support/processes.js";
 
 /** Serves its key set, and signs tokens for `audience` whose claims can be replaced. */
 export async function startIssuer(audience) {
   const { privateKey, publicKey } = await generateKeyPair("ES256");
   const keys = { keys: [{ ...(await exportJWK(publicKey)), kid: "one" }] };
   const server = createServer((_request, response) => response.end(JSON.stringify(keys)));
-  const issuer = `http://127.0.0.1:${await listening(server)}`;
+  const issuer = await listen(server);
   const usual = { iss: issuer, aud: audience, sub: "ada", scope: "orders", exp: Math.floor(Date.now() / 1000) + 3600 };
   return {
     keys,
@@ -29,23 +23,9 @@ export async function startIssuer(audience) {
 
 /** Runs Node with these arguments on a free port, until it prints its URL. */
 export async function startServer(args, { cwd, env = {} }) {
-  const options = { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "ignore", "pipe"] };
-  const child = spawn(process.execPath, [...args, "--http", "0"], options);
-  const exited = once(child, "close");
-  let stderr = "";
-  const url = await new Promise((resolve, reject) => {
-    child.stderr.on("data", (chunk) => {
-      stderr += chunk;
-      const found = /(http:\S+)\n/.exec(stderr);
-      if (found) resolve(new URL(found[1]));
-    });
-    exited.then(([code]) => reject(new Error(`Exit ${code}: ${stderr}`)));
-  });
-  const stop = (signal = "SIGTERM") => {
-    child.kill(signal);
-    return exited;
-  };
-  return { url, pid: child.pid, stop, stderr: () => stderr };
+  const stdio = ["ignore", "ignore", "pipe"];
+  const { child, url, stop, printed } = start(process.execPath, [...args, "--http", "0"], { cwd, env, stdio });
+  return { url: await url(), pid: child.pid, stop, stderr: printed };
 }
 
 /** The official client with a token. `onResponse` sees each HTTP response, and `answer` fills in forms. */

@@ -16,7 +16,7 @@ const project = createProject(
     tool("export const slow = (): Promise<string> => new Promise((done) => setTimeout(done, 300, 'late'));"),
   ].join("\n"),
 );
-await project.cli(["bundle", "--outfile", "server.mjs"]);
+await project.command(["bundle", "--outfile", "server.mjs"]);
 
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const call = (name, args = {}) => ({ method: "tools/call", params: { name, arguments: args } });

@@ -8,7 +8,7 @@ test("an object that another file changes is no default, even if that file is ne
       ${tool("export function list(size = SETTINGS.size): void {}")}`,
   });
   const size = async () => {
-    await project.cli([]);
+    await project.command([]);
     return project.manifest().tools[0].inputSchema.properties.size;
   };
   await size();

@@ -224,9 +224,9 @@ test("an edit to an interface in another file reaches the tool through the cache
     "src/shared.ts": BILLING.replace("@requiresApproval", ""),
     "src/tools.ts": `import type { Billing } from "./barrel.js";\nexport class Cards implements Billing {${METHOD}}`,
   });
-  await project.cli([]);
+  await project.command([]);
   expect(project.manifest().tools[0].requiresApproval).toBeUndefined();
   project.write("src/shared.ts", BILLING);
-  await project.cli([]);
+  await project.command([]);
   expect(project.manifest().tools[0].requiresApproval).toBe(true);
 });

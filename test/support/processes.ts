@@ -8,6 +8,7 @@ import { expect } from "vitest";
 export const REPO = fileURLToPath(new URL("../..", import.meta.url));
 export const BIN = join(REPO, "bin/toolcast.js");
 export const installed = (program) => join(REPO, "node_modules/.bin", program);
+export const TSC = installed("tsc");
 
 const environment = (env) => ({ ...process.env, NO_COLOR: "1", ...env });
 
@@ -30,15 +31,15 @@ export async function succeed(cwd, command, args = [], env = {}) {
 
 /** Other tests keep the other cores busy, so one checker that seldom collects garbage does the least work. */
 export const tsc = (cwd, ...args) =>
-  run(installed("tsc"), [...args, "--pretty", "false", "--singleThreaded"], { cwd, env: { GOGC: "1000" } });
+  run(TSC, [...args, "--pretty", "false", "--singleThreaded"], { cwd, env: { GOGC: "1000" } });
 
-/** Starts a program that keeps running. What it prints on either stream is kept as one text. */
-export function start(command, args, { cwd = REPO, env = {} } = {}) {
-  const child = spawn(command, args, { cwd, env: environment(env) });
+/** Starts a program that keeps running. What it prints on the piped streams is kept as one text. */
+export function start(command, args, { cwd = REPO, env = {}, stdio = "pipe" } = {}) {
+  const child = spawn(command, args, { cwd, env: environment(env), stdio });
   const closed = once(child, "close");
   let printed = "";
   for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding("utf8").on("data", (text) => {
+    stream?.setEncoding("utf8").on("data", (text) => {
       printed += text;
       child.emit("printed");
     });
@@ -48,7 +49,7 @@ export function start(command, args, { cwd = REPO, env = {} } = {}) {
   async function until(find) {
     const signal = AbortSignal.timeout(90_000);
     for (let isOver = false; !find(printed); ) {
-      if (isOver) throw new Error(`The program did not print what was awaited:\n${printed}`);
+      if (isOver) throw new Error(`Exit ${child.exitCode}: ${printed}`);
       const more = once(child, "printed", { signal }).then(() => false);
       isOver = await Promise.race([more, closed.then(() => true)]).catch(() => true);
     }
@@ -61,7 +62,7 @@ export function start(command, args, { cwd = REPO, env = {} } = {}) {
     closed,
     printed: () => printed,
     until,
-    url: async () => new URL((await until((text) => /(http:\S+)\s/.exec(text)))[1]),
+    url: async () => new URL((await until((text) => /(http:\S+)\n/.exec(text)))[1]),
     stop(signal = "SIGTERM") {
       child.kill(signal);
       return closed;

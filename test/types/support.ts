@@ -1,10 +1,12 @@
 // Many types read in one scratch project, each as the `value` of a tool in a file of its own.
+
 import Ajv2020 from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { beforeAll, expect, test } from "vitest";
 import { publish } from "../../src/model/schema.js";
 import { issuesOf } from "../../src/validators/live.js";
-import { createProject, REPO, run, tool, tsconfig } from "../support/project.js";
+import { tsc } from "../support/processes.js";
+import { createProject, tool, tsconfig } from "../support/project.js";
 
 export function sourceOf({ type, declare = "", tags = "", returns, code }, name) {
   const signature = returns ? `(): ${returns}` : `(label: string, value: ${type})`;
@@ -74,7 +76,7 @@ export async function compiles(project, head, lines) {
   const options = { noUnusedLocals: false, declaration: false, noEmit: true, rootDir: "." };
   project.write("oracle/values.ts", [head, ...lines].join("\n"));
   project.write("oracle/tsconfig.json", tsconfig(options, { include: ["."] }));
-  const { text } = await run(`${REPO}/node_modules/.bin/tsc`, ["--pretty", "false"], { cwd: project.path("oracle") });
+  const { text } = await tsc(project.path("oracle"));
   const refused = new Set([...text.matchAll(/^values\.ts\((\d+),/gm)].map(([, line]) => Number(line)));
   expect(refused.has(1), text).toBe(false);
   return lines.map((_, at) => !refused.has(at + 2));

@@ -1,0 +1,7 @@
+import { once } from "node:events";
+
+/** Has a server listen on a free port of this machine, and gives its origin. */
+export async function listen(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${server.address().port}`;
+}
