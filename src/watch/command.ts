@@ -43,6 +43,8 @@ export function startCommand([first = "", ...rest]: string[], hasGroup = HAS_GRO
   const guard = hasGroup && child.pid ? guardGroup(child.pid) : undefined;
   let isPaused = false;
   let isEnding = false;
+  /** A signal came since the output was last good. A pause now could keep the command from acting on it. */
+  let isSignalled = false;
   let isReadingKeys = false;
 
   function send(signal: NodeJS.Signals): void {
@@ -58,9 +60,11 @@ export function startCommand([first = "", ...rest]: string[], hasGroup = HAS_GRO
     send(signal);
     // A paused process would not act on the signal.
     resume();
+    isSignalled = true;
   }
 
   function pause(): void {
+    if (isSignalled) return;
     isPaused = true;
     send("SIGSTOP");
   }
@@ -69,6 +73,7 @@ export function startCommand([first = "", ...rest]: string[], hasGroup = HAS_GRO
     if (isReadingKeys) process.stdin.off("data", onKeys).pause();
     isReadingKeys = false;
     isPaused = false;
+    isSignalled = false;
     send("SIGCONT");
   }
 
@@ -76,7 +81,7 @@ export function startCommand([first = "", ...rest]: string[], hasGroup = HAS_GRO
   const onKeys = (keys: Buffer) => keys.includes(CTRL_C) && end("SIGINT");
   function hold(): void {
     pause();
-    if (isReadingKeys || !hasGroup || !isatty(0)) return;
+    if (!isPaused || isReadingKeys || !hasGroup || !isatty(0)) return;
     isReadingKeys = true;
     process.stdin.on("data", onKeys).resume();
   }
