@@ -130,9 +130,20 @@ test("only the files that an edit can affect are read again", async () => {
 });
 
 test("with nothing changed, neither the compiler nor ajv is loaded", async () => {
-  const probe = 'process.on("exit", () => console.log(Object.keys(require.cache).join("\\n")));';
+  // A bundled module is a function that is named after its path, so the probe also lists the functions that ran.
+  const probe = `const session = new (require("node:inspector").Session)();
+session.connect();
+session.post("Profiler.enable");
+session.post("Profiler.startPreciseCoverage");
+process.on("exit", () => session.post("Profiler.takePreciseCoverage", (_, { result }) => {
+  const ran = result.flatMap(({ functions }) => functions).filter(({ ranges }) => ranges[0].count > 0);
+  const modules = ran.map(({ functionName }) => functionName).filter((name) => name.includes("/"));
+  console.log([...Object.keys(require.cache), ...modules].join("\\n"));
+}));`;
   const project = createProject({ ...START, "probe.cjs": probe });
-  const loaded = async () => (await project.cli([], 0, { env: { NODE_OPTIONS: "--require ./probe.cjs" } })).stdout;
+  const loaded = async () =>
+    (await project.cli([], 0, { env: { NODE_OPTIONS: "--require ./probe.cjs", NODE_DISABLE_COMPILE_CACHE: "1" } }))
+      .stdout;
   expect(await loaded()).toMatch(/typescript\.cjs.*ajv|ajv.*typescript\.cjs/s);
   expect(await loaded()).not.toMatch(/typescript\.cjs|ajv/);
 });
