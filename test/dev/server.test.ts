@@ -21,7 +21,7 @@ ${tool("export function huge(): { id: number }[] { return Array.from({ length: 2
 const CONTEXT = `export const shopId = "leeds";
 export const user = { id: "u1", role: "admin" };
 const redact = async (call: any, next: any) => {
-  const message = await next();
+  const message = await next(call, { editPartial: (data: unknown) => data });
   return call.name === "card" ? { ...message, content: '{"last":"4242"}' } : message;
 };
 export const server = {

@@ -57,8 +57,8 @@ export const nextId = () => { mark("default"); return "id"; };`,
   expect(tools[0].input.properties).toEqual({
     name: { type: "string", maxLength: 8 },
     id: { type: "string" },
-    next: { type: "string" },
-    other: { type: "boolean" },
+    next: { type: "string", computesDefault: true },
+    other: { type: "boolean", computesDefault: true },
     size: { type: "string", enum: ["s", "l"] },
     colour: { type: "string", enum: ["red"] },
     n: { type: "number", minimum: 2, maximum: 3 },
@@ -121,8 +121,8 @@ ${toolsFor("A")}${echo("useB", "_input: typeof B.infer")}`;
   expect(propertiesOf(first.tools)).toEqual(propertiesOf(second.tools));
   expect(propertiesOf(first.tools).useA.in.default).toBe("./data");
   expect(propertiesOf(first.tools).useB).toEqual({
-    n: { type: "number" },
-    list: { type: "array", items: { type: "string" } },
+    n: { type: "number", computesDefault: true },
+    list: { type: "array", items: { type: "string" }, computesDefault: true },
   });
   expect(codesByTool(first.findings)).toEqual({ useA: ["schema-may-differ"] });
 });
