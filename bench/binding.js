@@ -5,8 +5,10 @@ import { loadTargets, TARGETS } from "./runtime.js";
 
 export async function binding([seed]) {
   const { registry, createRegistry, ...targets } = await loadTargets(100, seed);
-  const [{ name, inputSchema }] = registry.tools;
-  const [path] = Object.entries(inputSchema.properties).find(([, one]) => one.type === "string");
+  const takesAnyWord = ({ type, enum: words, format, pattern }) => type === "string" && !words && !format && !pattern;
+  const [{ name, path }] = registry.tools.flatMap(({ name, inputSchema: { properties } }) =>
+    Object.keys(properties).flatMap((path) => (takesAnyWord(properties[path]) ? { name, path } : [])),
+  );
   const overridden = () => registry.override(name, { parameters: { [path]: { enum: ["alpha"] } } });
   // Copies of the schemas have not been rewritten yet. Making them is timed alone, and taken off.
   const unseen = () =>
