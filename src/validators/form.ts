@@ -34,8 +34,9 @@ export function formOf({ keywords }: ShapeNode): SchemaObject {
     form.additionalItems = items ? { passes: ["items"] } : false;
   } else if (items) form.eachItem = true;
   else if (items === false) form.items = false;
-  const helper = native && type !== "object" && nativeCheck(native);
+  const helper = native && nativeCheck(native);
   if (helper) form.native = helper;
+  if (native === "Map" && type === "array") form.distinctKeys = true;
   return form;
 }
 

@@ -14,7 +14,6 @@ const NATIVE_CHECKS: Partial<Record<Native, Helper>> = {
   Date: "becomesDate",
   URL: "becomesUrl",
   bigint: "becomesBigint",
-  Map: "becomesMap",
 };
 
 const call = (name: string, argument: Code) => _`${new codegen.Name(name)}(${argument})`;
@@ -57,8 +56,9 @@ export const KEYWORDS: CodeKeywordDefinition[] = [
   rule<string>("format", "string", (format, data) =>
     format === "url" ? _`url.test(${data})` : call(formatName(format), data),
   ),
-  rule<Helper>("native", ["string", "array"], (helper, data) => call(helper, data)),
+  rule<Helper>("native", "string", (helper, data) => call(helper, data)),
+  rule<true>("distinctKeys", "array", (_on, data) => call("becomesMap" satisfies Helper, data)),
 ];
 
-/** The helper that tells whether valid JSON can become this native value, where that is in doubt. */
+/** The helper that tells whether a valid string can become this native value, where that is in doubt. */
 export const nativeCheck = (native: Native): Helper | undefined => NATIVE_CHECKS[native];

@@ -1,3 +1,4 @@
+import { optionsOf } from "../runtime/registry/registry.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
 import { read } from "../runtime/values.js";
@@ -7,7 +8,7 @@ import { onlyCallOf, runProgram, withoutFence } from "./code/program.js";
 import type { CodeLimits } from "./code/sandbox.js";
 import { prepareThreads, runHere, runInThread } from "./code/threads.js";
 import { keptByTools } from "./facade/by-tools.js";
-import { createFacade, type FacadeKind, type FacadeOptions, facadeParts, optionsOf } from "./facade/facade.js";
+import { createFacade, type FacadeKind, type FacadeOptions, facadeParts } from "./facade/facade.js";
 import { facadeTool } from "./facade/facade-tool.js";
 import type { Facade, SearchTool } from "./facade/facade-types.js";
 import { searchTool } from "./facade/search-tool.js";

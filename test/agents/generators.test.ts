@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { createProject, OUT, tool } from "../support/project.js";
 
@@ -163,6 +164,17 @@ describe("middleware", () => {
     ["redacts inside one that passes them", [(call, next) => next(call, same), redacting], ["end"]],
   ])("that %s", async (_title, middleware, events) => {
     expect(await shownThrough(middleware)).toEqual(events);
+  });
+
+  test("that logs the message prints its result", async () => {
+    let printed = "";
+    const logging = async (_, next) => {
+      const message = await next();
+      printed = inspect(message);
+      return message;
+    };
+    await shownThrough([logging]);
+    expect(printed).toContain(`content: '{"n":2}'`);
   });
 
   test("that leaves an error unread shows nothing of the failed call", async () => {

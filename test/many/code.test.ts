@@ -160,6 +160,21 @@ test.each(["v2", "v2 modern"])("a question to a %s client never makes a program 
   ]);
 });
 
+test("a tool that catches errors does not go on without its answer within a program", async () => {
+  const code = 'const path = "a"; return await tools.wipe({ path });';
+  const { content } = await codeMode(registry).execute({ name: "run_code", args: { code } });
+  expect([content, done]).toEqual([expect.stringContaining("wipe needs an answer from the user"), []]);
+});
+
+test("nor does it, or hang, where an app with no signal pauses it", async () => {
+  const pause = new Error("Paused.");
+  const context = { elicit: () => Promise.reject(pause), passThrough: (value) => value === pause };
+  for (const tools of [registry, registry.configure({ concurrency: 1 })]) {
+    const { error } = await tools.execute({ name: "wipe", args: { path: "a" } }, context);
+    expect([error.cause, done]).toEqual([pause, []]);
+  }
+});
+
 test("what a program returns keeps to the registry's budget", async () => {
   const options = { limits: { maxResultChars: 500 } };
   for (const tools of [codeMode(registry.configure(options)), codeMode(registry).configure(options)]) {

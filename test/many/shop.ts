@@ -22,6 +22,8 @@ export async function note(text: string, wait = 0): Promise<void> { await new Pr
 /** Settle a debt. @tool
  * @title Wire transfer */
 export async function pay(cents: number, ask: Elicit<{ account: string }>): Promise<string> { const form = await ask("From where?"); done.push("pay " + cents); return String(form?.account); }
+/** Erase a disk. @tool */
+export async function wipe(path: string, ask: Elicit<{ backup: boolean }>): Promise<void> { try { await ask("Back it up?"); } catch {} done.push("wipe " + path); }
 /** Count the open folders. @tool */
 export async function folders(mcp: McpContext): Promise<number> { return (await mcp.roots()).length; }
 /** Open an HTTP connection. @tool */

@@ -123,6 +123,12 @@ describe("with a list for each user, a 2026 client", () => {
     return all.map((heard) => heard.slice(0, -1));
   }
 
+  test("costs a shared bus no more when the tools are bound again", () => {
+    const bus = new InMemoryServerEventBus();
+    const [first, second] = [1, 2].map(() => notes.bindTools(listOf, { bus }).bus.subscribe);
+    expect(second).toBe(first);
+  });
+
   test.each([undefined, new InMemoryServerEventBus()])(
     "hears only of its own resources, on the bus %#",
     async (bus) => {

@@ -8,6 +8,7 @@ const SOURCE = [
   `interface Person { id: number; boss?: Person }
 const row = { id: 1, salary: 98765 };
 const person: Person = row;
+const PNG = new Blob(["abc"], { type: "image/png" });
 const say = (text: string) => ({ content: [{ type: "text" as const, text }] });
 const fail = (text: string) => ({ ...say(text), isError: true });`,
   tool(`export async function inline(ok: boolean) {
@@ -21,6 +22,23 @@ const fail = (text: string) => ({ ...say(text), isError: true });`,
   tool(`export function coded(ok: boolean) { return { ...say("No."), isError: !ok, code: 7 }; }`),
   tool(`export function post() { return { id: 1, ...say("Hi.") }; }`),
   tool(`export function doc() { return { content: [{ type: "paragraph", text: "Hi." }] }; }`),
+  tool(`export function folder() { return { content: [] as { type: "file" | "dir"; name: string }[] }; }`),
+  tool(`export function named() { return { content: [] as { type: string; name: string }[] }; }`),
+  tool(`export function headed(): { content: { type: "heading" | "text"; text: string }[] } { return say("Hi."); }`),
+  tool("export function empty() { return { content: [] as any[] }; }"),
+  tool(
+    `export function open(): { row: typeof row; [key: string]: unknown } { return { ...fail("No."), structuredContent: { row }, row }; }`,
+    "@omit **.salary",
+  ),
+  tool(`export function large(): unknown { return { ...fail("No."), rows: "a".repeat(900) }; }`, "@resultLimit 200"),
+  tool(`export function counted() { return { ...say("One."), structuredContent: { id: 7n } }; }`),
+  tool(`export function circular() {
+    const looped = { id: 1, team: [] as unknown[] };
+    looped.team.push(looped);
+    return { ...say("One."), structuredContent: looped as { id: number } };
+  }`),
+  tool(`export function chart() { return { ...say("Look."), structuredContent: { png: PNG } }; }`),
+  tool("export function looseChart(): unknown { return chart(); }"),
   tool(`export function long() { return say("a".repeat(900)); }`, "@resultLimit 200"),
   tool(`export async function* steps() { yield say("One."); yield fail("No."); }`),
   tool("export function loose(result: unknown): any { return result; }"),
@@ -28,7 +46,9 @@ const fail = (text: string) => ({ ...say(text), isError: true });`,
   `/** A page. @resource a://b */
 export function page() { return { contents: [{ uri: "a://b", text: "Hi." }] }; }
 /** A review. @prompt */
-export function review() { return { description: "Kind.", messages: [{ role: "user", content: { type: "text", text: "Hi." } }] }; }`,
+export function review() { return { description: "Kind.", messages: [{ role: "user", content: { type: "text", text: "Hi." } }] }; }
+/** A stored one. @prompt */
+export function stored() { return { description: null as string | null, messages: ["Hi."] }; }`,
 ].join("\n");
 
 const project = createProject(SOURCE, { packages: true });
@@ -40,16 +60,52 @@ const defined = defineTool({ name: "defined", description: "Fail.", schema: z.ob
 
 test("the output compiles", () => project.compile("--noEmit"));
 
+test("a failure is pruned to the outputSchema of defineTool", async () => {
+  const { execute } = defineTool({
+    name: "pruned",
+    description: "Fail.",
+    schema: z.object({}),
+    outputSchema: z.object({
+      content: z.array(z.object({ type: z.string(), text: z.string() })),
+      isError: z.boolean(),
+    }),
+    func: () => ({ ...FAILURE, sql: "select salary" }),
+  });
+  expect(await execute({ name: "pruned", args: {} })).toMatchObject({ status: "error", content: "No." });
+});
+
 describe.each(["v1", "v2 modern"])("client %s", async (kind) => {
   const { client, tools, call } = await connectInMemory(kind, bindTools(registry.add(defined)));
 
   test.each([
-    ...["inline", "shaped", "mixed", "coded"].map((name) => [name, { ok: false }]),
+    ...["inline", "shaped", "mixed"].map((name) => [name, { ok: false }]),
     ...["loose", "record"].map((name) => [name, { result: FAILURE }]),
     ...["steps", "defined"].map((name) => [name, {}]),
   ])("gets the failure of %s as one, and so does every other target", async (name, args) => {
     expect(await call(name, args)).toMatchObject(FAILURE);
     expect(await registry.add(defined).execute({ name, args })).toMatchObject({ status: "error", content: "No." });
+  });
+
+  test("gets the other keys of a failure as one more text, pruned and within the budget", async () => {
+    expect(await call("coded", { ok: false })).toMatchObject({
+      content: [text("No."), text('{"code":7}')],
+      isError: true,
+    });
+    const [open, large] = [await call("open"), await call("large")];
+    expect([open.content[1], open.structuredContent]).toEqual([text('{"row":{"id":1}}'), { row: { id: 1 } }]);
+    expect(JSON.stringify(large)).toMatch(/"No\.".*[^a]a{99,199}".*Cut/);
+    expect(large).not.toHaveProperty("rows");
+  });
+
+  test("gets a structure that JSON alone could not hold", async () => {
+    expect((await call("counted")).structuredContent).toEqual({ id: "7" });
+    expect((await call("circular")).structuredContent).toEqual({ id: 1 });
+    for (const name of ["chart", "looseChart"])
+      expect((await call(name)).content).toContainEqual({ type: "image", mimeType: "image/png", data: "YWJj" });
+  });
+
+  test.each(["folder", "named", "headed"])("is promised the data of %s, whose items are no blocks", (name) => {
+    expect(Object.keys(tools.find((one) => one.name === name).outputSchema.properties)).toEqual(["content"]);
   });
 
   test("gets the blocks of a success, within the budget", async () => {
@@ -70,6 +126,8 @@ describe.each(["v1", "v2 modern"])("client %s", async (kind) => {
   test.each([
     ["post", {}, { id: 1, content: [text("Hi.")] }],
     ["doc", {}, { content: [{ type: "paragraph", text: "Hi." }] }],
+    ["headed", {}, { content: [text("Hi.")] }],
+    ["empty", {}, { content: [] }],
     ["coded", { ok: true }, { content: [text("No.")], isError: false, code: 7 }],
     ["loose", { result: { content: [] } }, { content: [] }],
     ["record", { result: { content: [text("Hi.")] } }, { content: [text("Hi.")] }],
@@ -83,5 +141,6 @@ describe.each(["v1", "v2 modern"])("client %s", async (kind) => {
       description: "Kind.",
       messages: [{ role: "user", content: text("Hi.") }],
     });
+    expect(await client.getPrompt({ name: "stored" })).not.toHaveProperty("description");
   });
 });

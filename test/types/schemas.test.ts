@@ -192,6 +192,8 @@ describe("native values", () =>
       type: "Map<Date, 1>",
       schema: { ...array({ type: "array", minItems: 2, prefixItems: [DATE, oneOf(1)], items: false }), native: "Map" },
     },
+    { type: "Map<number, 1> | string", accepts: ["a", [[1, 1]]], rejects: [[1], {}] },
+    { type: "Date | bigint | URL | 1[]", accepts: [[1], []], rejects: [[2]] },
     { type: "Date | string", schema: STRING },
     { type: 'Date | "now"', schema: { anyOf: [DATE, oneOf("now")] } },
     { type: "bigint | number", accepts: ["1", 1], rejects: ["a"] },

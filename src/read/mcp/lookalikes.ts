@@ -1,14 +1,17 @@
 // Results that are shaped like the SDK's `CallToolResult` and not typed so, as those of an existing server's handlers are.
-import { BLOCK_KEYS, CALL_RESULT_KEYS, hasOnlyKeys } from "../../../templates/runtime/mcp/lookalikes.js";
+import { BLOCK_FIELDS, BLOCK_KEYS, CALL_RESULT_KEYS, hasOnlyKeys } from "../../../templates/runtime/mcp/lookalikes.js";
 import { flattenUnion } from "../../../templates/runtime/schema/walk.js";
 import { DEFS_PREFIX, dereference, isUntyped, nodesBelow, type Schema } from "../../model/schema.js";
 import type { Tool } from "../../model/tool.js";
 
+const nodesOf = (part: Schema, { $defs }: Schema) => [...nodesBelow([part], (one) => dereference(one, $defs))];
+
+const isBlob = ({ native }: Schema) => native === "Blob";
+
 /** A part of `root` as a schema of its own. */
-function standingAlone(part: Schema, { $defs }: Schema): Schema {
-  const nodes = [...nodesBelow([part], (one) => dereference(one, $defs))];
-  const used = nodes.flatMap(({ $ref }) => $ref?.slice(DEFS_PREFIX.length) ?? []);
-  const kept = Object.entries($defs ?? {}).filter(([name]) => used.includes(name));
+function standingAlone(part: Schema, root: Schema): Schema {
+  const used = nodesOf(part, root).flatMap(({ $ref }) => $ref?.slice(DEFS_PREFIX.length) ?? []);
+  const kept = Object.entries(root.$defs ?? {}).filter(([name]) => used.includes(name));
   return kept.length > 0 ? { ...part, $defs: Object.fromEntries(kept) } : part;
 }
 
@@ -18,16 +21,21 @@ export function withEnvelope(tool: Tool): Tool {
   if (!envelope || tool.kind || tool.resultKind || tool.traits.mcpResults?.includes("CallToolResult")) return tool;
   const membersOf = (schema: Schema) => flattenUnion(schema, (one) => dereference(one, envelope.$defs));
   const hasOnly = (keys: string[], { properties = {} }: Schema) => hasOnlyKeys(properties, keys);
-  const isBlock = (item: Schema) =>
-    isUntyped(item) || item.type === "null" || (!!item.properties?.["type"] && hasOnly(BLOCK_KEYS, item));
+  function isBlock(item: Schema): boolean {
+    const { properties = {} } = item;
+    if (!properties["type"]) return isUntyped(item) || item.type === "null";
+    const fitting = Object.keys(BLOCK_FIELDS).filter((type) => BLOCK_FIELDS[type]?.every((key) => key in properties));
+    const fits = ({ enum: types }: Schema) => types?.every((type) => fitting.includes(`${type}`)) ?? fitting.length > 0;
+    return hasOnly(BLOCK_KEYS, item) && membersOf(properties["type"]).every(fits);
+  }
   const hasBlocks = ({ properties: { content } = {} }: Schema) =>
     !!content &&
     membersOf(content).some(({ type, items }) => type === "array" && (!items || membersOf(items).every(isBlock)));
 
   const members = membersOf(envelope);
   const alike = members.filter(hasBlocks);
-  if (!alike.some((one) => hasOnly(CALL_RESULT_KEYS, one))) {
-    // With more keys, only a failure is sent as MCP's result, and a failure has no schema to keep to.
+  if (!alike.some((one) => hasOnly(CALL_RESULT_KEYS, one)) || nodesOf(envelope, envelope).some(isBlob)) {
+    // With more keys or a Blob, only a failure is sent as MCP's result, and a failure has no schema to keep to.
     return alike.some(({ properties }) => properties?.["isError"]) ? { ...tool, envelope } : tool;
   }
   // A client holds every success to the schema, so there is one only if each has its structure.

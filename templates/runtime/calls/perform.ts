@@ -16,7 +16,7 @@ export function perform(spec: Runnable, run: Run, self: unknown, values: unknown
     const { receiver } = spec;
     // Read from the instance, so that a subclass's override is the one that runs.
     const func = (typeof receiver === "object" ? (self as Fields)[receiver.method] : spec.func(run)) as Func;
-    const mayStop = run.context?.signal || run.timeout;
+    const mayStop = run.context?.signal || run.timeout || spec.freezesAtPause;
     const value = mayStop ? interruptible(run, () => func.apply(self, values), true) : callWith(func, self, values);
     return isThenable(value) ? Promise.resolve(value).then(returned, threw) : Promise.resolve(returned(value));
   } catch (error) {

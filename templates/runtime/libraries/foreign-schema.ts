@@ -3,7 +3,7 @@ import type { JsonPrimitive, JsonSchema, JsonType, ObjectSchema } from "../schem
 import { childOf, hasType, keysOf } from "../schema/members.js";
 import { DEFS_PREFIX } from "../schema/pointers.js";
 import type { InputShape } from "../schema/shape.js";
-import { mapChildren, mapValues } from "../schema/walk.js";
+import { flattenUnion, mapChildren, mapValues } from "../schema/walk.js";
 import { type Fields, kindOf, read } from "../values.js";
 
 const ROOT = "Arguments";
@@ -43,7 +43,7 @@ export function normaliseAny(given: Fields): JsonSchema {
       return { anyOf: members.filter((member) => member.enum?.length !== 0), ...notes };
     }
     const schema: JsonSchema = mapChildren({ ...(types[0] && { type: types[0] }), ...rest }, rewrite);
-    if (schema.anyOf) schema.anyOf = schema.anyOf.flatMap((member) => member.anyOf ?? member);
+    if (schema.anyOf) schema.anyOf = flattenUnion(schema);
     if (schema.type === "array") schema.items ??= {};
     if (schema.type === "object") schema.additionalProperties ??= schema.properties ? false : {};
     if (schema.$ref === "#") {

@@ -1,5 +1,5 @@
 // Tells a value that has the form of MCP's `CallToolResult` from other data.
-import { kindOf, read } from "../values.js";
+import { hasOwn, kindOf, read } from "../values.js";
 
 export const CALL_RESULT_KEYS: string[] = ["content", "isError", "structuredContent", "_meta"];
 
@@ -19,6 +19,15 @@ export const BLOCK_KEYS: string[] = [
   "_meta",
 ];
 
+/** The keys that each type of block must have. */
+export const BLOCK_FIELDS: Record<string, string[]> = {
+  text: ["text"],
+  image: ["data", "mimeType"],
+  audio: ["data", "mimeType"],
+  resource_link: ["uri", "name"],
+  resource: ["resource"],
+};
+
 const hasTexts = (value: unknown, ...keys: string[]) => keys.every((key) => typeof read(value, key) === "string");
 
 export const hasOnlyKeys = (value: unknown, keys: string[]): boolean =>
@@ -26,10 +35,8 @@ export const hasOnlyKeys = (value: unknown, keys: string[]): boolean =>
 
 function isContentBlock(block: unknown): boolean {
   const [type, resource] = [read(block, "type"), read(block, "resource")];
-  if (type === "text") return hasTexts(block, "text");
-  if (type === "image" || type === "audio") return hasTexts(block, "data", "mimeType");
-  if (type === "resource_link") return hasTexts(block, "uri", "name");
-  return type === "resource" && (hasTexts(resource, "uri", "text") || hasTexts(resource, "uri", "blob"));
+  if (type === "resource") return hasTexts(resource, "uri", "text") || hasTexts(resource, "uri", "blob");
+  return typeof type === "string" && hasOwn(BLOCK_FIELDS, type) && hasTexts(block, ...(BLOCK_FIELDS[type] as string[]));
 }
 
 /** Whether a value's `content` is a list of MCP's blocks. */

@@ -9,8 +9,8 @@ import { ANYTHING } from "../results/prune.js";
 import { addAttachment } from "../results/untyped.js";
 import type { ToolMessage } from "../types/call.js";
 import type { Attachment } from "../types/platform.js";
-import { bytesOf, type Fields, read } from "../values.js";
-import { hasContentBlocks, isOnlyCallResult } from "./lookalikes.js";
+import { bytesOf, type Fields, read, without } from "../values.js";
+import { CALL_RESULT_KEYS, hasContentBlocks, isOnlyCallResult } from "./lookalikes.js";
 
 declare const Blob: new (parts: Uint8Array[], options: { type: string }) => Attachment;
 
@@ -25,7 +25,7 @@ interface Block {
 }
 
 const asSentJson = (value: unknown): string =>
-  JSON.stringify(value, (_, item) => (typeof item === "string" ? wellFormed(item) : item));
+  JSON.stringify(value, (_, item) => (/^(string|bigint)$/.test(typeof item) ? wellFormed(`${item}`) : item));
 
 function blobIn({ data, mimeType, resource }: Block): Attachment | undefined {
   const base64 = data ?? resource?.blob;
@@ -52,7 +52,13 @@ function fitTexts(blocks: Block[], message: ToolMessage, budget: number): string
 
 /** A text often repeats the structure, alone or among words, and would give away what is left out there. */
 function replaceCopies(blocks: Block[], given: unknown, sent: unknown): void {
-  const raw = asSentJson(given);
+  let raw: string;
+  try {
+    raw = asSentJson(given);
+  } catch {
+    // It is circular outside its type, so no text can hold its JSON.
+    return;
+  }
   if (raw === JSON.stringify(sent)) return;
   const copies = [0, 2, 4].map((indent) => [JSON.parse(raw), sent].map((one) => JSON.stringify(one, null, indent)));
   for (const holder of textHolders(blocks)) {
@@ -98,6 +104,14 @@ function markFailed(message: ToolMessage, content: string): void {
   Object.assign(message, { status: "error", content, returnDirect: false, error: { kind: "tool_error" } });
 }
 
+/** Keys that MCP has no place for may hold the reason, so they become one more text, which the budget covers. */
+function asFailure(data: Fields): Fields {
+  const others = without(data, CALL_RESULT_KEYS);
+  const keys = Object.keys(others);
+  const reason = keys.length > 0 ? [{ type: "text", text: JSON.stringify(others) }] : [];
+  return { ...without(data, keys), content: [...(data["content"] as Block[]), ...reason], isError: true };
+}
+
 /** Sends a value that has the form of a `CallToolResult` but not its type, after pruning it to the type that it has. */
 function sendLookalike(spec: Runnable, run: Run, message: ToolMessage): object | undefined {
   const { value } = message;
@@ -106,15 +120,15 @@ function sendLookalike(spec: Runnable, run: Run, message: ToolMessage): object |
   const isFailure = read(value, "isError") === true;
   // Where the type is data, a success keeps to it. So does an empty list that nothing else marks.
   const isMarked = Object.keys(value as Fields).length > 1 || (read(value, "content") as Block[]).length > 0;
-  if (!isFailure && !(envelope ? spec.mcpResults?.includes("CallToolResult") : !output && isMarked)) return undefined;
+  const mayBeResult = envelope ? spec.mcpResults?.includes("CallToolResult") : !output;
+  if (!isFailure && !(mayBeResult && isMarked)) return undefined;
   const pruned: ToolMessage = { ...message };
-  encodeResult({ ...spec, output: envelope ?? ANYTHING }, { ...run, call: { name: run.name, uncut: true } }, pruned);
-  if (!hasContentBlocks(pruned.data) || !(isFailure || isOnlyCallResult(pruned.data))) return undefined;
+  const uncut = { ...run, call: { name: run.name, uncut: true } };
+  encodeResult({ ...spec, output: envelope ?? output ?? ANYTHING }, uncut, pruned);
+  const data = pruned.data as Fields;
+  if (!hasContentBlocks(data) || !(isFailure || (isOnlyCallResult(data) && !pruned.attachments))) return undefined;
   const inStructure = reveal.map((path) => path.replace(/^structuredContent\./, ""));
-  const result = sendCallResult({ ...rest, reveal: inStructure }, run, message, {
-    ...(pruned.data as Fields),
-    ...(isFailure && { isError: true }),
-  });
+  const result = sendCallResult({ ...rest, reveal: inStructure }, run, message, isFailure ? asFailure(data) : data);
   if (pruned.mismatches) message.mismatches = pruned.mismatches;
   return result;
 }

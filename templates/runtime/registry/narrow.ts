@@ -5,6 +5,7 @@ import type { JsonPrimitive, JsonSchema, JsonType } from "../schema/json-schema.
 import { childOf, hasType, keysOf, resolve } from "../schema/members.js";
 import { DEFS_PREFIX } from "../schema/pointers.js";
 import type { Check, InputShape } from "../schema/shape.js";
+import { flattenUnion } from "../schema/walk.js";
 import type { ParameterOverride } from "../types/registry.js";
 import { type Fields, hasOwn, kindOf, read, without } from "../values.js";
 
@@ -88,7 +89,7 @@ export function narrowAt(
         : // A member without the path is no way round the list for a value that also fits a member with it.
           fitsOne(changed, value) || (fitsOne(untouched, value) && !fitsOne(governed, value));
     const notes = without(schema, ["anyOf"]);
-    const shown = left.flatMap((member) => member.schema.anyOf ?? member.schema);
+    const shown = left.flatMap((member) => flattenUnion(member.schema));
     const narrower = shown.length === 1 ? { ...shown[0], ...notes } : { ...schema, anyOf: shown };
     return stricter(narrower, { ...shape, anyOf: left.map((member) => member.shape) }, allows);
   }

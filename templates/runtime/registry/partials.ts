@@ -62,6 +62,8 @@ export function filterPartials(send: OnPartial, editPartial: EditPartial | undef
         },
       });
     }
+    // A middleware that logs the message would otherwise print the accessors.
+    Object.defineProperty(watched, Symbol.for("nodejs.util.inspect.custom"), { value: () => message });
     unread = watched;
     return watched;
   }

@@ -188,3 +188,6 @@ function noSuchTool(name: string, named: Tools): string {
   const choices = ranked.sort((a, b) => a.distance - b.distance).map(({ other }) => show(other));
   return `There is no tool named ${show(name)}. Use ${either(choices)}.`;
 }
+
+/** The options that a registry was configured with. */
+export const optionsOf = (registry: object): RegistryOptions => read(registry, "~options") ?? {};

@@ -74,13 +74,18 @@ function answerText({ id, message }: MadeCall): string {
 
 /**
  * The context of a program's call. A framework or an MCP client is asked by running the call again from the top, which
- * would repeat the program's earlier calls. So each way to ask leads to `refuse` instead.
+ * would repeat the program's earlier calls. So each way to ask calls `onQuestion` instead, and ends the call as a pause does.
  */
-function withinProgram(given: CallContext, refuse: () => never): CallContext | undefined {
+function withinProgram(given: CallContext, onQuestion: () => void): CallContext | undefined {
   const mcp = read(given, "mcpContext") as object | undefined;
-  const ask = async () => refuse();
+  let pause: Error | undefined;
+  async function ask(): Promise<never> {
+    onQuestion();
+    pause ??= new Error("A question cannot be asked from within a program.");
+    throw pause;
+  }
   const closed = {
-    passThrough: () => false,
+    passThrough: (value: unknown) => pause !== undefined && value === pause,
     onPartial() {},
     elicit: ask,
     ...(mcp && { mcpContext: overlay({ sample: ask, roots: ask }, mcp) }),
@@ -110,7 +115,6 @@ export async function runProgram(
     let needs: string | undefined;
     const context = withinProgram(given, () => {
       needs = "an answer from the user";
-      throw new ToolError("A question cannot be asked from within a program.");
     });
     const flight = registry.execute({ ...call, id, uncut: true }, context).then((message) => {
       if (message.error?.kind === "pending") needs = "a person's approval";

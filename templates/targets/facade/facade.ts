@@ -2,13 +2,12 @@
 import { parseJson } from "../../runtime/arguments/json.js";
 import { overlay } from "../../runtime/calls/context.js";
 import { startRun } from "../../runtime/calls/messages.js";
-import { createRegistry } from "../../runtime/registry/registry.js";
+import { createRegistry, optionsOf } from "../../runtime/registry/registry.js";
 import { type Gateway, heldMessage } from "../../runtime/registry/review.js";
 import type { ToolCall, ToolMessage } from "../../runtime/types/call.js";
 import type { CallContext } from "../../runtime/types/context.js";
 import type { Registry, RegistryOptions } from "../../runtime/types/registry.js";
 import type { AnyTool } from "../../runtime/types/tool.js";
-import { read } from "../../runtime/values.js";
 import { keptByTools } from "./by-tools.js";
 
 export interface FacadeOptions<Name extends string = string> {
@@ -30,10 +29,6 @@ export interface FacadeKind extends FacadeOptions {
 
 /** What each facade was made of. */
 export const facadeParts: WeakMap<object, { hidden: Registry; kind: FacadeKind }> = /* @__PURE__ */ new WeakMap();
-
-/** The options of a registry, or of the one behind a facade. */
-export const optionsOf = (registry: Registry): RegistryOptions =>
-  read(facadeParts.get(registry)?.hidden ?? registry, "~options") ?? {};
 
 /** Frameworks decide from these whether to offer a pause or a stream. */
 const gatewayFlags = /* @__PURE__ */ keptByTools((tools) => ({
@@ -114,7 +109,8 @@ export function createFacade(
   const overBoth = (change: (registry: Registry) => Registry) =>
     createFacade(change(hidden), kind, (fresh) => change(settings(fresh)));
 
-  const facade: Registry = {
+  const facade: Registry & { "~options": RegistryOptions } = {
+    "~options": optionsOf(hidden),
     tools,
     get: (name) => tools.find((tool) => tool.name === name),
     execute,

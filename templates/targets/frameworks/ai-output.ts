@@ -1,11 +1,11 @@
 // The AI SDK keeps one output for a call. It goes to the interface, and `toModelOutput` makes the model's text from it.
 
 import { startRun } from "../../runtime/calls/messages.js";
+import { optionsOf } from "../../runtime/registry/registry.js";
 import { budgetOf } from "../../runtime/results/budget.js";
 import { sentParts } from "../../runtime/results/data.js";
 import { specBehind } from "../../runtime/tools/tool.js";
 import type { ToolMessage } from "../../runtime/types/call.js";
-import type { RegistryOptions } from "../../runtime/types/registry.js";
 import type { AnyTool } from "../../runtime/types/tool.js";
 import { read, without } from "../../runtime/values.js";
 import type { Surroundings } from "./execute.js";
@@ -103,8 +103,7 @@ function mediaIfConverted(parts: object[]): object[] {
 function mayHaveBeenCut(output: unknown, { tool, registry }: Source): boolean {
   if (!Array.isArray(output) || wholeLists.has(output) || holderIn(output) || typeof output[0] === "string")
     return false;
-  const options = (read(registry, "~options") ?? {}) as RegistryOptions;
-  const budget = budgetOf(startRun(tool, undefined, options), specBehind(read(tool, "execute")));
+  const budget = budgetOf(startRun(tool, undefined, optionsOf(registry)), specBehind(read(tool, "execute")));
   const room = budget - JSON.stringify(output).length;
   return output.length > 0 && room < MAY_BE_CUT.length + 2 * JSON.stringify(output[output.length - 1]).length;
 }

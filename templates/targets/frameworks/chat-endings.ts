@@ -1,6 +1,7 @@
 // On Chat Completions the Agents SDK gives every call the status "completed", and a tool no way to see the response.
 import { read } from "../../runtime/values.js";
 import { endingOf, isTruncated } from "../providers/ending.js";
+import { methodToWrap } from "./wrapped-methods.js";
 
 interface ChatModel {
   getResponse(request: never): Promise<{ output: unknown[]; providerData?: unknown }>;
@@ -27,8 +28,9 @@ function markIncomplete(output: unknown[], reason: unknown): void {
 export function watchChatEndings(model: ChatModel, names: readonly string[]): void {
   for (const name of names) boundNames.add(name);
   if (watchedModels.has(model)) return;
+  const getResponse = methodToWrap("@openai/agents", model, "getResponse");
+  const getStreamedResponse = methodToWrap("@openai/agents", model, "getStreamedResponse");
   watchedModels.add(model);
-  const { getResponse, getStreamedResponse } = model;
   model.getResponse = async function (request) {
     const response = await getResponse.call(this, request);
     markIncomplete(response.output, finishReasonIn(response.providerData));

@@ -2,6 +2,7 @@
 import { parsedOrNothing } from "../../runtime/results/data.js";
 import { read } from "../../runtime/values.js";
 import { type Ending, endingOfStatus, isTruncated } from "../providers/ending.js";
+import { methodToWrap } from "./wrapped-methods.js";
 
 /** Each chat model keeps its own API's word for how a response ended, under its own key. */
 const REASON_KEYS = ["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason", "status"];
@@ -94,8 +95,8 @@ const watchedChunks = /* @__PURE__ */ new WeakSet<object>();
  */
 export function watchChunks(prototype: { getType(): unknown }): void {
   if (watchedChunks.has(prototype)) return;
+  const getType = methodToWrap("@langchain/core", prototype, "getType");
   watchedChunks.add(prototype);
-  const { getType } = prototype;
   prototype.getType = function () {
     if (listOf(read(this, "tool_call_chunks")).length > 0) {
       Reflect.defineProperty(this, CUT_OFF_KEY, { get: cutOffIds, enumerable: true, configurable: true });

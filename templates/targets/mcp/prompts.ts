@@ -2,7 +2,7 @@ import { type GetPromptResult, isSpecType, type PromptMessage, type Server } fro
 import { hasOnlyKeys } from "../../runtime/mcp/lookalikes.js";
 import { sentParts } from "../../runtime/results/data.js";
 import type { ToolMessage } from "../../runtime/types/call.js";
-import { read } from "../../runtime/values.js";
+import { type Fields, kindOf, read } from "../../runtime/values.js";
 import { show } from "../../runtime/words.js";
 import { jsonBytes, mediaBlocks, textBlock } from "./content.js";
 import { foundNothing, runDocument } from "./documents.js";
@@ -32,8 +32,10 @@ async function promptResult(message: ToolMessage, most: number): Promise<GetProm
   const converted = items.map(promptMessage);
   const messages = converted.includes(undefined) ? [promptMessage(message.content)] : converted;
   const files = await mediaBlocks(message, most - jsonBytes(messages));
+  const [description, _meta] = isResult ? [read(data, "description"), read(data, "_meta")] : [];
   return {
-    ...(isResult && (data as object)),
+    ...(typeof description === "string" && { description }),
+    ...(kindOf(_meta) === "object" && { _meta: _meta as Fields }),
     messages: [...(messages as PromptMessage[]), ...files.map((content) => ({ role: "user" as const, content }))],
   };
 }

@@ -7,6 +7,7 @@ import type {
   ServerEventBus,
   Transport,
 } from "@modelcontextprotocol/server";
+import { remember } from "../../runtime/values.js";
 import type { Listener } from "./listeners.js";
 
 type RequestHandler = (request: JSONRPCRequest, context: ServerContext) => Promise<Result>;
@@ -52,12 +53,18 @@ export function whileConnected(server: Server, start: (transport: Transport) => 
 }
 
 type WrapListener = (listener: Listener) => Listener;
+type OnListen = (server: Server, wrap: WrapListener) => void;
+
+/** A server may bind its tools for each request, on one bus. */
+const interceptions = /* @__PURE__ */ new WeakMap<ServerEventBus, OnListen>();
 
 /**
  * Gives a way to wrap the listener that `createMcpHandler` puts on the bus for a server's request. The handler answers
  * `subscriptions/listen` before any middleware: it closes the server unconnected, and subscribes in the same tick.
  */
-export function interceptListens(bus: ServerEventBus): (server: Server, wrap: WrapListener) => void {
+export const interceptListens = (bus: ServerEventBus): OnListen => remember(interceptions, bus, () => intercept(bus));
+
+function intercept(bus: ServerEventBus): OnListen {
   let pending: WrapListener | undefined;
   const subscribe = bus.subscribe.bind(bus);
   bus.subscribe = (listener) => subscribe(pending ? pending(listener) : listener);
