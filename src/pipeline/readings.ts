@@ -76,11 +76,10 @@ async function readProject(
   for (const shard of shards) if (disk.stillHold(shard.shared)) take(shard, isReusable);
   if (unread().length > 0) {
     const { readFiles } = await import("../read/index.js");
-    const known = Object.assign({}, ...[...(earlier?.files.values() ?? [])].map((file) => file.evaluations));
-    let fresh = await readFiles(survey, project, unread(), known);
+    let fresh = await readFiles(survey, project, unread(), earlier?.files);
     if (fresh.leaksGlobals && result.files.size > 0) {
       result = { ...result, shared: {}, barrelMembers: {}, files: new Map() };
-      fresh = await readFiles(survey, project, toolFiles, known);
+      fresh = await readFiles(survey, project, toolFiles, earlier?.files);
     }
     take(fresh, () => true);
   }
