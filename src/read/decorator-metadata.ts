@@ -7,9 +7,16 @@ import { createBarrels } from "./loading/barrels.js";
 import { createHost } from "./loading/host.js";
 import { loadProgram } from "./loading/program.js";
 
-/** One file at a time, in memory, with its imports as they are written. */
+/** One file at a time, in memory. Imports, JSX and new syntax are left to the bundler, as they are in every other file. */
 const EMITTING: ts.CompilerOptions = {
   module: ts.ModuleKind.Preserve,
+  target: ts.ScriptTarget.ESNext,
+  jsx: ts.JsxEmit.Preserve,
+  // The bundler compiles the other files, and their imports of a `const enum` need it to exist.
+  preserveConstEnums: true,
+  noEmitHelpers: false,
+  importHelpers: false,
+  removeComments: false,
   rewriteRelativeImportExtensions: false,
   noEmit: false,
   noEmitOnError: false,
@@ -19,7 +26,11 @@ const EMITTING: ts.CompilerOptions = {
   sourceMap: false,
   inlineSourceMap: true,
   outDir: "",
+  outFile: "",
+  mapRoot: "",
   sourceRoot: "",
+  // Nothing is written, so a JavaScript file of the same name is not in the way.
+  suppressOutputPathCheck: true,
 };
 
 /**
@@ -31,8 +42,10 @@ export function compilerWithMetadata(config: Config): (path: string) => string |
   const programs = surveyed.projects.flatMap((project) => {
     const host = createHost(surveyed, project.tsconfig);
     if (!host.options.emitDecoratorMetadata) return [];
-    // The metadata for `string | null` depends on the user's own setting.
-    const options = { ...host.options, ...EMITTING, strictNullChecks: host.isStrict };
+    const { target = ts.ScriptTarget.ESNext, useDefineForClassFields = target >= ts.ScriptTarget.ES2022 } =
+      host.options;
+    // The meaning of a field, and the metadata for `string | null`, depend on the user's own settings.
+    const options = { ...host.options, ...EMITTING, useDefineForClassFields, strictNullChecks: host.isStrict };
     return loadProgram({ ...host, options }, createBarrels(host, surveyed.disk), project, new Map(), "whole").program;
   });
   return (path) => {

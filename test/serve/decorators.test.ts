@@ -2,11 +2,12 @@
 import { expect, test } from "vitest";
 import { createProject, tsconfig } from "../support/project.js";
 
+const METADATA = { experimentalDecorators: true, emitDecoratorMetadata: true, verbatimModuleSyntax: false };
+
 test("writes the metadata of decorators as tsc would, and keeps the places in a stack", async () => {
-  const options = { experimentalDecorators: true, emitDecoratorMetadata: true, verbatimModuleSyntax: false };
   const project = createProject({
     "package.json": "{}",
-    "tsconfig.json": tsconfig({ ...options, strict: false, exactOptionalPropertyTypes: false }),
+    "tsconfig.json": tsconfig({ ...METADATA, strict: false, exactOptionalPropertyTypes: false }),
     "src/orm.ts": `export const types: string[] = [];
         Object.assign(Reflect, { metadata: (_key: string, type: Function) => () => void types.push(type.name) });
         export const Column = () => (_target: object, _key: string) => {};
@@ -20,4 +21,23 @@ test("writes the metadata of decorators as tsc would, and keeps the places in a 
   expect((await project.cli(["call", "columns"], 1)).stderr).toContain(
     "String,Object,Date in tools.ts (src/tools.ts:4:",
   );
+});
+
+test.each([
+  { noEmitHelpers: true, outFile: "all.js" },
+  { importHelpers: true, target: "es5", sourceMap: true, mapRoot: "maps", allowJs: true },
+])("a decorated file fits the files around it, with %j", async (options) => {
+  const project = createProject({
+    "tsconfig.json": tsconfig({ ...METADATA, ...options }),
+    "src/user.ts": `export const types: string[] = [];
+        Object.assign(Reflect, { metadata: (_key: string, type: Function) => () => void types.push(type.name) });
+        const Column = (): PropertyDecorator => () => {};
+        export const enum Role { Admin = "admin" }
+        export class User extends Map { @Column() name?: string; }`,
+    "src/tools.ts": `import { Role, types, User } from "./user.js";
+        /** Names the admin. @tool */
+        export function admin(): string { return \`\${Role.Admin} \${types} [\${Object.keys(new User())}]\`; }`,
+  });
+  const fields = "target" in options ? "" : "name";
+  expect((await project.cli(["call", "admin"])).stdout).toContain(`admin String [${fields}]`);
 });
