@@ -35,12 +35,16 @@ const EMITTING: ts.CompilerOptions = {
 
 /**
  * Loads each project that has `emitDecoratorMetadata`, and gives a function from a file's path to the JavaScript that
- * `tsc` would write for it. That gives `undefined` for a file of no such project.
+ * `tsc` would write for it. That gives `undefined` for a file of no such project, or with a syntax error, which the
+ * bundler reports. `output` is the generated files, by path within their folder.
  */
-export function compilerWithMetadata(config: Config): (path: string) => string | undefined {
+export function compilerWithMetadata(
+  config: Config,
+  output: Map<string, string>,
+): (path: string) => string | undefined {
   const surveyed = survey(config);
   const programs = surveyed.projects.flatMap((project) => {
-    const host = createHost(surveyed, project.tsconfig);
+    const host = createHost(surveyed, project.tsconfig, output);
     if (!host.options.emitDecoratorMetadata) return [];
     const { target = ts.ScriptTarget.ESNext, useDefineForClassFields = target >= ts.ScriptTarget.ES2022 } =
       host.options;
@@ -51,7 +55,9 @@ export function compilerWithMetadata(config: Config): (path: string) => string |
   return (path) => {
     let code: string | undefined;
     const program = programs.find((one) => one.getSourceFile(path));
-    program?.emit(program.getSourceFile(path), (_name, text) => {
+    const file = program?.getSourceFile(path);
+    if (!program || program.getSyntacticDiagnostics(file).length > 0) return undefined;
+    program.emit(file, (_name, text) => {
       code = text;
     });
     return code;

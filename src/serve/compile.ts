@@ -1,4 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
+import { SourceMap, type SourceMapping } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { type BuildFailure, type BuildOptions, build, type Message, type Metafile, stop } from "esbuild";
 import { createFilesMatcher, createPathsMatcher } from "get-tsconfig";
@@ -97,23 +98,42 @@ function unusualTsconfig(sources: ServedSources, tsconfigs: Tsconfig[]): { tscon
   return path && (config.tsconfig || basename(path) !== "tsconfig.json") ? { tsconfig: path } : {};
 }
 
+/** The code that the bundler was given in place of a file's own, by the file's real path. */
+type Precompiled = Map<string, string | undefined>;
+
 const DECORATOR = /^\s*@\w|@[\w.]+\(/m;
 
 /** The compiler takes seconds to load a project, so that waits for the first file that needs it. */
-function withDecoratorMetadata(config: Config, tsconfigs: Tsconfig[]): Precompile {
+function withDecoratorMetadata(
+  { config, files }: ServedSources,
+  tsconfigs: Tsconfig[],
+  precompiled: Precompiled,
+): Precompile {
   const isWanted = tsconfigs.some((tsconfig) => tsconfig.config.compilerOptions?.emitDecoratorMetadata);
   let compiler: Promise<(path: string) => string | undefined> | undefined;
   return async (path, text) => {
     if (!isWanted || !/\.[cm]?tsx?$/.test(path) || !DECORATOR.test(text)) return undefined;
     // The bundler names files by their real paths.
     const root = withSlashes(realpathSync(config.root));
-    compiler ??= import("../read/decorator-metadata.js").then((it) => it.compilerWithMetadata({ ...config, root }));
-    return (await compiler)(withSlashes(path));
+    compiler ??= import("../read/decorator-metadata.js").then((it) =>
+      it.compilerWithMetadata({ ...config, root }, files),
+    );
+    precompiled.set(path, (await compiler)(withSlashes(path)));
+    return precompiled.get(path);
   };
 }
 
-const describe = ({ location, text }: Message): string =>
-  location ? `${location.file}:${location.line}:${location.column + 1}: ${text}` : text;
+const INLINE_MAP = /sourceMappingURL=data:application\/json;base64,(\S+)\s*$/;
+
+/** The bundler applies a file's source map to its output, but not to the places in its errors. */
+function describe({ location, text }: Message, root: string, precompiled: Precompiled): string {
+  if (!location) return text;
+  const { file, line, column } = location;
+  const map = precompiled.get(resolve(realpathSync(root), file))?.match(INLINE_MAP)?.[1];
+  const entry = map ? new SourceMap(JSON.parse(Buffer.from(map, "base64").toString())).findEntry(line - 1, column) : {};
+  const { originalLine = line - 1, originalColumn = column } = entry as Partial<SourceMapping>;
+  return `${file}:${originalLine + 1}:${originalColumn + 1}: ${text}`;
+}
 
 /** What sets a program that runs in its project apart from one that runs anywhere. */
 export interface Linking extends Packages {
@@ -130,6 +150,7 @@ type Compilation = { code: string; metafile: Metafile } | { problems: string[] }
 export async function compile(sources: ServedSources, linking: Linking): Promise<Compilation> {
   const { root } = sources.config;
   const tsconfigs = loadTsconfigs(sources.config);
+  const precompiled: Precompiled = new Map();
   try {
     const { outputFiles, metafile } = await build({
       stdin: { contents: `${programCode(sources)}\n${linking.handOver}`, resolveDir: root },
@@ -149,7 +170,7 @@ export async function compile(sources: ServedSources, linking: Linking): Promise
       logLevel: "silent",
       plugins: [
         resolvePlugin(resolutionOf(sources, tsconfigs), linking),
-        locationPlugin(linking.locate, withDecoratorMetadata(sources.config, tsconfigs)),
+        locationPlugin(linking.locate, withDecoratorMetadata(sources, tsconfigs, precompiled)),
       ],
       ...linking.options,
     });
@@ -157,7 +178,7 @@ export async function compile(sources: ServedSources, linking: Linking): Promise
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;
-    return { problems: errors.map(describe) };
+    return { problems: errors.map((one) => describe(one, root, precompiled)) };
   } finally {
     await stop();
   }

@@ -41,3 +41,17 @@ test.each([
   const fields = "target" in options ? "" : "name";
   expect((await project.cli(["call", "admin"])).stdout).toContain(`admin String [${fields}]`);
 });
+
+test("a decorated file imports a type of the output, and an error in it has the line that was written", async () => {
+  const project = createProject({
+    "tsconfig.json": tsconfig(METADATA),
+    "src/tools.ts": `import { Tools } from "./generated/tools/index.js";
+        const Log = (): MethodDecorator => () => {};
+        export class Audit { @Log() record(tool: Tools) { return tool.name; } }
+        /** Greets. @tool */
+        export function hello(): string { return "hi"; }`,
+  });
+  expect((await project.cli(["call", "hello"])).stdout).toContain("hi");
+  project.edit("src/tools.ts", "const Log", 'import "./missing.js"; const Log');
+  expect((await project.cli(["call", "hello"], 1)).stderr).toContain("src/tools.ts:2:16: Could not resolve");
+});

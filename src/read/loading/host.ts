@@ -38,12 +38,19 @@ const WITHOUT_TSCONFIG: ts.CompilerOptions = {
   resolveJsonModule: true,
 };
 
-export function createHost({ config, disk, built, owners }: Survey, tsconfig: string | undefined): Host {
+/** `output` is the output's contents, by path within its folder, for a program that is to see them as they will run. */
+export function createHost(
+  { config, disk, built, owners }: Survey,
+  tsconfig: string | undefined,
+  output?: Map<string, string>,
+): Host {
   const lookups: Observations = {};
   // The output must not depend on itself, so to a tool that imports it, it is always just the runtime.
   const outputIndex = absolutePath(config.root, `${config.out}/index.ts`);
   const outputText = `export * from ${JSON.stringify(withSlashes(`${TEMPLATES}/runtime/index.js`))};`;
-  const files = observedFiles(disk, lookups, outputIndex);
+  const inMemory = new Map([[outputIndex, outputText]]);
+  for (const [path, text] of output ?? []) inMemory.set(absolutePath(config.root, `${config.out}/${path}`), text);
+  const files = observedFiles(disk, lookups, inMemory);
   const own = tsconfig ? compilerOptionsOf(tsconfig, files) : WITHOUT_TSCONFIG;
   const options: ts.CompilerOptions = {
     ...own,
@@ -81,10 +88,10 @@ export function createHost({ config, disk, built, owners }: Survey, tsconfig: st
   }
 
   function textOf(path: string): string | undefined {
-    if (path === outputIndex) return outputText;
+    if (inMemory.has(path)) return inMemory.get(path);
     if (isInside(LIB_FOLDER, path)) return libText(path.slice(LIB_FOLDER.length + 1));
     const text = disk.text(path);
-    if (text === undefined || !isGenerated(text)) return text;
+    if (text === undefined || output || !isGenerated(text)) return text;
     // A project may have a second output, which its tools import from.
     return basename(path) === "index.ts" ? outputText : undefined;
   }
@@ -127,11 +134,12 @@ export function createHost({ config, disk, built, owners }: Survey, tsconfig: st
   };
 }
 
-function observedFiles(disk: Disk, lookups: Observations, outputIndex: string): Host["files"] {
+function observedFiles(disk: Disk, lookups: Observations, inMemory: Map<string, string>): Host["files"] {
   const is = (kind: string, path: string) => observe(disk, lookups, "kind", path) === kind;
+  const paths = [...inMemory.keys()];
   return {
-    fileExists: (path) => path === outputIndex || is("file", path),
-    directoryExists: (path) => isInside(path, outputIndex) || is("folder", path),
+    fileExists: (path) => inMemory.has(path) || is("file", path),
+    directoryExists: (path) => paths.some((one) => isInside(path, one)) || is("folder", path),
     readFile: (path) => (observe(disk, lookups, "text", path) ? disk.text(path) : undefined),
     realpath: (path) => observe(disk, lookups, "real", path),
     getDirectories: (path) =>
