@@ -67,6 +67,19 @@ test("how a pause ends a function follows from what stands around its questions"
     both: ['try { await ask("Sure?"); } catch {} finally { db.release(); }', "swallowed-pause"],
     actsFirst: ['try { await ask("Sure?"); } catch { await db.pay(); return; } finally {}', "swallowed-pause"],
     inTransaction: ["await db.transaction(async () => { await confirm(ask); });", "swallowed-pause"],
+    mapsResult: ['await ask("Sure?").then((form) => form?.a); await mcp.roots();', "rejects"],
+    thenCatches: ['await ask("Sure?").then(db.use, () => {}); await mcp.roots();', "freezes"],
+    inArray: ['try { await Promise.all([1].map(() => ask("Sure?"))); } catch {} await mcp.roots();', "freezes"],
+    inCallback: ['await db.find().catch(() => {}); await pooled(() => ask("Sure?"));', "rejects"],
+    inOptions: ['await db.find().catch(() => {}); await db.run({ work: () => ask("Sure?") });', "rejects"],
+    namedCallback: ['try { db.find(); } catch {} const work = () => ask("Sure?"); await db.run(work);', "rejects"],
+    givesBack: ['try { await ask("Sure?"); } catch (error) { await db.giveBack(); throw error; }', "rejects"],
+    usesAnswer: ['const form = await db.run(() => ask("Sure?")); try { db.save(form); } catch {}', "rejects"],
+    aroundCallback: ['try { await pooled(() => ask("Sure?")); } catch {}', "swallowed-pause"],
+    thenAround: ['await db.run(() => ask("Sure?")).then(db.use, () => {});', "swallowed-pause"],
+    settles: ['await Promise.allSettled([db.run(() => ask("Sure?"))]);', "swallowed-pause"],
+    awaitsLater: ['const form = db.run(() => ask("Sure?")); try { await form; } catch {}', "swallowed-pause"],
+    takerCatches: ['await quietly(() => ask("Sure?"));', "swallowed-pause"],
   };
   const code = Object.entries(bodies).map(([name, [body]]) =>
     marked(["@tool"], `export async function ${name}(ask: Ask, mcp: McpContext): Promise<void> { ${body} }`),
@@ -75,6 +88,8 @@ test("how a pause ends a function follows from what stands around its questions"
     type Ask = Elicit<{ a: string }>;
     declare const db: any, elsewhere: any;
     async function confirm(question: Ask) { try { return await question("Sure?"); } catch { return undefined; } }
+    async function pooled(work: () => unknown) { try { return await work(); } finally { db.free++; } }
+    async function quietly(work: () => unknown) { try { await work(); } catch {} }
     const locked = (question: Ask) => db.withLock(() => question("Sure?"));\n`;
   const { tools, findings } = await createProject(shared + code.join("")).read();
   const outcomes = [

@@ -5,48 +5,74 @@ import { finding } from "../../diagnostics/finding.js";
 import type { Tool, Traits } from "../../model/tool.js";
 import type { ToolReader } from "../reader.js";
 
-/** The names of calls that hold something while their callback runs, and of those that give it back. */
-const HOLDS = /transaction|^tx$|^begin$|(?<!b)lock|mutex|exclusive|connection/i;
+/** The methods of arrays and promises, which hold nothing while their callback runs. Any other call may. */
+const HOLDS_NOTHING =
+  /^(?:map|flatMap|forEach|filter|find(?:Last)?(?:Index)?|some|every|reduce(?:Right)?|from(?:Async)?|then|catch|finally)$/;
 const RELEASES = /rollback|release|unlock|dispose|close/i;
 
 const holds = (node: ts.Node, test: (node: ts.Node) => boolean): boolean =>
   test(node) || !!ts.forEachChild(node, (child) => holds(child, test));
 
-const calleeName = (node: ts.Node): string => {
-  if (!ts.isCallExpression(node)) return "";
-  const callee = ts.isPropertyAccessExpression(node.expression) ? node.expression.name : node.expression;
-  return ts.isIdentifier(callee) ? callee.text : "";
-};
+const methodName = (node: ts.Node): string =>
+  ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression) ? node.expression.name.text : "";
 
 const releases = (node: ts.Node): boolean => ts.isCallExpression(node) && RELEASES.test(node.getText());
 
-const catches = (node: ts.Node): boolean =>
-  ts.isCatchClause(node) || /^(?:catch|then|allSettled|any)$/.test(calleeName(node));
-
-/** What gets the rejection of `inner`, which is a child of `outer`. */
-function handlerAt(outer: ts.Node, inner: ts.Node): ts.Node | undefined {
-  if (ts.isTryStatement(outer)) return outer.tryBlock === inner ? outer.catchClause?.block : undefined;
-  return ts.isCallExpression(outer) && outer.expression === inner && calleeName(outer) === "catch"
-    ? outer.arguments[0]
-    : undefined;
+/** The argument to which this call of a promise's method gives a rejection. */
+function rejectionArgument(node: ts.Node): ts.Node | undefined {
+  const index = ["catch", "then"].indexOf(methodName(node));
+  return index < 0 ? undefined : (node as ts.CallExpression).arguments[index];
 }
 
-/** Whether `outer` gives something back when `inner`, its child, rejects. */
-function cleansUp(outer: ts.Node, inner: ts.Node): boolean {
-  const handler = handlerAt(outer, inner);
-  if (handler && holds(handler, releases)) return true;
+const dropsRejections = (node: ts.Node): boolean => /^(?:allSettled|any)$/.test(methodName(node));
+
+const catches = (node: ts.Node): boolean =>
+  ts.isCatchClause(node) || dropsRejections(node) || !!rejectionArgument(node);
+
+/** A node around a question, with its child that leads there. */
+interface Step {
+  outer: ts.Node;
+  inner: ts.Node;
+  /** `outer` is a call, which is given a function that asks. */
+  takesCallback: boolean;
+}
+
+/** What gets the rejection of `inner`. */
+function handlerAt({ outer, inner }: Step): ts.Node | undefined {
+  if (ts.isTryStatement(outer)) return outer.tryBlock === inner ? outer.catchClause?.block : undefined;
+  if (!ts.isCallExpression(outer)) return undefined;
+  if (outer.expression === inner) return rejectionArgument(outer);
+  return dropsRejections(outer) ? outer.expression : undefined;
+}
+
+/** The statements of a handler that always ends in a `throw`. None for any other. */
+function throwingStatements(handler: ts.Node): readonly ts.Node[] {
+  const body = ts.isArrowFunction(handler) || ts.isFunctionExpression(handler) ? handler.body : handler;
+  const statements = ts.isBlock(body) ? body.statements : [];
+  const last = statements.at(-1);
+  const escapes = (node: ts.Node) => ts.isReturnStatement(node) || ts.isBreakOrContinueStatement(node);
+  return last && ts.isThrowStatement(last) && !holds(body, escapes) ? statements : [];
+}
+
+/** Whether `outer` may give something back when `inner` rejects. */
+function cleansUp(step: Step): boolean {
+  const { outer, inner, takesCallback } = step;
+  const handler = handlerAt(step);
+  if (handler && (holds(handler, releases) || throwingStatements(handler).length > 1)) return true;
   if (ts.isTryStatement(outer)) return outer.finallyBlock !== undefined && outer.finallyBlock !== inner;
   if (ts.isBlock(outer)) {
     const isUsing = (one: ts.Node) => ts.isVariableStatement(one) && one.declarationList.flags & ts.NodeFlags.Using;
     return outer.statements.some((one) => one.pos < inner.pos && isUsing(one));
   }
-  return ts.isFunctionLike(inner) ? HOLDS.test(calleeName(outer)) : calleeName(outer) === "finally";
+  if (!takesCallback) return methodName(outer) === "finally";
+  return ts.isNewExpression(outer) ? outer.expression.getText() !== "Promise" : !HOLDS_NOTHING.test(methodName(outer));
 }
 
 const isWithin = (node: ts.Node | undefined, owner: ts.Node) => !!ts.findAncestor(node, (one) => one === owner);
 
 /** Whether a handler does more than clean up and leave `owner`. To return from a helper or a callback is to go on. */
 function acts(handler: ts.Node, owner: ts.Node): boolean {
+  if (throwingStatements(handler).length > 0) return false;
   const returnsFrom = ts.findAncestor(handler, ts.isFunctionLike);
   const isOwn =
     isWithin(returnsFrom, owner) && !isWithin(ts.findAncestor(returnsFrom?.parent, ts.isFunctionLike), owner);
@@ -100,12 +126,40 @@ function questionsIn(owner: ts.Node, name: string, reader: ToolReader, callers: 
   return isNamed || callers.length > 0 ? found : [{ at: owner, isHandedOn: true, callers }];
 }
 
-/** Each node around a question, with its child that leads there. */
-function stepsAround({ at, callers }: AskingPlace): [outer: ts.Node, inner: ts.Node][] {
-  const steps: [ts.Node, ts.Node][] = [];
-  for (const start of [at, ...callers]) {
-    for (let node = start; node.parent && !ts.isSourceFile(node.parent); node = node.parent) {
-      steps.push([node.parent, node]);
+/** Where the name of a parameter or of a local declaration is used. */
+function usesOf({ name, parent }: ts.NamedDeclaration, { checker }: ToolReader): ts.Node[] {
+  const scope = ts.findAncestor(parent, ts.isFunctionLike);
+  if (!scope || !name || !ts.isIdentifier(name)) return [];
+  const symbol = checker.getSymbolAtLocation(name);
+  const found: ts.Node[] = [];
+  (function visit(node: ts.Node): void {
+    ts.forEachChild(node, visit);
+    if (node === name || !ts.isIdentifier(node) || node.text !== name.text) return;
+    if (ts.isShorthandPropertyAssignment(node.parent) || checker.getSymbolAtLocation(node) === symbol) found.push(node);
+  })(scope);
+  return found;
+}
+
+/** What an expression holds of a question. Only an answer can no longer reject. */
+type Carried = "function" | "promise" | "answer";
+
+/** All that a question's rejection may pass: outwards, through local names, and into the same file's functions. */
+function stepsAround({ at, callers }: AskingPlace, owner: ts.Node, reader: ToolReader): Step[] {
+  const steps: Step[] = [];
+  const starts = new Map<ts.Node, Carried>([at, ...callers].map((start) => [start, "promise"]));
+  for (let [inner, carried] of starts) {
+    for (let outer = inner.parent; outer && !ts.isSourceFile(outer); inner = outer, outer = outer.parent) {
+      if (ts.isFunctionLike(inner)) carried = "function";
+      const isCall = ts.isCallOrNewExpression(outer);
+      const takesCallback = carried === "function" && isCall && (outer as ts.CallExpression).expression !== inner;
+      steps.push({ outer, inner, takesCallback });
+      const local = ts.isVariableDeclaration(outer) ? outer : ts.isFunctionDeclaration(inner) ? inner : undefined;
+      const named = takesCallback ? parameterFor(inner, reader) : local;
+      // A catch in what wraps the whole tool cannot make the tool go on.
+      if (named && carried !== "answer" && !isWithin(owner, inner))
+        for (const use of usesOf(named, reader)) if (!starts.has(use)) starts.set(use, carried);
+      if (ts.isAwaitExpression(outer)) carried = "answer";
+      else if (isCall && carried === "function") carried = "promise";
     }
   }
   return steps;
@@ -115,14 +169,14 @@ function stepsAround({ at, callers }: AskingPlace): [outer: ts.Node, inner: ts.N
 export function pauseTraits({ forms = {}, injected }: Tool, owner: ts.Node, reader: ToolReader): Traits {
   const names = [...Object.keys(forms), ...Object.keys(injected).filter((name) => injected[name] === "mcpContext")];
   const questions = names.flatMap((name) => questionsIn(owner, name, reader));
-  const around = questions.flatMap(stepsAround);
-  if (!around.some((step) => cleansUp(...step))) {
+  const around = questions.flatMap((question) => stepsAround(question, owner, reader));
+  if (!around.some(cleansUp)) {
     const mayCatch =
       questions.some(({ isHandedOn }) => isHandedOn) ||
-      around.some(([outer]) => ts.isFunctionLike(outer) && holds(outer, catches));
+      around.some(({ outer }) => ts.isFunctionLike(outer) && holds(outer, catches));
     return mayCatch ? { freezesAtPause: true } : {};
   }
-  for (const handler of new Set(around.flatMap((step) => handlerAt(...step) ?? []))) {
+  for (const handler of new Set(around.flatMap((step) => handlerAt(step) ?? []))) {
     if (!acts(handler, owner)) continue;
     const message =
       "On revision 2026-07-28 a question must reject for this function to clean up, and this catch would then go on without the answer.";
