@@ -19,14 +19,16 @@ import { heritageOf, indexSignaturesOf } from "./trace/parts.js";
  * `surface` stops at the types of properties, which are searched when they are read.
  * `whole` goes on, for a type that something is computed from.
  * `called` is `whole` for all that lies behind a call, such as the whole client behind `drizzle(…)`.
+ * `returned` is `surface` for what a call gives, however that is then used.
  */
-type Reach = "surface" | "whole" | "called";
+type Reach = "surface" | "whole" | "called" | "returned";
 type Visit = (node: ts.Node | undefined, reach: Reach) => void;
 
 const cleanNodes = perChecker<Record<Reach, Set<ts.Node>>>(() => ({
   surface: new Set(),
   whole: new Set(),
   called: new Set(),
+  returned: new Set(),
 }));
 
 /** The unresolved names that could change the type written at `start`, or inferred for it, and each `typeof` of an untyped variable. */
@@ -44,7 +46,15 @@ export function unresolvedIn(reader: Reader, start: ts.Node): ts.Node[] {
   visit(written, "surface");
   const missing = new Set<ts.Node>();
   const visitCalled: Visit = (node) => visit(node, "called");
+  const visitReturned: Visit = (node) => visit(node, "returned");
   for (const [node, reach] of queue) {
+    if (reach === "returned") {
+      const name = stepReturned(reader, node, visitReturned);
+      if (name) missing.add(name);
+      continue;
+    }
+    // At a lesser depth no name is a loose end, so `called` finds them all.
+    if (reach !== "called" && reader.depth === "whole" && ts.isCallOrNewExpression(node)) visitReturned(node, reach);
     const isCalled = reach === "called" || ts.isCallOrNewExpression(node);
     const name = step(reader, node, isCalled ? "whole" : reach, isCalled ? visitCalled : visit);
     if (name && !(isCalled && isLooseEnd(reader, name))) missing.add(name);
@@ -55,11 +65,26 @@ export function unresolvedIn(reader: Reader, start: ts.Node): ts.Node[] {
 }
 
 /**
- * Many packages name types that they do not install, which `skipLibCheck` hides. What a call gives seldom rests on one,
- * and where it does, the checker gives an error type, which is reported as it is read.
+ * Many packages name types that they do not install, which `skipLibCheck` hides. Such a name behind a call counts
+ * only if what the call gives rests on it, which `stepReturned` finds.
  */
 const isLooseEnd = (reader: Reader, name: ts.Node) =>
   reader.depth === "whole" && reader.isDependency(name.getSourceFile()) && !isDrizzleAdapter(name);
+
+/** As `step`, but through a call only to its result, and so not into the client that it is made on. */
+function stepReturned(reader: Reader, node: ts.Node, visit: Visit): ts.Node | undefined {
+  if (ts.isCallOrNewExpression(node)) {
+    const declaration = reader.checker.getResolvedSignature(node)?.declaration;
+    const isBuiltIn = declaration !== undefined && reader.isBuiltIn(declaration.getSourceFile());
+    // A built-in method, such as `then` or `filter`, gives what its owner holds.
+    visit(isBuiltIn || ts.isNewExpression(node) ? node.expression : declaration, "returned");
+    const given = node.typeArguments ?? (declaration?.typeParameters && node.arguments);
+    for (const argument of given ?? []) visit(argument, "returned");
+  } else if (ts.isFunctionLike(node) && !ts.isIndexSignatureDeclaration(node)) visitResult(node, "returned", visit);
+  else if (ts.isTypeParameterDeclaration(node) && !ts.isMappedTypeNode(node.parent)) visit(node.default, "returned");
+  else return step(reader, node, "surface", visit);
+  return undefined;
+}
 
 /** Visits what `node` depends on, and gives its name if that is unresolved. */
 function step(reader: Reader, node: ts.Node, reach: Reach, visit: Visit): ts.Node | undefined {
@@ -172,8 +197,12 @@ function visitMembers(
 /** A function is no data, so its signature matters only to a type that is computed from it. */
 function visitFunction(node: ts.SignatureDeclaration, reach: Reach, visit: Visit): void {
   if (reach === "surface" && !ts.isAccessor(node)) return;
-  const result = returnNodeOf(node);
   for (const parameter of node.parameters) visit(parameter, reach);
+  visitResult(node, reach, visit);
+}
+
+function visitResult(node: ts.SignatureDeclaration, reach: Reach, visit: Visit): void {
+  const result = returnNodeOf(node);
   if (result) return void visit(result, reach);
   const returned = (child: ts.Node): void => {
     if (ts.isReturnStatement(child)) visit(child.expression, "whole");
@@ -187,11 +216,13 @@ function visitFunction(node: ts.SignatureDeclaration, reach: Reach, visit: Visit
 /** `User["name"]` depends on that property alone. */
 function visitLookup({ checker }: Reader, node: ts.IndexedAccessTypeNode, reach: Reach, visit: Visit): void {
   const key = checker.getTypeFromTypeNode(node.indexType);
-  const property =
-    key.isStringLiteral() && checker.getPropertyOfType(checker.getTypeFromTypeNode(node.objectType), key.value);
-  const declarations = (property && !(property.flags & ts.SymbolFlags.Transient) && property.declarations) || [];
+  const property = key.isStringLiteral()
+    ? checker.getPropertyOfType(checker.getTypeFromTypeNode(node.objectType), key.value)
+    : undefined;
+  const declarations = property?.declarations ?? [];
+  const isAsDeclared = property && declarations.length > 0 && !(property.flags & ts.SymbolFlags.Transient);
   for (const declaration of declarations) visit(declaration, reach);
-  visit(node.objectType, declarations.length > 0 ? reach : "whole");
+  visit(node.objectType, isAsDeclared ? reach : "whole");
   visit(node.indexType, reach);
 }
 
