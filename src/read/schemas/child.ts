@@ -9,6 +9,20 @@ import { withoutTypes } from "./snippet.js";
 /** In milliseconds: for all the schemas together, and more for each. */
 export const TIME_LIMIT = { base: 10_000, each: 20 };
 
+const TICK = 100;
+
+/**
+ * Calls `stop` once this thread has waited for `limit` milliseconds. While the thread is busy, as with loading a
+ * program, a child may be held up by a full pipe, so any such stretch counts as a single tick.
+ */
+function afterWaiting(limit: number, stop: () => void): NodeJS.Timeout {
+  let waited = 0;
+  return setInterval(() => {
+    waited += TICK;
+    if (waited >= limit) stop();
+  }, TICK).unref();
+}
+
 function runnable(sources: Map<string, SourceUnit>): Record<string, Unit> {
   const hasJsx = ({ file }: SourceUnit) => file.endsWith("x");
   const typed = [...sources.values()].filter((unit) => unit.hasTypes && !hasJsx(unit));
@@ -35,9 +49,8 @@ export async function evaluateInChild(
     // Under Yarn's Plug'n'Play, these options are how Node finds packages.
     env: { TZ: "UTC", ...(process.versions["pnp"] && { NODE_OPTIONS: process.env["NODE_OPTIONS"] }) },
     stdio: ["pipe", "ignore", "ignore", "pipe"],
-    timeout,
-    killSignal: "SIGKILL",
   });
+  const timer = afterWaiting(timeout, () => child.kill("SIGKILL"));
   const chunks: Buffer[] = [];
   child.stdio[ANSWERS]?.on("data", (chunk) => chunks.push(chunk));
   // A line end marks the job's end, as a pipe is closed only when this thread is idle. If the pipe breaks, the exit says why.
@@ -48,6 +61,7 @@ export async function evaluateInChild(
     ([code, signal]) => signal ?? `the code ${code}`,
     ({ message }) => message,
   );
+  clearInterval(timer);
   const lines = Buffer.concat(chunks).toString().split("\n").slice(0, -1);
   return requests.map((_, index): Evaluation => {
     const line = lines[index];
