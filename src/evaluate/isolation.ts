@@ -98,19 +98,32 @@ export function isolate(watcher: Watcher): void {
   };
 }
 
+const isWithin = (folder: string, path: string) =>
+  (path + sep).startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+/** Whether `path`, which is in `folder`, is a literal of `code`, or lies in one, or continues one that is added to. */
+function isWritten(path: string, folder: string, code: string): boolean {
+  return [..."\"'`"].some((quote) =>
+    code
+      .split(quote + folder)
+      .slice(1)
+      .some((after) => {
+        const [, rest = "", addition] =
+          new RegExp(`^(.*?)(?:(\\$\\{|${quote}\\s*\\+)|${quote})`, "s").exec(after) ?? [];
+        return addition ? path.startsWith(folder + rest) : isWithin(folder + rest, path);
+      }),
+  );
+}
+
 /**
- * This JSON, parsed, with this machine's folders spelt as `.` and `~`, as in a default of `process.cwd()`. A folder that
+ * This JSON, parsed, with this machine's folders spelt as `.` and `~`, as in a default of `process.cwd()`. A path that
  * the schema's `code` spells out is left alone: the route "/app" means the same in a project that is built in /app.
  */
 export function withoutFolders(json: string, code: string, did: Watcher["did"]): RawSchema {
-  const isWritten = (path: string) => [..."\"'`"].some((quote) => code.includes(quote + path));
-  const folders = Object.entries({ ".": process.cwd(), "~": homedir() }).filter(
-    ([, path]) => path.length > 1 && !isWritten(path),
-  );
+  const folders = Object.entries({ ".": process.cwd(), "~": homedir() }).filter(([, path]) => path.length > 1);
   return JSON.parse(json, (_key, one) => {
-    const [short, path = ""] =
-      folders.find(([, folder]) => typeof one === "string" && (one + sep).startsWith(folder + sep)) ?? [];
-    if (!short) return one;
+    const [short, path = ""] = folders.find(([, folder]) => typeof one === "string" && isWithin(folder, one)) ?? [];
+    if (!short || isWritten(one, path, code)) return one;
     did("holds the path of a folder on this machine");
     return short + one.slice(path.length).replaceAll(sep, "/");
   });
