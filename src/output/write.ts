@@ -1,9 +1,9 @@
 import {
   copyFileSync,
   existsSync,
+  linkSync,
   mkdirSync,
   readdirSync,
-  readFileSync,
   renameSync,
   rmdirSync,
   rmSync,
@@ -28,7 +28,7 @@ export function writeOutput(
   const comparison = compareWithDisk(config, files, disk);
   if (comparison.obstacles.length === 0) {
     try {
-      apply(join(config.root, config.out), comparison, inPlace ? copyFileSync : renameSync);
+      apply(join(config.root, config.out), comparison, inPlace);
     } catch (error) {
       const problem = `The output could not be written to ${config.out}: ${(error as Error).message}.`;
       throw new CannotRun(problem, "Check the folder's permissions and the free space, and run again.");
@@ -39,9 +39,9 @@ export function writeOutput(
 
 /**
  * Every file is written aside first and then renamed, so a kill tears no file. What is replaced or deleted is kept
- * in memory, so that a step that fails, as in a read-only folder, can be followed by undoing those before it.
+ * aside too, so that a step that fails can be followed by undoing those before it, which then needs no free space.
  */
-function apply(folder: string, { differing, leftover }: Comparison, put: (staged: string, file: string) => void): void {
+function apply(folder: string, { differing, leftover }: Comparison, inPlace: boolean): void {
   mkdirSync(folder, { recursive: true });
   for (const name of readdirSync(folder).filter(isAbandoned))
     rmSync(join(folder, name), { recursive: true, force: true });
@@ -50,32 +50,36 @@ function apply(folder: string, { differing, leftover }: Comparison, put: (staged
   const staging = join(folder, `.toolcast-${process.pid}.tmp`);
   const changes = [...differing, ...leftover.map((path) => ({ path, wanted: undefined }))].map((change, index) => {
     const file = join(folder, change.path);
-    const before = existsSync(file) ? readFileSync(file) : undefined;
-    return { file, before, wanted: change.wanted, staged: join(staging, `${index}`) };
+    const backup = existsSync(file) ? join(staging, `${index}.old`) : undefined;
+    return { file, backup, wanted: change.wanted, staged: join(staging, `${index}`) };
   });
   const folders = new Set(changes.map(({ file }) => dirname(file)));
-  let done = 0;
+  let begun = 0;
   try {
     mkdirSync(staging);
-    for (const { wanted, staged } of changes) if (wanted !== undefined) writeFileSync(staged, wanted);
+    for (const { wanted, file, staged, backup } of changes) {
+      if (wanted !== undefined) writeFileSync(staged, wanted);
+      // A link copies nothing, but it would change with a file that is written in place, and some disks have none.
+      if (backup && (inPlace || !succeeds(() => linkSync(file, backup)))) copyFileSync(file, backup);
+    }
     for (const inner of folders) mkdirSync(inner, { recursive: true });
     for (const { wanted, file, staged } of changes) {
+      // A copy that fails has already damaged its file, so that step is undone too.
+      begun++;
       if (wanted === undefined) rmSync(file, { force: true });
-      else put(staged, file);
-      done++;
+      else (inPlace ? copyFileSync : renameSync)(staged, file);
     }
   } catch (error) {
-    for (const { file, before, staged } of changes.slice(0, done).reverse()) {
-      if (!before) rmSync(file, { force: true });
-      else {
-        writeFileSync(staged, before);
-        put(staged, file);
-      }
+    // No failure here may stop the rest from being undone, or hide the first error.
+    for (const { file, backup } of changes.slice(0, begun).reverse()) {
+      if (!backup) succeeds(() => rmSync(file, { force: true }));
+      else if (!inPlace || !succeeds(() => copyFileSync(backup, file))) succeeds(() => renameSync(backup, file));
     }
     throw error;
   } finally {
-    rmSync(staging, { recursive: true, force: true });
-    for (const inner of folders) if (inner !== folder) removeIfEmpty(inner);
+    // The next run removes a staging folder that stays, and only an empty folder can be removed by `rmdirSync`.
+    succeeds(() => rmSync(staging, { recursive: true, force: true }));
+    for (const inner of folders) if (inner !== folder) succeeds(() => rmdirSync(inner));
   }
 }
 
@@ -91,10 +95,11 @@ function isAbandoned(name: string): boolean {
   }
 }
 
-function removeIfEmpty(folder: string): void {
+function succeeds(step: () => void): boolean {
   try {
-    rmdirSync(folder);
+    step();
+    return true;
   } catch {
-    // The folder is not empty, so it stays.
+    return false;
   }
 }
