@@ -14,6 +14,9 @@ export interface Place {
   column: number;
 }
 
+/** A symbol keeps this out of a finding's JSON, so it is there only in the process that did the reading. */
+export const WITHHELD = Symbol("withheld");
+
 export interface Finding extends Partial<Place> {
   code: Code;
   severity: Severity;
@@ -26,6 +29,8 @@ export interface Finding extends Partial<Place> {
   path?: string;
   /** Lines to show as they are, such as a diff or a better version. */
   detail?: string;
+  /** The credentials that the finding is about, as `@reveal` would name them. */
+  [WITHHELD]?: string[];
 }
 
 /** A finding with its code's usual severity. */

@@ -1,7 +1,7 @@
 // Takes out of a result's schema what must not be sent: the fields that `@omit` names, and credentials.
 import { nearest } from "../../../templates/runtime/nearest.js";
 import { isCredential, isRevealed } from "../../../templates/runtime/results/credentials.js";
-import { finding, type Place } from "../../diagnostics/finding.js";
+import { finding, type Place, WITHHELD } from "../../diagnostics/finding.js";
 import { firstFew } from "../../diagnostics/list.js";
 import { dereference, isUntyped, type Schema } from "../../model/schema.js";
 import { refuseTag, type TagSink } from "../comments/interpret.js";
@@ -106,12 +106,14 @@ export function createWithholding(tags: readonly Tag[], reader: ToolReader, sink
     const quoted = withheld.map((path) => `\`${path}\``);
     const verb = withheld.length === 1 ? "looks like a credential, so it is" : "look like credentials, so they are";
     const message = `The result's ${firstFew(quoted, 5)} ${verb} not sent${isEmptied ? ", and no field is left" : ""}.`;
+    const fields = withheld.map((path) => path.replace(`${ANY_DEPTH}.`, ""));
     // Only one is offered, so that following the advice does not reveal them all.
-    const reveal = `\`@reveal ${withheld[0]?.replace(`${ANY_DEPTH}.`, "")}\``;
+    const reveal = `\`@reveal ${fields[0]}\``;
     const ifNeeded = withheld.length === 1 ? `it, add ${reveal}` : `one, add a tag such as ${reveal}`;
     const otherwise = isEmptied ? "return something else" : `add \`@omit ${shown}\`, or change the type`;
     const next = `If the model must see ${ifNeeded}. Otherwise ${otherwise}.`;
-    reader.report(finding(isEmptied ? "result-all-withheld" : "credential-withheld", { message, next, ...place }));
+    const code = isEmptied ? "result-all-withheld" : "credential-withheld";
+    reader.report(finding(code, { message, next, ...place, [WITHHELD]: fields }));
   }
 
   return { reveal, withheld, apply, finish };
