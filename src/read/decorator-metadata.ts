@@ -7,9 +7,16 @@ import { createBarrels } from "./loading/barrels.js";
 import { createHost } from "./loading/host.js";
 import { loadProgram } from "./loading/program.js";
 
-/** One file at a time, in memory, with its imports as they are written. */
+/** One file at a time, in memory. Imports, JSX and new syntax are left to the bundler, as they are in every other file. */
 const EMITTING: ts.CompilerOptions = {
   module: ts.ModuleKind.Preserve,
+  target: ts.ScriptTarget.ESNext,
+  jsx: ts.JsxEmit.Preserve,
+  // The bundler compiles the other files, and their imports of a `const enum` need it to exist.
+  preserveConstEnums: true,
+  noEmitHelpers: false,
+  importHelpers: false,
+  removeComments: false,
   rewriteRelativeImportExtensions: false,
   noEmit: false,
   noEmitOnError: false,
@@ -19,26 +26,38 @@ const EMITTING: ts.CompilerOptions = {
   sourceMap: false,
   inlineSourceMap: true,
   outDir: "",
+  outFile: "",
+  mapRoot: "",
   sourceRoot: "",
+  // Nothing is written, so a JavaScript file of the same name is not in the way.
+  suppressOutputPathCheck: true,
 };
 
 /**
  * Loads each project that has `emitDecoratorMetadata`, and gives a function from a file's path to the JavaScript that
- * `tsc` would write for it. That gives `undefined` for a file of no such project.
+ * `tsc` would write for it. That gives `undefined` for a file of no such project, or with a syntax error, which the
+ * bundler reports. `output` is the generated files, by path within their folder.
  */
-export function compilerWithMetadata(config: Config): (path: string) => string | undefined {
+export function compilerWithMetadata(
+  config: Config,
+  output: Map<string, string>,
+): (path: string) => string | undefined {
   const surveyed = survey(config);
   const programs = surveyed.projects.flatMap((project) => {
-    const host = createHost(surveyed, project.tsconfig);
+    const host = createHost(surveyed, project.tsconfig, output);
     if (!host.options.emitDecoratorMetadata) return [];
-    // The metadata for `string | null` depends on the user's own setting.
-    const options = { ...host.options, ...EMITTING, strictNullChecks: host.isStrict };
+    const { target = ts.ScriptTarget.ESNext, useDefineForClassFields = target >= ts.ScriptTarget.ES2022 } =
+      host.options;
+    // The meaning of a field, and the metadata for `string | null`, depend on the user's own settings.
+    const options = { ...host.options, ...EMITTING, useDefineForClassFields, strictNullChecks: host.isStrict };
     return loadProgram({ ...host, options }, createBarrels(host, surveyed.disk), project, new Map(), "whole").program;
   });
   return (path) => {
     let code: string | undefined;
     const program = programs.find((one) => one.getSourceFile(path));
-    program?.emit(program.getSourceFile(path), (_name, text) => {
+    const file = program?.getSourceFile(path);
+    if (!program || program.getSyntacticDiagnostics(file).length > 0) return undefined;
+    program.emit(file, (_name, text) => {
       code = text;
     });
     return code;
