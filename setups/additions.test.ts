@@ -3,7 +3,7 @@
 import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { succeed } from "../test/projects/project-kind.js";
+import { succeed } from "../test/support/processes.js";
 import { createProject, OUT, REPO, run, tool } from "../test/support/project.js";
 
 const COPIED =
