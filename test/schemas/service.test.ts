@@ -3,7 +3,8 @@ import { afterAll, expect, test } from "vitest";
 import { createProject, OUT } from "../support/project.js";
 
 const project = createProject({}, { from: "service", packages: true });
-await project.command([]);
+// Through the bundled CLI, which must find and start the program that evaluates zod schemas.
+await project.cli([]);
 const service = await project.load(`${OUT}/index.ts`, "src/index.ts", "src/context.ts");
 const db = await service.openDatabase();
 const context = { ...service.servicesOn(db), userId: "u1" };
