@@ -23,7 +23,7 @@ console.log("started");
 test("the documented server becomes what the docs show", async () => {
   const project = projectWith({});
   cpSync(join(REPO, "fixtures/migrate/src"), project.path("src"), { recursive: true });
-  expect(JSON.parse((await project.command(["migrate", "--format", "json"])).stdout).findings).toEqual([]);
+  expect(JSON.parse((await project.cli(["migrate", "--format", "json"])).stdout).findings).toEqual([]);
   await expect(project.text("src/server.ts")).toMatchFileSnapshot(join(REPO, "fixtures/migrate/expected/server.txt"));
 });
 
