@@ -33,13 +33,14 @@ test("an annotation's path starts at the top of the repository", async () => {
   );
 });
 
-test.each([
-  [["--frobnicate"]],
-  [["--format", "xml"]],
-  [["--target", "gpt"]],
-  [["lnit"]],
-  [["lint", "--max-warnings", "x"]],
-])("%j cannot run", async (args) => expect((await broken().command(args, 2)).stderr).toContain(args.at(-1)));
+test("the bundled CLI exits 2 for a flag that it does not know", async () => {
+  expect((await broken().cli(["--frobnicate"], 2)).stderr).toContain("--frobnicate");
+});
+
+test.each([[["--format", "xml"]], [["--target", "gpt"]], [["lnit"]], [["lint", "--max-warnings", "x"]]])(
+  "%j cannot run",
+  async (args) => expect((await broken().command(args, 2)).stderr).toContain(args.at(-1)),
+);
 
 test("no text breaks out of an annotation", () => {
   const property = fc.property(awkwardText, (text) => {
