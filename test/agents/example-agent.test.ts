@@ -10,6 +10,8 @@ import { STREAMS, streamingClient } from "./mock-streams.js";
 
 const project = createProject({}, { from: "agent", packages: true });
 const DATA_FOLDER = project.path("data");
+/** The agent must never get the developer's own key or endpoint. */
+const NO_PROVIDER = { OPENAI_MODEL: undefined, OPENAI_API_KEY: undefined, OPENAI_BASE_URL: undefined };
 
 beforeAll(async () => {
   const service = createProject({}, { from: "service", packages: true });
@@ -19,7 +21,7 @@ beforeAll(async () => {
 });
 
 async function startAgent(settings = {}) {
-  const env = { DATA_FOLDER, PORT: "0", OPENAI_MODEL: undefined, ...settings };
+  const env = { DATA_FOLDER, PORT: "0", ...NO_PROVIDER, ...settings };
   const args = [...BUSY_MACHINE, "dist/project/src/main.js"];
   const { until, printed, stop } = start(process.execPath, args, { cwd: project.dir, env });
   onTestFinished(async () => void (await stop()));
