@@ -1,9 +1,10 @@
 // Why a baseline cannot be compared. It may have been edited or merged by hand, so nothing in it is taken on trust.
-import { fullFormats } from "ajv-formats/dist/formats.js";
+
 import { CONSTRAINT_KEYWORDS, CONSTRAINTS, type ConstraintKeyword } from "../model/constraints.js";
 import { isRecord } from "../model/json.js";
 import { type ManifestTool, SCHEMA_KEYS } from "../model/manifest.js";
 import { DEFS_PREFIX } from "../model/schema.js";
+import { fullFormats } from "../validators/ajv/format-table.js";
 
 type Test = (value: unknown) => boolean;
 

@@ -1,9 +1,10 @@
 // The values of tags, from their text.
-import { fullFormats } from "ajv-formats/dist/formats.js";
+
 import { LONGEST_DELAY } from "../../../templates/runtime/calls/interrupt.js";
 import { nearest } from "../../../templates/runtime/nearest.js";
 import { CONSTRAINTS, isConstraint } from "../../model/constraints.js";
 import type { Json } from "../../model/schema.js";
+import { fullFormats } from "../../validators/ajv/format-table.js";
 import type { TagProblem } from "./pattern.js";
 import type { Tag } from "./scan.js";
 

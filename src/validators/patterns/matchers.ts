@@ -1,7 +1,8 @@
 // Chooses how a pattern is matched: by a `RegExp` where that is plainly linear, and otherwise by an automaton.
-import { fullFormats } from "ajv-formats/dist/formats.js";
+
 import { BASE64 } from "../../model/base64.js";
 import { assume } from "../ajv/assume.js";
+import { fullFormats } from "../ajv/format-table.js";
 import { automatonOf, conjunctsOf, isPlainlyLinear } from "./automaton.js";
 
 /** An expression for an object with the `test` of a `RegExp`. */
