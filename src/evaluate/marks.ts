@@ -1,16 +1,11 @@
 // What the converters have in common: the values that JSON Schema has no word for, and defaults.
-import { BASE64 } from "../model/base64.js";
+import { ENCODINGS } from "../model/encodings.js";
 import { later } from "./isolation.js";
 import { COMPUTED, type Description, type RawSchema } from "./job.js";
 
 export type ConvertedSchema = Pick<Description, "json" | "isOptional" | "mayWait">;
 
-export const NATIVES: Record<string, RawSchema> = {
-  Date: { type: "string", format: "date-time", native: "Date" },
-  URL: { type: "string", format: "uri", native: "URL" },
-  bigint: { type: "string", pattern: "^-?[0-9]+$", native: "bigint" },
-  Uint8Array: { type: "string", pattern: BASE64, native: "Uint8Array" },
-};
+export const NATIVES: Record<string, RawSchema> = ENCODINGS;
 
 export const NOTHING: RawSchema = { not: {} };
 
@@ -19,8 +14,8 @@ export const instanceOf = (name: string): RawSchema => ({
 });
 
 const KINDS: Record<string, RawSchema> = {
-  date: NATIVES["Date"] as RawSchema,
-  bigint: NATIVES["bigint"] as RawSchema,
+  date: ENCODINGS.Date,
+  bigint: ENCODINGS.bigint,
   undefined: NOTHING,
   void: NOTHING,
   nan: NOTHING,

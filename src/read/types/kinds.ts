@@ -1,7 +1,7 @@
 // What one member of a union is in JSON, without looking into what it holds.
 import { ts } from "ts-morph";
-import { BASE64 } from "../../model/base64.js";
-import { type Direction, isStringClass, type JsonPrimitive, type Native, type Schema } from "../../model/schema.js";
+import { ENCODINGS } from "../../model/encodings.js";
+import { type Direction, isStringClass, type JsonPrimitive, type Schema } from "../../model/schema.js";
 import {
   has,
   hasObjectFlag,
@@ -41,13 +41,8 @@ export type TypeKind =
 const scalar = (schema: Schema): TypeKind => ({ kind: "scalar", schema });
 const obstacle = (is: string, next: string): TypeKind => ({ kind: "obstacle", is, next });
 
-const ENCODINGS = {
-  Date: { type: "string", format: "date-time", native: "Date" },
-  URL: { type: "string", format: "uri", native: "URL" },
-  bigint: { type: "string", pattern: "^-?[0-9]+$", native: "bigint" },
-  Uint8Array: { type: "string", pattern: BASE64, native: "Uint8Array" },
-  Blob: { type: "string", native: "Blob" },
-} satisfies Partial<Record<Native, Schema>>;
+/** Only a result can hold one. */
+const BLOB: Schema = { type: "string", native: "Blob" };
 
 export const GENERIC: TypeKind = obstacle(
   "decided by a type parameter",
@@ -155,7 +150,7 @@ function builtInKind(reader: Reader, member: Member, direction: Direction): Type
       return isInput ? obstacle("a class that only Node has", BYTES) : scalar(ENCODINGS.Uint8Array);
     case "Blob":
     case "File":
-      return isInput ? obstacle("a file, which a model cannot send", BYTES) : scalar(ENCODINGS.Blob);
+      return isInput ? obstacle("a file, which a model cannot send", BYTES) : scalar(BLOB);
     case "Object":
       return { kind: isInput ? "non-null" : "anything" };
     case "String":
