@@ -1,5 +1,5 @@
 // The fields of a result's schema, by their dotted paths. A list adds no step, and `*` stands for a record's keys.
-import { mapChildren, mapValues } from "../../../templates/runtime/schema/walk.js";
+import { flattenUnion, mapChildren, mapValues } from "../../../templates/runtime/schema/walk.js";
 import { DEFS_PREFIX, dereference, type Schema } from "../../model/schema.js";
 
 /** Changes one node that may be an object. `path` leads to it. */
@@ -20,7 +20,7 @@ export function changeAt(root: Schema, steps: string[], change: NodeChange): Sch
     }
     if (schema.anyOf || schema.type === "array") {
       const changed: Schema = mapChildren(schema, (child) => visit(child, depth, open));
-      return changed.anyOf ? { ...changed, anyOf: changed.anyOf.flatMap((member) => member.anyOf ?? member) } : changed;
+      return changed.anyOf ? { ...changed, anyOf: flattenUnion(changed) } : changed;
     }
     if (depth === steps.length) return change(schema, steps);
     const { properties, additionalProperties: others } = schema;

@@ -1,5 +1,6 @@
 // The parts of the arguments whose type is inferred from a schema. Each is published as that schema, which judges it.
 import { ts } from "ts-morph";
+import { flattenUnion } from "../../../../templates/runtime/schema/walk.js";
 import { finding } from "../../../diagnostics/finding.js";
 import type { RawSchema } from "../../../evaluate/job.js";
 import { sameJson } from "../../../model/json.js";
@@ -189,14 +190,9 @@ export function judgedSchema(
   if (refused) return refused;
 
   const parts = outcomes as Schema[];
-  if (!isAlone)
-    reportUnfit(
-      { session, spot },
-      parts.flatMap((part) => part.anyOf ?? part),
-      docs,
-    );
+  if (!isAlone) reportUnfit({ session, spot }, flattenUnion<Schema>({ anyOf: parts }), docs);
   const description = docs.findLast((one) => one.description)?.description;
-  const anyOf = parts.flatMap(({ default: _, fills, ...part }) => part.anyOf ?? part);
+  const anyOf = parts.flatMap(({ default: _, fills, ...part }) => flattenUnion<Schema>(part));
   const schema = isAlone ? (parts[0] as Schema) : { anyOf, ...(description && { description }) };
   for (const { default: tag, lenient } of use.docs ?? [])
     if (tag) session.defaults.push({ schema, tag, lenient, path: spot.path });
