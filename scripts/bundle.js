@@ -9,7 +9,7 @@ import { bundleServer } from "./bundle-server.js";
 import { writeCompiler } from "./compiler.js";
 import { joinTemplates } from "./join-templates.js";
 import { leanLib } from "./lean-lib.js";
-import { licencesOf } from "./licences.js";
+import { licencesOf, withCompilerLicence } from "./licences.js";
 
 const templates = joinTemplates("templates");
 
@@ -114,8 +114,8 @@ for (const entry of Object.values(entries).filter((one) => one.require)) {
 }
 
 const sources = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-// These two are copied in without esbuild's bundler, which therefore does not list them.
-writeFileSync("dist/LICENSES", licencesOf([...sources, "node_modules/typescript", "node_modules/recheck"]));
+// The compiler and recheck are copied in without esbuild's bundler, which therefore does not list them.
+writeFileSync("dist/LICENSES", withCompilerLicence(licencesOf([...sources, "node_modules/recheck"])));
 
 writeFileSync("dist/templates.json", JSON.stringify(templates));
 writeFileSync("dist/lib.lean.d.ts", leanLib());
