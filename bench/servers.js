@@ -52,7 +52,7 @@ const PEER_TRANSPORTS = {
 };
 
 /** Writes `ours.mjs`, `peer-stdio.mjs`, `peer-http.mjs` and `empty.mjs`, and gives their folder. */
-export function writeServers(seed) {
+function writeServers(seed) {
   const { dir } = writeWorkload({ count: COUNT - 1, seed });
   writeFileSync(join(dir, "src/book.ts"), OUR_TOOL);
   node(dir, [TOOLCAST, "bundle", "--outfile", "ours.mjs"]);
@@ -83,7 +83,7 @@ async function stop(child) {
 }
 
 /** From starting the process to the end of its reply to `tools/list`. */
-export async function startMs(cwd, file) {
+async function startMs(cwd, file) {
   const started = performance.now();
   const child = spawn(process.execPath, [file], { cwd, stdio: ["pipe", "pipe", "ignore"] });
   const messages = [{ id: 1, ...INITIALIZE }, { method: "notifications/initialized" }, { id: 2, method: "tools/list" }];
@@ -141,7 +141,7 @@ async function caller(url, revision) {
 }
 
 /** Starts a server, and gives it to `use` with one function for each connection. */
-export async function withCallers(cwd, args, revision, use) {
+async function withCallers(cwd, args, revision, use) {
   const child = spawn(process.execPath, args, { cwd, stdio: ["ignore", "ignore", "pipe"] });
   try {
     const [url] = /http:\S+/.exec(await once(child.stderr, "data"));

@@ -17,8 +17,6 @@ describe("call", () => {
       tool("export function whoami(user: string): string[] { return [user, ...visits]; }", "@injected user"),
     ].join("\n"),
     "src/state.ts": "export const visits: string[] = [];",
-    // The cache is kept there, which spares most calls the reading.
-    "node_modules/.keep": "",
     "src/broken.ts": `throw new Error("DATABASE_URL is not set");\n${tool("export function query(): void {}")}`,
     "src/stuck.ts": tool("export function stuck(): Promise<void> { return new Promise(() => {}); }"),
     "src/unresolved.ts": `import "not-installed";\n${tool("export function fetchAll(): void {}")}`,

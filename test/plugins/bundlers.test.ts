@@ -1,3 +1,4 @@
+// Each real bundler, with the plugin as it is published.
 import { readdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";

@@ -175,6 +175,7 @@ test("a schema that never finishes is stopped", async () => {
 test("a schema is evaluated again only when its own code changes, and a failure leaves the output whole", async () => {
   const schema = `${ZOD}import { mark } from "./mark.js";\nimport { MOST } from "./limits.js";\nexport const A = z.object({ n: z.number().max((mark("run"), MOST)) });\n`;
   const project = projectOf(`${ZOD}import type { A } from "./schema.js";\n${toolsFor("A")}`, {
+    // Otherwise the first run would make this folder for its cache, which changes where packages are looked for.
     "node_modules/.keep": "",
     "src/schema.ts": schema,
     "src/mark.ts": MARK,

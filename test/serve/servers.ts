@@ -1,3 +1,4 @@
+// Bundles to run, and an issuer of tokens for them. Everything listens on loopback.
 import { createServer, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
