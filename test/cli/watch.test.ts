@@ -111,6 +111,21 @@ start();`;
     expect((await once(child, "exit"))[0]).toBe(9);
   });
 
+  test("a run that fails does not pause a command that is still acting on a signal", async (context) => {
+    // It finishes shutting down only when it reads a line, so the failed run always comes first.
+    const script = `process.on("SIGTERM", () => console.log("closing"));
+process.stdin.on("data", () => process.exit(9));
+console.log("ready");`;
+    const project = createProject(transfer(""));
+    const { child, after } = watch(context, project, "--", process.execPath, "-e", script);
+    const exit = once(child, "exit");
+    await after(() => {}, "ready");
+    await after(() => child.kill("SIGTERM"), "closing");
+    await after(() => project.write("src/tools.ts", transfer("memo: Missing")), "The command waits");
+    child.stdin.write("\n");
+    expect((await exit)[0]).toBe(9);
+  });
+
   test("node --watch restarts for each change to a type, also from a script within a script", async (context) => {
     const project = createProject({
       "src/tools.ts": `import type { Size } from "./size.js";\n${transfer("size: Size")}`,
