@@ -4,6 +4,7 @@ import addFormats from "ajv-formats";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mapChildren } from "../../templates/runtime/schema/walk.js";
+import { remember } from "../../templates/runtime/values.js";
 import { array, boolean, nothing, object, oneOf, record, ref, union } from "../support/schemas.js";
 import { compare, compareInputs } from "./compare.js";
 
@@ -137,19 +138,28 @@ function sample(node, self, pick, depth = 0) {
   return pick(pools[node.type] ?? [...Object.values(pools).flat(), [], [1, "a"], {}, { a: 1 }]);
 }
 
-const ajv = addFormats(new Ajv2020({ strict: false, meta: false, validateSchema: false, code: { optimize: false } }));
+const LEAN = { strict: false, meta: false, validateSchema: false, messages: false, code: { optimize: false } };
 const rooted = (Self) => object({ x: ref("Self") }, { $defs: { Self } });
+
+/** Compiling takes most of the time, and many schemas come up more than once. */
+function createValidators() {
+  const ajv = addFormats(new Ajv2020(LEAN));
+  const known = new Map();
+  return (schema) => remember(known, JSON.stringify(schema), () => ajv.compile(rooted(schema)));
+}
+
 const picker = (numbers) => (choices) => choices[numbers.next().value % choices.length];
 const cases = fc.tuple(schemas(2), schemas(1), fc.infiniteStream(fc.noBias(fc.nat(1_000_000))));
 const RUNS = { seed: 20270102, numRuns: 1500 };
 
 test("every sampled call stays valid after a change that is called compatible", () => {
   const seen = { compatible: 0, calls: 0, breaking: 0, confirmed: 0 };
+  const validatorOf = createValidators();
   const property = fc.property(cases, ([schema, other, numbers]) => {
     const pick = picker(numbers);
     const [before, after] = pick([(pair) => pair, (pair) => pair.toReversed()])([schema, mutate(schema, other, pick)]);
     const findings = compareInputs(rooted(before), rooted(after));
-    const [wasValid, isValid] = [before, after].map((one) => ajv.compile(rooted(one)));
+    const [wasValid, isValid] = [before, after].map(validatorOf);
     const calls = Array.from({ length: 100 }, () => ({ x: sample(before, before, pick) })).filter((call) =>
       wasValid(call),
     );

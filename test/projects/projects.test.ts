@@ -7,20 +7,17 @@ import { createSetup, expectReport, expectRuns, respellImports } from "./project
 const bundle = (project) =>
   build({ entryPoints: [project.path("src/main.ts")], outdir: project.path("dist"), bundle: true, format: "esm" });
 
-test.each(["esm", "commonjs", "legacy"])("%s: tsc compiles the output and Node runs it", async (name) => {
-  const project = createSetup(name);
-  await project.generate();
-  await project.compile();
-  await expectRuns(project.dir);
-});
-
-test.each(["esm", "commonjs"])("%s: the program may import its tools before the output", async (name) => {
-  const project = createSetup(name);
-  project.write("src/main.ts", `import "./tools.js";\n${project.text("src/main.ts")}`);
-  await project.generate();
-  await project.compile();
-  await expectRuns(project.dir);
-});
+test.each(["esm", "commonjs", "legacy"])(
+  "%s: tsc compiles the output and Node runs it, also where the program imports its tools first",
+  async (name) => {
+    const project = createSetup(name);
+    project.write("src/tools-first.ts", `import "./tools.js";\n${project.text("src/main.ts")}`);
+    await project.generate();
+    await project.compile();
+    await expectRuns(project.dir);
+    await expectRuns(project.dir, "dist/tools-first.js");
+  },
+);
 
 test("extends, paths, references and ambient types, before and after the referenced project is built", async () => {
   const project = createSetup("layered");

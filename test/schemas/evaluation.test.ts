@@ -166,7 +166,7 @@ ${toolsFor("Hidden", "Throws", "Needy", "Exits", "Waits", "Fine", "Missing")}`;
 });
 
 test("a schema that never finishes is stopped", async () => {
-  TIME_LIMIT.base = 3000;
+  TIME_LIMIT.base = 1000;
   const source = `${ZOD}function spin(): number { for (;;); }\nexport const A = z.object({ n: z.number().max(spin()) });\n${toolsFor("A")}`;
   const { findings } = await projectOf(source).read();
   expect(findings).toMatchObject([{ code: "schema-failed", line: 4, message: expect.stringContaining("time limit") }]);
