@@ -8,7 +8,7 @@ import type { ShapeNode } from "../validators/nodes.js";
 import { quote, RawCode } from "./text.js";
 
 export const parsedSchema = (schema: JsonSchema): RawCode =>
-  new RawCode(`() => JSON.parse(${quote(JSON.stringify(schema))})`);
+  new RawCode(`parsedSchema(${quote(JSON.stringify(schema))})`);
 
 function descriptionsIn(schema: JsonSchema, found: string[] = []): string[] {
   found.push(schema.description ?? "");
@@ -33,5 +33,5 @@ export function rebuiltSchema(
     .join("|")
     .replace(/(?<!\|)\|+$/, "");
   if (schemaText(shapeOf(root), descriptions) !== JSON.stringify(schema)) return undefined;
-  return new RawCode(`() => describedSchema(input, ${quote(descriptions)})`);
+  return new RawCode(`describedSchema(input, ${quote(descriptions)})`);
 }

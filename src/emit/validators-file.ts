@@ -19,7 +19,12 @@ export function validatorsFile(parts: OutputPart[], extension: ImportExtension):
     .sort(([leftName, left], [rightName, right]) => left.height - right.height || compareText(leftName, rightName))
     .map(([, node]) => node);
   const formats = [...new Set(nodes.flatMap((node) => node.format ?? []))].sort();
-  const imported = new Set([...Object.keys(HELPERS), "describedSchema", ...parts.flatMap((part) => part.features)]);
+  const imported = new Set([
+    ...Object.keys(HELPERS),
+    "describedSchema",
+    "parsedSchema",
+    ...parts.flatMap((part) => part.features),
+  ]);
   const runtime = withExtension(`./${RUNTIME_FILE}`, extension);
 
   return [

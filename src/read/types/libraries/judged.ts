@@ -95,7 +95,7 @@ function narrowing({ reader }: Session, { note, members }: Group, root: RawSchem
   return isClear && all.every((raw) => keeps(raw) || !kept.some(standsFor(raw))) && keeps;
 }
 
-function describedSchema(
+function convertDescribed(
   session: Session,
   group: Group,
   found: Described,
@@ -156,7 +156,7 @@ function groupSchema(
     reportUnenforced(session, spot, resolution.because);
     return {};
   }
-  const described = describedSchema(session, group, resolution, spot, use);
+  const described = convertDescribed(session, group, resolution, spot, use);
   const outcome = described ?? (isLiterals ? readPlain(members) : undefined);
   if (!outcome)
     reportUnenforced(session, spot, "its type was narrowed or reshaped in a way that the schema cannot follow");
