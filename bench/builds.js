@@ -74,7 +74,7 @@ export async function builds(seeds) {
 
   const large = projects(1000);
   const bySeed = [];
-  for (const project of large) bySeed.push(await medians([project], 3, cold, edited, peer));
+  for (const project of large) bySeed.push(await medians([project], 5, cold, edited, peer));
   const [coldMs, editedMs, peerMs] = [0, 1, 2].map((column) => median(bySeed.map((times) => times[column])));
   const [worst] = bySeed.toSorted((left, right) => left[2] / left[0] - right[2] / right[0]);
   faster("Cold run, 1,000 tools", "ms", [coldMs, peerMs], 3);

@@ -4,7 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { faster, figure, medians, node, OUT, row, TOOLCAST, verdict } from "./measure.js";
-import { writeWorkload } from "./workload.js";
+import { writeProject, writeWorkload } from "./workload.js";
 
 /** Bundles and minifies this module text, and gives the file's path. */
 export function bundle(dir, name, contents, packages = "bundle") {
@@ -30,6 +30,15 @@ function importMs({ dir, count }, name) {
   return ms;
 }
 
+const ROWS = `/** Find cities. @tool */
+export function findCities(query: string, limit = 3): { id: number; name: string }[] {
+  return [{ id: limit, name: query }];
+}
+`;
+
+const sizeRow = (work, bytes) =>
+  row(work, figure(bytes / 1000, "KB"), "", "", `at most 24 KB: ${verdict(bytes <= 24_000)}`);
+
 export async function bundles(seeds) {
   const projects = seeds.map((seed) => writeWorkload({ count: 1000, seed }));
   const sizes = projects.flatMap(({ dir }) => {
@@ -50,12 +59,13 @@ export async function bundles(seeds) {
     (one) => importMs(one, "zod"),
   );
   faster("Importing 1,000 tools, bundled (zod and LangChain)", "ms", times, 4);
-  const largest = Math.max(...sizes) / 1000;
-  row(
+  sizeRow(
     `One tool out of 1,000, bundled: the largest of the ${sizes.length} with the longest schemas`,
-    figure(largest, "KB"),
-    "",
-    "",
-    `at most 24 KB: ${verdict(largest <= 24)}`,
+    Math.max(...sizes),
   );
+
+  const dir = writeProject("rows", [["src/tools.ts", ROWS]]);
+  node(dir, [TOOLCAST]);
+  const { size } = statSync(bundle(dir, "rows", `export { findCitiesTool } from "./${OUT}/index.js";`));
+  sizeRow("One tool that returns rows, bundled", size);
 }

@@ -77,7 +77,7 @@ export function faster(work, unit, [ours, theirs], target) {
     work,
     figure(ours, unit),
     figure(theirs, unit),
-    `${ratio.toFixed(1)}x better`,
+    ratio >= 1 ? `${ratio.toFixed(1)}x better` : `${(1 / ratio).toFixed(1)}x worse`,
     target ? `${target}x: ${verdict(ratio >= target)}` : "",
   );
 }
@@ -88,7 +88,7 @@ export function within(work, unit, [ours, base], target) {
     work,
     figure(ours, unit),
     figure(base, unit),
-    `${ratio.toFixed(1)}x its time`,
+    `${ratio.toFixed(2)}x its ${unit === "MB" ? "size" : "time"}`,
     `at most ${target}x: ${verdict(ratio <= target)}`,
   );
 }
