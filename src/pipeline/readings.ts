@@ -76,10 +76,11 @@ async function readProject(
   for (const shard of shards) if (disk.stillHold(shard.shared)) take(shard, isReusable);
   if (unread().length > 0) {
     const { readFiles } = await import("../read/index.js");
-    let fresh = await readFiles(survey, project, unread(), earlier?.files);
+    const known = Object.assign({}, ...[...(earlier?.files.values() ?? [])].map((file) => file.evaluations));
+    let fresh = await readFiles(survey, project, unread(), known);
     if (fresh.leaksGlobals && result.files.size > 0) {
       result = { ...result, shared: {}, barrelMembers: {}, files: new Map() };
-      fresh = await readFiles(survey, project, toolFiles, earlier?.files);
+      fresh = await readFiles(survey, project, toolFiles, known);
     }
     take(fresh, () => true);
   }

@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
 import type { Survey, SurveyedProject } from "../config/survey.js";
-import { type Finding, hasError } from "../diagnostics/finding.js";
+import type { Finding } from "../diagnostics/finding.js";
 import type { Evaluation } from "../evaluate/job.js";
 import { type Observations, observe } from "../files/disk.js";
 import { isInside } from "../files/paths.js";
@@ -34,8 +34,6 @@ export interface FileReading {
   routes: Routes;
   /** Files read in the same program may have affected this one through globals, so it is not to be read again alone. */
   sharesGlobals: boolean;
-  /** It needs more than a lean program, and its types come from packages, on which a lean try wastes most. */
-  skipsLean: boolean;
 }
 
 export interface ProjectReading {
@@ -53,15 +51,14 @@ export function readFiles(
   survey: Survey,
   project: SurveyedProject,
   paths: string[],
-  earlier: Map<string, FileReading> = new Map(),
+  known: Evaluations = {},
 ): Promise<ProjectReading> {
-  const evaluated = new Map([...earlier.values()].flatMap(({ evaluations }) => Object.entries(evaluations)));
-  const known = { evaluated, skipsLean: (path: string) => earlier.get(path)?.skipsLean === true };
+  const evaluated = new Map<string, Evaluation>(Object.entries(known));
   const reading: ProjectReading = { files: new Map(), shared: {}, barrelMembers: {}, leaksGlobals: false };
   let pending = paths;
   return withinStack(survey, [...paths, ...project.files], async () => {
     for (const depth of DEPTHS)
-      if (pending.length > 0) pending = await readAtDepth(survey, project, pending, depth, reading, known);
+      if (pending.length > 0) pending = await readAtDepth(survey, project, pending, depth, reading, evaluated);
     return reading;
   });
 }
@@ -69,8 +66,7 @@ export function readFiles(
 /** The same for only those files that the least loading is enough for. */
 export async function readLean(survey: Survey, project: SurveyedProject, paths: string[]): Promise<ProjectReading> {
   const reading: ProjectReading = { files: new Map(), shared: {}, barrelMembers: {}, leaksGlobals: false };
-  const known = { evaluated: new Map(), skipsLean: () => false };
-  for (const path of await readAtDepth(survey, project, paths, "lean", reading, known)) reading.files.delete(path);
+  for (const path of await readAtDepth(survey, project, paths, "lean", reading, new Map())) reading.files.delete(path);
   return reading;
 }
 
@@ -98,12 +94,6 @@ export function acceptBarrelEdits<Earlier extends Omit<ProjectReading, "leaksGlo
   return { ...earlier, files, shared: { ...earlier.shared, ...host.lookups }, barrelMembers };
 }
 
-/** What earlier readings found. It saves work, and changes no result. */
-interface Known {
-  evaluated: Map<string, Evaluation>;
-  skipsLean(path: string): boolean;
-}
-
 /** Gives the paths for which this depth was not enough. */
 async function readAtDepth(
   survey: Survey,
@@ -111,7 +101,7 @@ async function readAtDepth(
   paths: string[],
   depth: Depth,
   into: ProjectReading,
-  { evaluated, skipsLean }: Known,
+  evaluated: Map<string, Evaluation>,
 ): Promise<string[]> {
   const { config, disk } = survey;
   const host = createHost(survey, project.tsconfig);
@@ -155,7 +145,7 @@ async function readAtDepth(
   const unclaimed = sharesGlobals ? onDisk.filter((file) => !isShared(file)) : [];
 
   const routeOf = routeFinder(host, barrels);
-  const pending = new Set(depth === "lean" ? paths.filter(skipsLean) : []);
+  const pending: string[] = [];
   /** False if it must be read again, once the schemas that it met are evaluated. */
   function readFile(file: ts.SourceFile, index: number, all: ts.SourceFile[]): boolean {
     announce(`Reading tools in file ${index + 1} of ${all.length}`);
@@ -189,20 +179,19 @@ async function readAtDepth(
       observations,
       evaluations: used.evaluations,
       sharesGlobals,
-      skipsLean: depth !== "lean" && reached.length < dependencies.files.length && !hasError(findings),
     });
     const isPartial = depth === "lean" && reached.some((one) => usesOpenGlobal(reader, loaded, one));
-    if (isPartial || findings.some(({ code }) => code === "unresolved-type")) pending.add(file.fileName);
+    if (isPartial || findings.some(({ code }) => code === "unresolved-type")) pending.push(file.fileName);
     return true;
   }
   await evaluating;
-  for (let unread = files.filter(({ fileName }) => !pending.has(fileName)); unread.length > 0; ) {
+  for (let unread = files; unread.length > 0; ) {
     await schemas.evaluatePending();
     unread = unread.filter((file, index, all) => !readFile(file, index, all));
   }
   Object.assign(into.shared, host.lookups);
   Object.assign(into.barrelMembers, barrels.members);
-  return paths.filter((path) => pending.has(path));
+  return pending;
 }
 
 /** A library that was not loaded may declare more of a global interface, as the DOM does of `Window`. */

@@ -111,35 +111,17 @@ test.each([
   expect(project.snapshot()).toEqual(Object.fromEntries((await build({ cwd: project.dir })).files));
 });
 
-/** Gives a function that makes an edit, generates, and counts each time that a file was read. */
-const readingCounter = (project) => async (edit) => {
-  const steps = [];
-  const listener = (step) => steps.push(step);
-  progress.subscribe(listener);
-  edit();
-  await generate({ cwd: project.dir });
-  progress.unsubscribe(listener);
-  return steps.filter((step) => step.startsWith("Reading")).length;
-};
-
-test("a file whose package needed the DOM is read only once after an edit, until it needs no package", async () => {
-  const project = createProject({
-    "tsconfig.json": tsconfig({ module: "preserve", lib: ["es2020", "dom"] }),
-    "node_modules/units/index.d.ts": "export type Unit = ScrollBehavior;",
-  });
-  const filesReadAfter = readingCounter(project);
-  const counts = [];
-  for (const [index, type] of ["Unit", "Unit", "ScrollBehavior", "ScrollBehavior", "1"].entries()) {
-    const source = toolOf(`c${index}`, type, 'import type { Unit } from "units";');
-    counts.push(await filesReadAfter(() => project.write("src/c.ts", source)));
-    expect(project.snapshot()).toEqual(Object.fromEntries((await build({ cwd: project.dir })).files));
-  }
-  expect(counts).toEqual([2, 1, 1, 2, 1]);
-});
-
 test("only the files that an edit can affect are read again", async () => {
   const project = createProject(START);
-  const filesReadAfter = readingCounter(project);
+  async function filesReadAfter(edit) {
+    const steps = [];
+    const listener = (step) => steps.push(step);
+    progress.subscribe(listener);
+    edit();
+    await generate({ cwd: project.dir });
+    progress.unsubscribe(listener);
+    return steps.filter((step) => step.startsWith("Reading")).length;
+  }
   expect(await filesReadAfter(() => {})).toBe(3);
   expect(await filesReadAfter(() => project.edit("src/shape.ts", "size:", "area:"))).toBe(1);
   expect(await filesReadAfter(() => project.edit("src/size/index.ts", '"m"', '"l"'))).toBe(2);
