@@ -25,6 +25,18 @@ const fail = (text: string) => ({ ...say(text), isError: true });`,
   tool(`export function folder() { return { content: [] as { type: "file" | "dir"; name: string }[] }; }`),
   tool(`export function named() { return { content: [] as { type: string; name: string }[] }; }`),
   tool(`export function headed(): { content: { type: "heading" | "text"; text: string }[] } { return say("Hi."); }`),
+  tool(
+    `export function indexed(): { content: { type: string; [key: string]: unknown }[]; isError?: boolean } { return fail("No."); }`,
+  ),
+  tool(
+    `export function partly(): { content: { type: "text" | "resource"; text?: string }[]; isError?: boolean } { return fail("No."); }`,
+  ),
+  tool(
+    `export function wider(): { content: { type: "text" | "video"; text: string }[]; isError?: boolean } { return fail("No."); }`,
+  ),
+  tool(
+    `export function copied() { return { ...say('Got {"id":7,"salary":1}'), structuredContent: { id: 7n, salary: 1 } as { id: bigint } }; }`,
+  ),
   tool("export function empty() { return { content: [] as any[] }; }"),
   tool(
     `export function open(): { row: typeof row; [key: string]: unknown } { return { ...fail("No."), structuredContent: { row }, row }; }`,
@@ -80,7 +92,7 @@ describe.each(["v1", "v2 modern"])("client %s", async (kind) => {
   test.each([
     ...["inline", "shaped", "mixed"].map((name) => [name, { ok: false }]),
     ...["loose", "record"].map((name) => [name, { result: FAILURE }]),
-    ...["steps", "defined"].map((name) => [name, {}]),
+    ...["steps", "defined", "indexed", "partly", "wider"].map((name) => [name, {}]),
   ])("gets the failure of %s as one, and so does every other target", async (name, args) => {
     expect(await call(name, args)).toMatchObject(FAILURE);
     expect(await registry.add(defined).execute({ name, args })).toMatchObject({ status: "error", content: "No." });
@@ -99,6 +111,7 @@ describe.each(["v1", "v2 modern"])("client %s", async (kind) => {
 
   test("gets a structure that JSON alone could not hold", async () => {
     expect((await call("counted")).structuredContent).toEqual({ id: "7" });
+    expect((await call("copied")).content).toEqual([text('Got {"id":"7"}')]);
     expect((await call("circular")).structuredContent).toEqual({ id: 1 });
     for (const name of ["chart", "looseChart"])
       expect((await call(name)).content).toContainEqual({ type: "image", mimeType: "image/png", data: "YWJj" });

@@ -73,7 +73,21 @@ test("how a pause ends a function follows from what stands around its questions"
     inCallback: ['await db.find().catch(() => {}); await pooled(() => ask("Sure?"));', "rejects"],
     inOptions: ['await db.find().catch(() => {}); await db.run({ work: () => ask("Sure?") });', "rejects"],
     namedCallback: ['try { db.find(); } catch {} const work = () => ask("Sure?"); await db.run(work);', "rejects"],
-    givesBack: ['try { await ask("Sure?"); } catch (error) { await db.giveBack(); throw error; }', "rejects"],
+    marksFailed: ['try { await ask("Sure?"); } catch (error) { await db.markFailed(); throw error; }', "freezes"],
+    marksFailedToo: [
+      'try { await ask("Sure?"); } catch (e) { await db.markFailed(); throw e; } finally {}',
+      "swallowed-pause",
+    ],
+    logs: [
+      'try { await ask("Sure?").catch((e) => Promise.reject(e)); } catch (e) { db.log(e); throw e; } finally {}',
+      "rejects",
+    ],
+    mayThrow: [
+      'try { await ask("Sure?"); } catch (error) { if (db.isFatal(error)) throw error; } finally {}',
+      "swallowed-pause",
+    ],
+    handsOnWithin: ["await db.run(() => elsewhere(ask));", "swallowed-pause"],
+    handsOnContext: ['await db.run(() => elsewhere(mcp, ask("Sure?")));', "rejects"],
     usesAnswer: ['const form = await db.run(() => ask("Sure?")); try { db.save(form); } catch {}', "rejects"],
     aroundCallback: ['try { await pooled(() => ask("Sure?")); } catch {}', "swallowed-pause"],
     thenAround: ['await db.run(() => ask("Sure?")).then(db.use, () => {});', "swallowed-pause"],
@@ -91,13 +105,15 @@ test("how a pause ends a function follows from what stands around its questions"
     async function pooled(work: () => unknown) { try { return await work(); } finally { db.free++; } }
     async function quietly(work: () => unknown) { try { await work(); } catch {} }
     const locked = (question: Ask) => db.withLock(() => question("Sure?"));\n`;
-  const { tools, findings } = await createProject(shared + code.join("")).read();
+  const frozen = `export const object = Object.freeze({
+    ${marked(["@tool frozen"], 'async frozen(ask: Ask): Promise<void> { try { await ask("Sure?"); } catch {} }')} });`;
+  const { tools, findings } = await createProject(shared + code.join("") + frozen).read();
   const outcomes = [
     ...tools.map(({ name, traits }) => [name, traits.freezesAtPause ? "freezes" : "rejects"]),
     ...findings.map(({ tool, code }) => [tool, code]),
   ];
   const expected = Object.entries(bodies).map(([name, [, outcome]]) => [name, outcome]);
-  expect(Object.fromEntries(outcomes)).toEqual(Object.fromEntries(expected));
+  expect(Object.fromEntries(outcomes)).toEqual({ ...Object.fromEntries(expected), frozen: "freezes" });
 });
 
 test("a dot is taken with the mcp target, unless another target refuses it", async () => {

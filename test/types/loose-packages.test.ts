@@ -3,15 +3,18 @@ import { expect, test } from "vitest";
 import { createProject, tool } from "../support/project.js";
 
 const PACKAGE = `export declare class Client { module: EmscriptenModule; query(): void }
-export declare function connect(options?: { fs?: FS }): { client: Client; find(): Promise<{ id: number; name: string }>; stat(): FS };`;
+export declare function connect(options?: { fs?: FS }): { client: Client; find(): Promise<{ id: number; name: string }>; stat(): FS };
+export interface Pool extends EmscriptenModule { find(): Promise<{ id: number; name: string }> }
+export declare const pool: Pool;
+export declare function retry<T>(pool: Pool, work: () => Promise<T>): Promise<T>;`;
 
 test("a type that a call of such a package gives is read, unless it rests on a missing name", async () => {
   const project = createProject({
     "node_modules/orm/package.json": '{ "name": "orm", "types": "index.d.ts" }',
     "node_modules/orm/index.d.ts": PACKAGE,
-    "src/tools.ts": `import { connect } from "orm";
+    "src/tools.ts": `import { connect, pool, retry } from "orm";
 const db = connect();
-const find = () => db.find();
+const find = () => retry(pool, () => db.find());
 const stat = () => db.stat();
 type Row = Awaited<ReturnType<typeof find>>;
 ${tool('export const rename = (name: Row["name"]): Pick<Row, "id"> => ({ id: name.length });')}

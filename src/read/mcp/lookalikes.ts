@@ -24,9 +24,11 @@ export function withEnvelope(tool: Tool): Tool {
   function isBlock(item: Schema): boolean {
     const { properties = {} } = item;
     if (!properties["type"]) return isUntyped(item) || item.type === "null";
-    const fitting = Object.keys(BLOCK_FIELDS).filter((type) => BLOCK_FIELDS[type]?.every((key) => key in properties));
-    const fits = ({ enum: types }: Schema) => types?.every((type) => fitting.includes(`${type}`)) ?? fitting.length > 0;
-    return hasOnly(BLOCK_KEYS, item) && membersOf(properties["type"]).every(fits);
+    const known = Object.keys(BLOCK_FIELDS);
+    const literals = membersOf(properties["type"]).flatMap((one) => one.enum?.map(String) ?? known);
+    const hasFields = (type: string) =>
+      BLOCK_FIELDS[type]?.every((key) => item.additionalProperties || key in properties);
+    return hasOnly(BLOCK_KEYS, item) && literals.every((type) => known.includes(type)) && literals.some(hasFields);
   }
   const hasBlocks = ({ properties: { content } = {} }: Schema) =>
     !!content &&
@@ -36,7 +38,9 @@ export function withEnvelope(tool: Tool): Tool {
   const alike = members.filter(hasBlocks);
   if (!alike.some((one) => hasOnly(CALL_RESULT_KEYS, one)) || nodesOf(envelope, envelope).some(isBlob)) {
     // With more keys or a Blob, only a failure is sent as MCP's result, and a failure has no schema to keep to.
-    return alike.some(({ properties }) => properties?.["isError"]) ? { ...tool, envelope } : tool;
+    return members.some(({ properties }) => properties?.["content"] && properties["isError"])
+      ? { ...tool, envelope }
+      : tool;
   }
   // A client holds every success to the schema, so there is one only if each has its structure.
   const successes = members.filter(

@@ -45,20 +45,11 @@ function handlerAt({ outer, inner }: Step): ts.Node | undefined {
   return dropsRejections(outer) ? outer.expression : undefined;
 }
 
-/** The statements of a handler that always ends in a `throw`. None for any other. */
-function throwingStatements(handler: ts.Node): readonly ts.Node[] {
-  const body = ts.isArrowFunction(handler) || ts.isFunctionExpression(handler) ? handler.body : handler;
-  const statements = ts.isBlock(body) ? body.statements : [];
-  const last = statements.at(-1);
-  const escapes = (node: ts.Node) => ts.isReturnStatement(node) || ts.isBreakOrContinueStatement(node);
-  return last && ts.isThrowStatement(last) && !holds(body, escapes) ? statements : [];
-}
-
 /** Whether `outer` may give something back when `inner` rejects. */
 function cleansUp(step: Step): boolean {
   const { outer, inner, takesCallback } = step;
   const handler = handlerAt(step);
-  if (handler && (holds(handler, releases) || throwingStatements(handler).length > 1)) return true;
+  if (handler && holds(handler, releases)) return true;
   if (ts.isTryStatement(outer)) return outer.finallyBlock !== undefined && outer.finallyBlock !== inner;
   if (ts.isBlock(outer)) {
     const isUsing = (one: ts.Node) => ts.isVariableStatement(one) && one.declarationList.flags & ts.NodeFlags.Using;
@@ -70,15 +61,21 @@ function cleansUp(step: Step): boolean {
 
 const isWithin = (node: ts.Node | undefined, owner: ts.Node) => !!ts.findAncestor(node, (one) => one === owner);
 
+const rethrows = (node: ts.Node): boolean =>
+  ts.isThrowStatement(node) || /^(?:return\s+)?Promise\.reject\(/.test(node.getText());
+
 /** Whether a handler does more than clean up and leave `owner`. To return from a helper or a callback is to go on. */
 function acts(handler: ts.Node, owner: ts.Node): boolean {
-  if (throwingStatements(handler).length > 0) return false;
   const returnsFrom = ts.findAncestor(handler, ts.isFunctionLike);
   const isOwn =
     isWithin(returnsFrom, owner) && !isWithin(ts.findAncestor(returnsFrom?.parent, ts.isFunctionLike), owner);
-  const leaves = (node: ts.Node) => ts.isThrowStatement(node) || (isOwn && ts.isReturnStatement(node));
+  const body = ts.isArrowFunction(handler) || ts.isFunctionExpression(handler) ? handler.body : handler;
+  const last = ts.isBlock(body) ? body.statements.at(-1) : body;
+  const leaves = (node: ts.Node) => rethrows(node) || (isOwn && ts.isReturnStatement(node));
+  const goesOn = (node: ts.Node) =>
+    (ts.isReturnStatement(node) || ts.isBreakOrContinueStatement(node)) && !leaves(node);
   const waits = (node: ts.Node) => ts.isAwaitExpression(node) && !holds(node, releases);
-  return !holds(handler, leaves) || holds(handler, waits);
+  return !last || !leaves(last) || holds(body, goesOn) || holds(body, waits);
 }
 
 /** A place that asks, or that hands the means to ask to code that is not read. */
@@ -149,6 +146,8 @@ function stepsAround({ at, callers }: AskingPlace, owner: ts.Node, reader: ToolR
   const starts = new Map<ts.Node, Carried>([at, ...callers].map((start) => [start, "promise"]));
   for (let [inner, carried] of starts) {
     for (let outer = inner.parent; outer && !ts.isSourceFile(outer); inner = outer, outer = outer.parent) {
+      // What is given the object that holds the tool, as `Object.freeze` is, does not run the tool.
+      if (ts.isObjectLiteralExpression(inner) && isWithin(owner, inner)) break;
       if (ts.isFunctionLike(inner)) carried = "function";
       const isCall = ts.isCallOrNewExpression(outer);
       const takesCallback = carried === "function" && isCall && (outer as ts.CallExpression).expression !== inner;
@@ -165,23 +164,31 @@ function stepsAround({ at, callers }: AskingPlace, owner: ts.Node, reader: ToolR
   return steps;
 }
 
-/** Says how a pause must end the function. It is an error if the function needs a rejection, and would go on after it. */
+/** Says how a pause must end the function. It is an error if the function needs a rejection, and might go on after it. */
 export function pauseTraits({ forms = {}, injected }: Tool, owner: ts.Node, reader: ToolReader): Traits {
-  const names = [...Object.keys(forms), ...Object.keys(injected).filter((name) => injected[name] === "mcpContext")];
-  const questions = names.flatMap((name) => questionsIn(owner, name, reader));
+  const askedBy = (names: string[]) => names.flatMap((name) => questionsIn(owner, name, reader));
+  const ofForms = askedBy(Object.keys(forms));
+  const questions = [...ofForms, ...askedBy(Object.keys(injected).filter((name) => injected[name] === "mcpContext"))];
   const around = questions.flatMap((question) => stepsAround(question, owner, reader));
-  if (!around.some(cleansUp)) {
+  const cleanUp = around.find(cleansUp);
+  if (!cleanUp) {
     const mayCatch =
       questions.some(({ isHandedOn }) => isHandedOn) ||
       around.some(({ outer }) => ts.isFunctionLike(outer) && holds(outer, catches));
     return mayCatch ? { freezesAtPause: true } : {};
   }
+  const holder = `${cleanUp.takesCallback ? "the call" : "the code"} on line ${reader.placeOf(cleanUp.outer).line}`;
+  const refuse = (at: ts.Node, risk: string, remedy: string) => {
+    const message = `On revision 2026-07-28 a question must reject, since ${holder} may have to clean up, and ${risk}.`;
+    const next = `Ask outside ${holder}, or ${remedy}.`;
+    reader.report(finding("swallowed-pause", { message, next, ...reader.placeOf(at) }));
+  };
   for (const handler of new Set(around.flatMap((step) => handlerAt(step) ?? []))) {
-    if (!acts(handler, owner)) continue;
-    const message =
-      "On revision 2026-07-28 a question must reject for this function to clean up, and this catch would then go on without the answer.";
-    const next = "Ask before taking what must be given back, or end the catch with a throw.";
-    reader.report(finding("swallowed-pause", { message, next, ...reader.placeOf(handler) }));
+    if (acts(handler, owner))
+      refuse(handler, "this catch would then act without the answer", "have the catch only clean up and throw");
   }
+  // An `McpContext` is mostly handed on for its log or its token, so that is let through.
+  for (const { at } of ofForms.filter(({ isHandedOn }) => isHandedOn))
+    refuse(at, "code that is not read here could catch that", "ask in this file and hand on the answer");
   return {};
 }

@@ -71,6 +71,18 @@ export function unresolvedIn(reader: Reader, start: ts.Node): ts.Node[] {
 const isLooseEnd = (reader: Reader, name: ts.Node) =>
   reader.depth === "whole" && reader.isDependency(name.getSourceFile()) && !isDrizzleAdapter(name);
 
+/** The arguments whose parameters name one of the signature's type parameters. */
+function inferredFrom(call: ts.CallExpression | ts.NewExpression, signature: ts.Signature["declaration"]): ts.Node[] {
+  const names =
+    signature?.typeParameters?.map((one) => (ts.isTypeParameterDeclaration(one) ? one.name.text : "")) ?? [];
+  const isGeneric = (node: ts.Node): boolean =>
+    ts.isIdentifier(node) ? names.includes(node.text) : !!ts.forEachChild(node, isGeneric);
+  return (call.arguments ?? []).filter((_, index) => {
+    const parameter = signature?.parameters[index] ?? signature?.parameters.at(-1);
+    return parameter !== undefined && isGeneric(parameter);
+  });
+}
+
 /** As `step`, but through a call only to its result, and so not into the client that it is made on. */
 function stepReturned(reader: Reader, node: ts.Node, visit: Visit): ts.Node | undefined {
   if (ts.isCallOrNewExpression(node)) {
@@ -78,8 +90,7 @@ function stepReturned(reader: Reader, node: ts.Node, visit: Visit): ts.Node | un
     const isBuiltIn = declaration !== undefined && reader.isBuiltIn(declaration.getSourceFile());
     // A built-in method, such as `then` or `filter`, gives what its owner holds.
     visit(isBuiltIn || ts.isNewExpression(node) ? node.expression : declaration, "returned");
-    const given = node.typeArguments ?? (declaration?.typeParameters && node.arguments);
-    for (const argument of given ?? []) visit(argument, "returned");
+    for (const argument of node.typeArguments ?? inferredFrom(node, declaration)) visit(argument, "returned");
   } else if (ts.isFunctionLike(node) && !ts.isIndexSignatureDeclaration(node)) visitResult(node, "returned", visit);
   else if (ts.isTypeParameterDeclaration(node) && !ts.isMappedTypeNode(node.parent)) visit(node.default, "returned");
   else return step(reader, node, "surface", visit);

@@ -24,8 +24,10 @@ interface Block {
   resource?: { uri: string; mimeType?: string; text?: string; blob?: string };
 }
 
-const asSentJson = (value: unknown): string =>
-  JSON.stringify(value, (_, item) => (/^(string|bigint)$/.test(typeof item) ? wellFormed(`${item}`) : item));
+const asSentJson = (value: unknown, spell: (big: bigint) => unknown = String): string =>
+  JSON.stringify(value, (_, item) =>
+    typeof item === "string" ? wellFormed(item) : typeof item === "bigint" ? spell(item) : item,
+  );
 
 function blobIn({ data, mimeType, resource }: Block): Attachment | undefined {
   const base64 = data ?? resource?.blob;
@@ -52,18 +54,21 @@ function fitTexts(blocks: Block[], message: ToolMessage, budget: number): string
 
 /** A text often repeats the structure, alone or among words, and would give away what is left out there. */
 function replaceCopies(blocks: Block[], given: unknown, sent: unknown): void {
-  let raw: string;
+  let raws: Set<string>;
   try {
-    raw = asSentJson(given);
+    // People write a bigint in either way.
+    raws = new Set([String, Number].map((spell) => asSentJson(given, spell)));
   } catch {
     // It is circular outside its type, so no text can hold its JSON.
     return;
   }
-  if (raw === JSON.stringify(sent)) return;
-  const copies = [0, 2, 4].map((indent) => [JSON.parse(raw), sent].map((one) => JSON.stringify(one, null, indent)));
+  if (raws.has(JSON.stringify(sent))) return;
+  const copies = [...raws].flatMap((raw) =>
+    [0, 2, 4].map((indent) => [JSON.parse(raw), sent].map((one) => JSON.stringify(one, null, indent))),
+  );
   for (const holder of textHolders(blocks)) {
     for (const [from = "", to] of copies) holder.text = holder.text.split(from).join(to);
-    if (JSON.stringify(parsedOrNothing(holder.text)) === raw) holder.text = JSON.stringify(sent);
+    if (raws.has(JSON.stringify(parsedOrNothing(holder.text)))) holder.text = JSON.stringify(sent);
   }
 }
 
