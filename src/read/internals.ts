@@ -38,6 +38,46 @@ export function mappedParts(checker: ts.TypeChecker, mapped: ts.Type): { from: t
   };
 }
 
+interface Mapper {
+  target?: ts.Type;
+  targets?: ts.Type[];
+  mapper1?: Mapper;
+  mapper2?: Mapper;
+}
+
+const targetsOf = (mapper: Mapper | undefined): ts.Type[] =>
+  mapper
+    ? [mapper.target ?? [], mapper.targets ?? [], targetsOf(mapper.mapper1), targetsOf(mapper.mapper2)].flat()
+    : [];
+
+interface SymbolLinks {
+  target?: ts.Symbol;
+  syntheticOrigin?: ts.Symbol;
+  leftSpread?: ts.Symbol;
+  rightSpread?: ts.Symbol;
+  containingType?: ts.UnionOrIntersectionType;
+  mappedType?: ts.Type & { mapper?: Mapper };
+  keyType?: ts.Type;
+}
+
+/**
+ * What the checker made a property from: other properties, the `types` of a union or an intersection, or a `key` and
+ * the type arguments of a mapped type.
+ */
+export function madeFrom(property: ts.Symbol): { properties: ts.Symbol[]; types: ts.Type[]; key?: ts.Type } {
+  if (!(property.flags & ts.SymbolFlags.Transient)) return { properties: [], types: [] };
+  const links = present((property as { links?: SymbolLinks }).links, "links on a symbol that the checker made");
+  const properties = [links.target, links.syntheticOrigin, links.leftSpread, links.rightSpread].flatMap(
+    (one) => one ?? [],
+  );
+  if (!links.mappedType) return { properties, types: links.containingType?.types ?? [] };
+  return {
+    properties,
+    types: targetsOf(links.mappedType.mapper),
+    key: present(links.keyType, "the keyType of a mapped property"),
+  };
+}
+
 export function unionOf(checker: ts.TypeChecker, types: ts.Type[]): ts.Type {
   const { getUnionType } = checker as { getUnionType?(types: ts.Type[]): ts.Type };
   return present(getUnionType, "getUnionType on its checker")(types);

@@ -37,6 +37,9 @@ const fail = (text: string) => ({ ...say(text), isError: true });`,
   tool(
     `export function copied() { return { ...say('Got {"id":7,"salary":1}'), structuredContent: { id: 7n, salary: 1 } as { id: bigint } }; }`,
   ),
+  tool(
+    `export function wrapped() { return { ...say(JSON.stringify([person], null, 2)), structuredContent: { rows: [person] } }; }`,
+  ),
   tool("export function empty() { return { content: [] as any[] }; }"),
   tool(
     `export function open(): { row: typeof row; [key: string]: unknown } { return { ...fail("No."), structuredContent: { row }, row }; }`,
@@ -71,6 +74,11 @@ const FAILURE = { content: [text("No.")], isError: true };
 const defined = defineTool({ name: "defined", description: "Fail.", schema: z.object({}), func: () => FAILURE });
 
 test("the output compiles", () => project.compile("--noEmit"));
+
+test("a blank text is data for a program, though a model is told that there is nothing", async () => {
+  const message = await registry.execute({ name: "loose", args: { result: { content: [text("\n")] } } });
+  expect(message).toMatchObject({ content: expect.stringContaining("returned nothing"), data: "\n" });
+});
 
 test("a failure is pruned to the outputSchema of defineTool", async () => {
   const { execute } = defineTool({
@@ -133,6 +141,7 @@ describe.each(["v1", "v2 modern"])("client %s", async (kind) => {
     const [person, result] = [{ id: 1 }, await call("shaped", { ok: true })];
     expect([result.structuredContent, result._meta.person]).toEqual([{ person }, person]);
     expect((await registry.execute({ name: "shaped", args: { ok: true } })).data).toEqual({ person });
+    expect(JSON.parse((await call("wrapped")).content[0].text)).toEqual([person]);
     expect((await call("mixed", { ok: true })).content).toEqual([text('{"id":1}')]);
   });
 

@@ -132,6 +132,11 @@ describe.each(["v2", "v2 modern"])("client %s", (kind) => {
     });
   });
 
+  test("may leave an optional box empty", async () => {
+    const { text } = await open(user({ code: "AB", day: "" }));
+    expect(await text("code")).toBe("AB undefined");
+  });
+
   test("answers a repeated question afresh, and one whose pause the function caught", async () => {
     const { text } = await open(user({ note: "a" }, { note: "b" }));
     expect([await text("twice"), await text("swallow"), await text("tagged")]).toEqual(["a b", "rent", "rent"]);

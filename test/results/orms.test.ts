@@ -24,20 +24,24 @@ import { count, eq, relations } from "drizzle-orm";
 import { integer, jsonb, numeric, pgTable, text, timestamp } from "drizzle-orm/pg-core";
 import { drizzle } from "drizzle-orm/pglite";
 
-const users = pgTable("users", { id: integer().primaryKey(), hash: text(), passwordHash: text("password").notNull(), settings: jsonb() });
+const users = pgTable("users", { id: integer().primaryKey(), hash: text(), passwordHash: text("password").notNull(), settings: jsonb(),
+  /** @hidden */
+  salary: integer() });
 const orders = pgTable("orders", { userId: integer("user_id").notNull(), total: numeric().notNull(), at: timestamp({ withTimezone: true }).notNull() });
 const ofOrder = relations(orders, ({ one }) => ({ user: one(users, { fields: [orders.userId], references: [users.id] }) }));
 const client = new PGlite();
 const db = drizzle(client, { schema: { users, orders, ofOrder } });
-await client.exec(\`create table users (id int, hash text, password text, settings jsonb);
+await client.exec(\`create table users (id int, hash text, password text, settings jsonb, salary int);
   create table orders (user_id int, total numeric, at timestamptz);
-  insert into users values (1, null, 's3cret', '{"theme":"dark","apiKey":"s3cret"}');
+  insert into users values (1, null, 's3cret', '{"theme":"dark","apiKey":"s3cret"}', 5);
   insert into orders values (1, 9.50, '2027-03-01T00:00:00Z');\`);
 export const close = () => client.close();
 
 ${tool("export const all = () => db.select().from(users);")}
 ${tool("export const joined = async () => db.select().from(orders).leftJoin(users, eq(orders.userId, users.id));", "@omit users.passwordHash, users.settings")}
 ${tool("export const related = () => db.query.orders.findFirst({ with: { user: { columns: { id: true, passwordHash: true } } } });")}
+${tool("export const found = async () => (await db.query.users.findMany()).map((user) => ({ ...user, n: 1 }));", "@omit passwordHash, settings")}
+${tool("export const typed = async (): Promise<(typeof users.$inferSelect)[]> => db.select().from(users);", "@omit passwordHash, settings")}
 ${tool("export const none = () => db.query.orders.findFirst({ where: eq(orders.userId, 2) });")}
 ${tool("export async function counted() { const [row] = await db.select({ n: count() }).from(users); return row; }")}`);
   const order = { userId: 1, total: "9.50", at: "2027-03-01T00:00:00.000Z" };
@@ -45,11 +49,51 @@ ${tool("export async function counted() { const [row] = await db.select({ n: cou
     all: [{ id: 1, hash: null, settings: { theme: "dark", apiKey: "[withheld]" } }],
     joined: [{ orders: order, users: { id: 1, hash: null } }],
     related: { ...order, user: { id: 1 } },
+    found: [{ id: 1, hash: null, n: 1 }],
+    typed: [{ id: 1, hash: null }],
     none: null,
     counted: { n: 1 },
   });
   expect(findings).toEqual(["all credential-withheld", "related credential-withheld"]);
 }, 120_000);
+
+test("a query builder's rows, whose keys are computed, and a driver's binary column", async () => {
+  const { data } = await sentBy(`interface Tables {
+  user: { id: number;
+    /** @hidden */
+    note: string };
+  post: { id: number; note: string };
+}
+type Column<Name extends keyof Tables> = { [Key in keyof Tables[Name]]: Key }[keyof Tables[Name]];
+type All<Database extends Tables, Name extends keyof Tables> = { [Key in Column<Name>]: Key extends keyof Database[Name] ? Database[Name][Key] : never };
+type Renamed<Row> = { [Key in keyof Row & string as Uppercase<Key>]: Row[Key] };
+const row = { id: 1, note: "n", ID: 1, NOTE: "n" };
+const bytes = new Uint8Array([1]).buffer;
+${tool('export const user = (): All<Tables, "user"> => row;')}
+${tool('export const post = (): All<Tables, "post"> => row;')}
+${tool('export const renamed = (): Renamed<Tables["user"]> => row;')}
+${tool("export const binary = (): { typed: ArrayBuffer; untyped: unknown } => ({ typed: bytes, untyped: [bytes] });")}`);
+  expect(data).toEqual({
+    user: { id: 1 },
+    post: { id: 1, note: "n" },
+    renamed: { ID: 1 },
+    binary: { typed: "AQ==", untyped: ["AQ=="] },
+  });
+});
+
+test("a tag that keeps an argument from the model holds under computed keys", async () => {
+  const project = createProject(`interface Row {
+  name: string;
+  /** @hidden */
+  salary?: number;
+  /** @injected */
+  userId: string;
+}
+type Copy<T> = { [Key in { [Other in keyof T]-?: Other }[keyof T]]: T[Key] };
+${tool("export const save = (row: Copy<Row>) => row.name;")}`);
+  const { tools } = await project.read();
+  expect([Object.keys(tools[0].input.properties), tools[0].injected]).toEqual([["name"], { userId: "userId" }]);
+});
 
 test("Mongoose's documents", async () => {
   const { data, findings } = await sentBy(`import { type Document, Mongoose, Schema } from "mongoose";

@@ -165,6 +165,7 @@ function builtInKind(reader: Reader, member: Member, direction: Direction): Type
     case "PromiseLike":
       return obstacle("a promise", "Use the type of the awaited value.");
     case "ArrayBuffer":
+      return isInput ? obstacle("raw memory", BYTES) : scalar(ENCODINGS.Uint8Array);
     case "SharedArrayBuffer":
     case "DataView":
       return obstacle("raw memory", BYTES);

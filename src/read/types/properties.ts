@@ -8,6 +8,7 @@ import { INJECT, isBrand, isFunction, type Obstacle } from "./kinds.js";
 import { about, named, type Session, type Spot } from "./session.js";
 import { fits } from "./tags/constraints.js";
 import { docsFromDecorators } from "./tags/decorators.js";
+import { originsOf } from "./trace/origins.js";
 import { type Property, propertiesOf } from "./trace/parts.js";
 import type { Member } from "./trace/traced.js";
 
@@ -87,7 +88,18 @@ export function reportReserved(session: Session, { name }: Property, spot: Spot)
   return true;
 }
 
-export function commentsOn(session: Session, { notes, inherited, value, replaced }: Property): Docs[] {
+/** An origin is a guess, so only the tags that keep a property from the model are taken from it. */
+function guardsFromOrigins(session: Session, symbol: ts.Symbol): Docs[] {
+  return originsOf(session.reader, symbol).flatMap((origin) => {
+    const { hidden, injected } = docsAt(session, origin) ?? {};
+    return hidden || injected
+      ? { ...(hidden && { hidden }), ...(injected && { injected }), constraints: [], lenient: false }
+      : [];
+  });
+}
+
+export function commentsOn(session: Session, { symbol, notes, inherited, value, replaced }: Property): Docs[] {
+  if (notes.length + inherited.length === 0) return guardsFromOrigins(session, symbol);
   const said = [...inherited, ...notes].flatMap(({ declaration, type }) =>
     [...docsFromDecorators(session, declaration), docsAt(session, declaration)].map((docs) => ({ docs, type })),
   );

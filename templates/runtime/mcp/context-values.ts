@@ -28,6 +28,8 @@ async function fillIn(spec: Runnable, run: Run, name: string, question: string):
     name: spec.name,
     input: read(spec.formShapes, name),
     parameters: [],
+    // A box that was left empty is then read as absent, as an empty filter is.
+    readOnly: true,
     schemas,
     classes,
     uses,

@@ -9,7 +9,7 @@ import { ANYTHING } from "../results/prune.js";
 import { addAttachment } from "../results/untyped.js";
 import type { ToolMessage } from "../types/call.js";
 import type { Attachment } from "../types/platform.js";
-import { bytesOf, type Fields, read, without } from "../values.js";
+import { bytesOf, type Fields, kindOf, read, without } from "../values.js";
 import { CALL_RESULT_KEYS, hasContentBlocks, isOnlyCallResult } from "./lookalikes.js";
 
 declare const Blob: new (parts: Uint8Array[], options: { type: string }) => Attachment;
@@ -62,7 +62,7 @@ function replaceCopies(blocks: Block[], given: unknown, sent: unknown): void {
     // It is circular outside its type, so no text can hold its JSON.
     return;
   }
-  if (raws.has(JSON.stringify(sent))) return;
+  if (given === undefined || raws.has(JSON.stringify(sent))) return;
   const copies = [...raws].flatMap((raw) =>
     [0, 2, 4].map((indent) => [JSON.parse(raw), sent].map((one) => JSON.stringify(one, null, indent))),
   );
@@ -80,7 +80,11 @@ function sendCallResult(spec: Runnable, run: Run, message: ToolMessage, value = 
   if (structuredContent !== undefined) {
     encodeResult(spec, run, structured);
     const sent = JSON.stringify(structured.data);
-    replaceCopies(given, read(message.value, "structuredContent"), structured.data);
+    const whole = read(message.value, "structuredContent");
+    replaceCopies(given, whole, structured.data);
+    // A structure must be an object, so a list is often wrapped there and bare in the text.
+    for (const [key, part] of kindOf(structured.data) === "object" ? Object.entries(structured.data as Fields) : [])
+      if (typeof part === "object" && part !== null) replaceCopies(given, read(whole, key), part);
     result["structuredContent"] = structured.data;
     if (!given.some(({ type }) => type === "text")) given.push({ type: "text", text: sent });
   }
@@ -100,6 +104,8 @@ function sendCallResult(spec: Runnable, run: Run, message: ToolMessage, value = 
   if (attachments.length > 0) message.attachments = attachments;
   if (result["isError"] === true) markFailed(message, `The tool ${run.name} failed.`);
   if (text.trim()) message.content = text;
+  // A model is told in words that there is nothing, which a program must not take for the text.
+  else if (!message.error) message.data = text;
   // The tool's `outputSchema` promises this to code mode and to interfaces.
   if (spec.outputSchema && structuredContent !== undefined && !message.error) message.data = structured.data;
   return { ...result, content };

@@ -34,7 +34,11 @@ export function encodeResult(spec: Runnable, run: Run, message: ToolMessage): vo
     const isNothing = value === undefined || value === null;
     if (isNothing ? takesNull || !members.every(({ required }) => required) : takesScalars)
       sendScalar(spec, run, message);
-    else unsendable([], `${isNothing ? show(value) : `of type ${typeof value}`}, not ${describe(output)}`);
+    else
+      unsendable(
+        [],
+        `${isNothing ? show(value) : `of type ${typeof value}`}, not ${describe(output)}${isNothing ? ", so add `| null` to the return type if that can happen" : ""}`,
+      );
     return;
   }
   const json = ordinaryJson(output, value, budget);

@@ -104,6 +104,8 @@ function objectPart(
 ): ResultPart | undefined {
   const { members } = plan;
   const kind = kindOf(value);
+  // Some drivers give a binary column so.
+  if (kind === "ArrayBuffer") return partOf(plan, new Uint8Array(value as ArrayBuffer), parent, key, state);
   const converts = mayConvert && hasJsonForm(value, kind);
   if (converts && plan.usesToJson) return convertedPart(plan, value, parent, key, state);
   // In `ObjectId | User`, an id has getters that could pass for a user's fields.
