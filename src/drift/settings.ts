@@ -5,6 +5,7 @@ import { canonical } from "../model/json.js";
 import type { ManifestTool } from "../model/manifest.js";
 import { type Change, valueChange } from "./change.js";
 import { listSome } from "./schemas/describe.js";
+import { sendsField } from "./sent-fields.js";
 
 export const RULES = {
   "approval-removed": { severity: "error", meaning: "A tool no longer requires approval." },
@@ -58,6 +59,15 @@ const listed =
     };
     return [...side(gained, now, was), ...side(lost, was, now)];
   };
+
+/** A credential also leaves the list when it is omitted or removed, and then it is still not sent. */
+const withholdingChanges: Comparison = (before, after, key) => {
+  const withheld = (before.withheld ?? []).filter((path) => after.withheld?.includes(path) || sendsField(after, path));
+  return listed(
+    ["withholding-changed", "its result now has, and withholds,"],
+    ["withholding-changed", "it no longer withholds"],
+  )({ ...before, withheld }, after, key);
+};
 
 function approvalChanges(before: ManifestTool): Change[] {
   if (before.requiresApproval) {
@@ -119,10 +129,7 @@ const COMPARISONS: Record<Exclude<Key, keyof TagTraits>, Comparison> & Partial<R
   resultLimit: changed("result-limit-changed"),
   exposes: changed("exposure-changed", "the list of exposed errors"),
   reveal: listed(["credential-revealed", "it now reveals"], ["withholding-changed", "it no longer reveals"]),
-  withheld: listed(
-    ["withholding-changed", "its result now has, and withholds,"],
-    ["withholding-changed", "it no longer withholds"],
-  ),
+  withheld: withholdingChanges,
   groups: listed(["group-added", "it is now in the group"], ["group-removed", "it is no longer in the group"]),
   examples: exampleChanges,
   schemas: refinementChanges,

@@ -90,3 +90,16 @@ test("among many tools in another order, only the changed one is named", () => {
   const after = tools.with(7, { ...tools[7], timeout: 1 }).toReversed();
   expect(compareTools(tools, after).map((one) => one.tool)).toEqual(["tool7"]);
 });
+
+const account = object({ password: string });
+test.each([
+  ["password", account, true],
+  ["password", object({ id: number }), false],
+  ["password", object({ owner: account }), false],
+  ["users.password", object({ users: { type: "array", items: account } }), true],
+  ["**.password", { ...object({ owner: { $ref: "#/$defs/A" } }), $defs: { A: account } }, true],
+  ["**.password", object({ id: number }), false],
+])("%s is no longer withheld only if it is now sent: %j", (path, outputSchema, isSent) => {
+  const messages = compare({ outputSchema, withheld: [path] }, { outputSchema }).map(({ message }) => message);
+  expect(messages).toEqual(isSent ? [expect.stringContaining("no longer withholds")] : []);
+});
