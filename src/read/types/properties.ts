@@ -1,16 +1,29 @@
 // Which properties of an object are data, and what their comments say.
 import { ts } from "ts-morph";
 import { finding, type Place } from "../../diagnostics/finding.js";
+import { constantJson } from "../arguments/constants.js";
 import type { Docs } from "../comments/docs.js";
 import { annotationOf, has, intersected, isAbsent, unionMembers } from "../compiler.js";
 import { docsAt, kindsOf } from "./alternatives.js";
 import { INJECT, isBrand, isFunction, type Obstacle } from "./kinds.js";
 import { about, named, type Session, type Spot } from "./session.js";
 import { fits } from "./tags/constraints.js";
-import { docsFromDecorators } from "./tags/decorators.js";
+import { docsFromDecorators, hasIsOptional } from "./tags/decorators.js";
+import { docsFromInitializer, initializerOf } from "./tags/initializers.js";
+import { exclusionOf, reportTransforms } from "./tags/transformer.js";
 import { originsOf } from "./trace/origins.js";
 import { type Property, propertiesOf } from "./trace/parts.js";
-import type { Member } from "./trace/traced.js";
+import type { Member, Note } from "./trace/traced.js";
+
+interface DataProperty extends Property {
+  /** The type of its object. It is set only where a class declares the property, as nothing else has decorators. */
+  owner?: ts.Type;
+}
+
+const isInClass = ({ declaration }: Note) => ts.isClassLike(declaration.parent) || ts.isParameter(declaration);
+
+const declarationsOf = ({ inherited, notes }: Property) =>
+  [...inherited, ...notes].map(({ declaration }) => declaration);
 
 function isPrivate({ valueDeclaration }: ts.Symbol): boolean {
   if (!valueDeclaration) return false;
@@ -47,8 +60,10 @@ export function obstacleIn({ reader, direction }: Session, type: ts.Type): Obsta
   return hasMethods ? { is: "an object with methods", next } : undefined;
 }
 
-export function dataProperties({ reader }: Session, member: Member): Property[] {
-  return propertiesOf(reader, member).filter(({ symbol }) => !isBrand(reader, symbol) && !isPrivate(symbol));
+export function dataProperties({ reader }: Session, member: Member): DataProperty[] {
+  return propertiesOf(reader, member)
+    .filter(({ symbol }) => !isBrand(reader, symbol) && !isPrivate(symbol))
+    .map((one) => (one.notes.some(isInClass) || one.inherited.some(isInClass) ? { ...one, owner: member.type } : one));
 }
 
 /** A function that the user's own type declares as a field. A method is not meant as data. */
@@ -58,14 +73,22 @@ export function holdsFunction({ reader }: Session, { notes, value }: Property): 
   return isFunction(reader, reader.checker.getNonNullableType(value.type));
 }
 
+/** `@IsOptional()` frees a call from sending a required property only if a default gives the function its value. */
+function isFilledIn(session: Session, property: DataProperty): boolean {
+  const initializer = property.owner && initializerOf(property.owner, property.symbol);
+  if (!initializer || !declarationsOf(property).some((one) => hasIsOptional(session, one))) return false;
+  return constantJson(initializer, session.reader) !== undefined;
+}
+
 /** JSON has no `undefined`, so a property that may hold it may be absent. */
-export function isOptional({ direction }: Session, { symbol, value }: Property): boolean {
+export function isOptional(session: Session, property: DataProperty): boolean {
+  const { direction } = session;
+  const { symbol, value } = property;
   if (isMarkedOptional(symbol) || unionMembers(value.type).some(isAbsent)) return true;
+  if (direction === "input") return isFilledIn(session, property);
   // Mongoose's types give every subdocument a version key, which only a whole document has.
-  if (direction === "output" && symbol.name === "__v") return true;
-  return (
-    direction === "output" && (has(value.type, ts.TypeFlags.Any | ts.TypeFlags.Unknown) || isClassAccessor(symbol))
-  );
+  if (symbol.name === "__v") return true;
+  return has(value.type, ts.TypeFlags.Any | ts.TypeFlags.Unknown) || isClassAccessor(symbol);
 }
 
 export function spotOf({ reader }: Session, { name, notes }: Property, owner: Spot): Spot {
@@ -91,17 +114,33 @@ export function reportReserved(session: Session, { name }: Property, spot: Spot)
 /** An origin is a guess, so only the tags that keep a property from the model are taken from it. */
 function guardsFromOrigins(session: Session, symbol: ts.Symbol): Docs[] {
   return originsOf(session.reader, symbol).flatMap((origin) => {
-    const { hidden, injected } = docsAt(session, origin) ?? {};
+    const { hidden = exclusionOf(session, undefined, symbol.name, [origin]), injected } = docsAt(session, origin) ?? {};
     return hidden || injected
       ? { ...(hidden && { hidden }), ...(injected && { injected }), constraints: [], lenient: false }
       : [];
   });
 }
 
-export function commentsOn(session: Session, { symbol, notes, inherited, value, replaced }: Property): Docs[] {
+/** What a property's comments say, and what its class's decorators and initializers do, weakest first. */
+export function commentsOn(session: Session, property: DataProperty): Docs[] {
+  const docs = writtenOn(session, property);
+  const { owner, symbol, name } = property;
+  if (!owner) return docs;
+  const declarations = declarationsOf(property);
+  const hidden = exclusionOf(session, owner, name, declarations);
+  if (hidden) docs.push({ hidden, constraints: [], lenient: false });
+  if (session.direction === "output") return docs;
+  const isHidden = docs.some((one) => one.hidden);
+  if (!isHidden) reportTransforms(session, name, declarations);
+  const initializer = initializerOf(owner, symbol);
+  if (!initializer || !(isHidden || isOptional(session, property))) return docs;
+  return [...docs, ...docsFromInitializer(session, name, initializer, docs)];
+}
+
+function writtenOn(session: Session, { symbol, notes, inherited, value, replaced }: Property): Docs[] {
   if (notes.length + inherited.length === 0) return guardsFromOrigins(session, symbol);
   const said = [...inherited, ...notes].flatMap(({ declaration, type }) =>
-    [...docsFromDecorators(session, declaration), docsAt(session, declaration)].map((docs) => ({ docs, type })),
+    [...docsFromDecorators(session, declaration, value), docsAt(session, declaration)].map((docs) => ({ docs, type })),
   );
   return said.flatMap(({ docs, type }): Docs[] => {
     if (!docs) return [];

@@ -1,13 +1,19 @@
-// What the decorators of class-validator and class-transformer say about a property, as if its comment said it.
+// What the decorators of class-validator say about a property, as if its comment said it.
 import { ts } from "ts-morph";
 import { finding } from "../../../diagnostics/finding.js";
 import type { ConstraintTag, Docs } from "../../comments/docs.js";
 import { readPattern } from "../../comments/pattern.js";
-import { has, unionMembers } from "../../compiler.js";
+import { has, typeArgumentsOf, unionMembers } from "../../compiler.js";
 import { isErrorType } from "../../internals.js";
+import { docsAt, presentMembers } from "../alternatives.js";
+import { escapePattern } from "../patterns.js";
 import type { Session } from "../session.js";
+import { elementsOf } from "../trace/parts.js";
+import type { Traced } from "../trace/traced.js";
+import { decoratorsOn, isTrue, optionsIn } from "./decorator-calls.js";
 
 type Keyword = ConstraintTag["keyword"];
+type Rule = [Keyword, ConstraintTag["value"]];
 
 /** The keyword that each of its arguments gives a value to. */
 const BOUNDS: Record<string, Keyword[]> = {
@@ -21,12 +27,11 @@ const BOUNDS: Record<string, Keyword[]> = {
   ArrayMaxSize: ["maxItems"],
 };
 
-const FIXED: Record<string, [Keyword, ConstraintTag["value"]]> = {
+const FIXED: Record<string, Rule> = {
   IsInt: ["integer", true],
   IsPositive: ["exclusiveMinimum", 0],
   IsNegative: ["exclusiveMaximum", 0],
   IsEmail: ["format", "email"],
-  IsUUID: ["format", "uuid"],
   IsUrl: ["format", "url"],
   IsNotEmpty: ["minLength", 1],
   ArrayNotEmpty: ["minItems", 1],
@@ -34,84 +39,150 @@ const FIXED: Record<string, [Keyword, ConstraintTag["value"]]> = {
 };
 
 /** These ask for no more than the property's type does. */
-const SAID_BY_TYPE =
-  /^(?:Allow|IsArray|IsBoolean|IsDate|IsDefined|IsNumber|IsObject|IsOptional|IsString|ValidateNested)$/;
+const SAID_BY_TYPE = /^(?:Allow|IsArray|IsBoolean|IsDate|IsDefined|IsObject|IsOptional|IsString|ValidateNested)$/;
 
-/** The package that a decorator is imported from, and its name there. The package itself is never loaded. */
-function importOf(checker: ts.TypeChecker, callee: ts.Expression): { from: string; name: string } | undefined {
-  const member = ts.isPropertyAccessExpression(callee) ? callee : undefined;
-  const declaration = checker.getSymbolAtLocation(member?.expression ?? callee)?.declarations?.[0];
-  const from = ts.findAncestor(declaration, ts.isImportDeclaration)?.moduleSpecifier;
-  const name =
-    member?.name ??
-    (declaration && ts.isImportSpecifier(declaration) && (declaration.propertyName ?? declaration.name));
-  return from && name && ts.isStringLiteral(from) ? { from: from.text, name: name.text } : undefined;
+/** A day, with or without a time. `@format date-time` would refuse a day, and take a leap second or a small `t`. */
+const ISO_DATE = String.raw`^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])(T([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)?)?$`;
+
+/** Past this, JavaScript writes the smallest steps with an exponent, on which class-validator's count fails. */
+const MAX_DECIMAL_PLACES = 6;
+
+/** Whether an argument is an object of no other options than these, and those that only word a message. */
+function hasOnly(argument: ts.Expression, ...allowed: string[]): boolean {
+  const options = optionsIn(argument);
+  return !!options && [...options.keys()].every((key) => ["message", "context", ...allowed].includes(key));
 }
 
-/** Options such as `each` and `groups` change what is checked, or when. A `message` does not. */
-const isOnlyWording = (argument: ts.Expression, ...harmless: string[]) =>
-  ts.isObjectLiteralExpression(argument) &&
-  argument.properties.every(({ name }) => name && ["message", "context", ...harmless].includes(name.getText()));
+const isForEach = (argument: ts.Expression) => isTrue(optionsIn(argument)?.get("each"));
 
-/** The constraints that say what this call of a validator says, or undefined if none can. */
-function constraintsFor(checker: ts.TypeChecker, name: string, call: ts.CallExpression, type: ts.Type) {
-  const members = unionMembers(checker.getNonNullableType(type));
-  const given = call.arguments.filter((one) => !isOnlyWording(one));
-  if (SAID_BY_TYPE.test(name)) return given.every((one) => isOnlyWording(one, "each")) ? [] : undefined;
-  if (name === "IsEnum" || name === "IsIn") {
-    const allowed = given[0] && checker.getTypeAtLocation(given[0]);
-    const values =
-      allowed && (name === "IsEnum" ? allowed.getProperties().map((one) => checker.getTypeOfSymbol(one)) : []);
-    if (given[0] && ts.isArrayLiteralExpression(given[0]))
-      values?.push(...given[0].elements.map((one) => checker.getTypeAtLocation(one)));
-    else if (name === "IsIn") values?.push(allowed?.getNumberIndexType() ?? checker.getNeverType());
-    const isListed = (one: ts.Type) =>
-      has(one, ts.TypeFlags.Unit) && values?.some((value) => checker.isTypeAssignableTo(one, value));
-    const items = members.flatMap((one) =>
-      checker.isArrayType(one) ? unionMembers(one.getNumberIndexType() ?? one) : one,
-    );
-    return items.every(isListed) ? [] : undefined;
+/** The arguments that decide what is valid. An option such as `groups` stays among them, since it changes when. */
+function decisiveArguments(call: ts.CallExpression): ts.Expression[] {
+  const given = call.arguments.filter((one) => !(isForEach(one) ? hasOnly(one, "each") : hasOnly(one)));
+  return given.slice(0, given.findLastIndex((one) => one.getText() !== "undefined") + 1);
+}
+
+/** For `@IsEnum` and `@IsIn`, on a value whose type has these members. */
+function choiceRules(
+  checker: ts.TypeChecker,
+  name: string,
+  list: ts.Expression,
+  members: readonly ts.Type[],
+): Rule[] | undefined {
+  const type = checker.getTypeAtLocation(list);
+  let values: readonly ts.Type[] | undefined;
+  if (ts.isArrayLiteralExpression(list)) values = list.elements.map((one) => checker.getTypeAtLocation(one));
+  else if (name === "IsEnum") values = type.getProperties().map((one) => checker.getTypeOfSymbol(one));
+  else if (checker.isTupleType(type)) values = typeArgumentsOf(checker, type);
+  const allowed = values ?? [type.getNumberIndexType() ?? checker.getNeverType()];
+  const isListed = (one: ts.Type) =>
+    has(one, ts.TypeFlags.Unit) && allowed.some((value) => checker.isTypeAssignableTo(one, value));
+  if (members.every(isListed)) return [];
+  if (!members.every((one) => has(one, ts.TypeFlags.String))) return undefined;
+  if (!values?.length || !values.every((one) => one.isStringLiteral())) return undefined;
+  return [["pattern", `^(?:${values.map(({ value }) => escapePattern(value)).join("|")})$`]];
+}
+
+/** `@format uuid` alone takes any version and variant, and a `urn:uuid:` before them. */
+function uuidRules(checker: ts.TypeChecker, given: ts.Expression | undefined): Rule[] | undefined {
+  const type = given && checker.getTypeAtLocation(given);
+  const version = type ? type.isLiteral() && `${type.value}` : "all";
+  if (!version || !/^(?:[1-8]|all)$/.test(version)) return undefined;
+  return [
+    ["format", "uuid"],
+    ["pattern", `^.{8}-.{4}-${version === "all" ? "[1-8]" : version}.{3}-[89abAB]`],
+  ];
+}
+
+function numberRules(checker: ts.TypeChecker, given: ts.Expression | undefined): Rule[] | undefined {
+  if (given && !hasOnly(given, "maxDecimalPlaces", "allowNaN", "allowInfinity")) return undefined;
+  const option = optionsIn(given)?.get("maxDecimalPlaces");
+  if (!option) return [];
+  const places = checker.getTypeAtLocation(option);
+  if (!places.isNumberLiteral() || places.value > MAX_DECIMAL_PLACES) return undefined;
+  const step = Number(`1e-${places.value}`);
+  return step > 0 ? [["multipleOf", step]] : undefined;
+}
+
+/** The constraints that accept no value of these `members` that a validator refuses, or undefined if none can. */
+function rulesFor(
+  checker: ts.TypeChecker,
+  name: string,
+  given: ts.Expression[],
+  members: readonly ts.Type[],
+): Rule[] | undefined {
+  const [first] = given;
+  const isText = members.some((one) => has(one, ts.TypeFlags.StringLike));
+  if (SAID_BY_TYPE.test(name)) return given.every((one) => hasOnly(one, "each")) ? [] : undefined;
+  if (name === "IsEnum" || name === "IsIn") return first && choiceRules(checker, name, first, members);
+  if (name === "IsUUID") return given.length <= 1 ? uuidRules(checker, first) : undefined;
+  if (name === "IsNumber") return given.length <= 1 ? numberRules(checker, first) : undefined;
+  if (name === "IsDateString" || name === "IsISO8601") {
+    if (!given.every((one) => hasOnly(one, "strictSeparator"))) return undefined;
+    if (isText) return [["pattern", ISO_DATE]];
+    return members.every((one) => one.getSymbol()?.name === "Date") ? [] : undefined;
   }
   if (name === "Matches") {
-    const pattern = given.length === 1 && ts.isRegularExpressionLiteral(given[0] as ts.Node) && given[0]?.getText();
+    const pattern = given.length === 1 && first && ts.isRegularExpressionLiteral(first) && first.getText();
     const source = pattern && /\/u?$/.test(pattern) && readPattern(pattern.replace(/^\/|\/u?$/g, ""));
-    return typeof source === "string" ? [["pattern", source] as const] : undefined;
+    return typeof source === "string" ? [["pattern", source]] : undefined;
   }
-  if (name === "IsNotEmpty" && !members.some((one) => has(one, ts.TypeFlags.StringLike)))
-    return given.length === 0 ? [] : undefined;
-  if (Object.hasOwn(FIXED, name)) return given.length === 0 ? [FIXED[name] as (typeof FIXED)[string]] : undefined;
+  if (name === "IsNotEmpty" && !isText) return given.length === 0 ? [] : undefined;
+  if (Object.hasOwn(FIXED, name)) return given.length === 0 ? [FIXED[name] as Rule] : undefined;
   const keywords = Object.hasOwn(BOUNDS, name) ? BOUNDS[name] : undefined;
   const limits = given.map((one) => checker.getTypeAtLocation(one));
   if (!keywords || limits.length > keywords.length || !limits.every((one) => one.isNumberLiteral())) return undefined;
-  return limits.map(({ value }, index) => [keywords[index] as Keyword, value] as const);
+  return limits.map(({ value }, index) => [keywords[index] as Keyword, value]);
 }
 
+/** A property's constraints cannot reach its items, so a validator of each item must be repeated on their alias. */
+function itemsHave(session: Session, list: Traced, rules: Rule[]): boolean {
+  const { reader } = session;
+  const present = (traced: Traced) =>
+    presentMembers(session, traced).filter(({ type }) => !has(type, ts.TypeFlags.Null));
+  const lists = present(list);
+  if (!lists.every(({ type }) => reader.checker.isArrayType(type))) return false;
+  const items = lists.flatMap((one) => elementsOf(reader, one)).flatMap(present);
+  return items.every(({ notes }) => {
+    const tags = notes.flatMap(({ declaration }) => docsAt(session, declaration)?.constraints ?? []);
+    return rules.every(([keyword, value]) => tags.some((tag) => tag.keyword === keyword && tag.value === value));
+  });
+}
+
+/** `ofItems` are the constraints that each item lacks. */
+function nextStep(name: string, ofItems: Rule[] | undefined): string {
+  if (name === "IsEnum" || name === "IsIn") return "Make its type a union of the listed values, or of some of them.";
+  const tags = ofItems?.map(([keyword, value]) => (value === true ? `@${keyword}` : `@${keyword} ${value}`));
+  return tags
+    ? `Keep the decorator, and make it an array of a type alias that has the comment \`/** ${tags.join(" ")} */\`.`
+    : 'Give the tool a type that replaces the property, such as `Omit<Dto, "key"> & { key: string }`, and check it with tags or in the function.';
+}
+
+export const hasIsOptional = ({ reader }: Session, declaration: ts.Node): boolean =>
+  decoratorsOn(reader.checker, declaration, "class-validator").some(({ name }) => name === "IsOptional");
+
 /** A validator that no constraint can stand for is an error in an argument, as the call would go unchecked. */
-export function docsFromDecorators({ reader, direction }: Session, declaration: ts.Node): Docs[] {
+export function docsFromDecorators(session: Session, declaration: ts.Node, value: Traced): Docs[] {
+  const { reader, direction } = session;
   const { checker } = reader;
-  const decorators = ts.canHaveDecorators(declaration) ? ts.getDecorators(declaration) : undefined;
-  return (decorators ?? []).flatMap(({ expression: call }): Docs[] => {
-    const imported = ts.isCallExpression(call) && importOf(checker, call.expression);
-    if (!imported) return [];
-    const { from, name } = imported;
+  if (direction === "output") return [];
+  return decoratorsOn(checker, declaration, "class-validator").flatMap(({ name, call }): Docs[] => {
     const place = reader.placeOf(call.parent);
-    if (direction === "output") {
-      const isExcluded =
-        from === "class-transformer" && name === "Exclude" && !/toClassOnly:\s*true/.test(call.getText());
-      return isExcluded ? [{ constraints: [], lenient: false, hidden: place }] : [];
+    const members = unionMembers(checker.getNonNullableType(checker.getTypeAtLocation(declaration)));
+    // On anything but a collection, `each` judges the value itself.
+    const isOfItems = call.arguments.some(isForEach) && members.some((one) => has(one, ts.TypeFlags.Object));
+    const itemsOf = (one: ts.Type) => (checker.isArrayType(one) ? unionMembers(one.getNumberIndexType() ?? one) : one);
+    const rules = rulesFor(checker, name, decisiveArguments(call), isOfItems ? members.flatMap(itemsOf) : members);
+    if (rules && !isOfItems) {
+      const constraints = rules.map(([keyword, value]) => ({ keyword, value, place }) as ConstraintTag);
+      return [{ constraints, lenient: false }];
     }
-    if (from !== "class-validator") return [];
-    const found = constraintsFor(checker, name, call, checker.getTypeAtLocation(declaration));
-    if (found) {
-      return [
-        { constraints: found.map(([keyword, value]) => ({ keyword, value, place }) as ConstraintTag), lenient: false },
-      ];
-    }
+    if (rules && (rules.length === 0 || itemsHave(session, value, rules))) return [];
     // An imported constant is loaded only once something reports that it is missing.
-    const isUnresolved = call.arguments.some((one) => isErrorType(checker.getTypeAtLocation(one)));
+    const isMissing = (node: ts.Node): boolean =>
+      (ts.isIdentifier(node) && isErrorType(checker.getTypeAtLocation(node))) || !!ts.forEachChild(node, isMissing);
+    const code = call.arguments.some(isMissing) ? "unresolved-type" : "unsupported-type";
     const message = `@${call.getText()} cannot be written as a constraint, so a tool would run without this check.`;
-    const next = "Give the tool a parameter type without it, and say the same with tags or check it in the function.";
-    reader.report(finding(isUnresolved ? "unresolved-type" : "unsupported-type", { message, next, ...place }));
+    reader.report(finding(code, { message, next: nextStep(name, rules), ...place }));
     return [];
   });
 }

@@ -1,0 +1,78 @@
+// What the decorators of class-transformer say about a property: whether it is left out, or changed on its way in.
+import { ts } from "ts-morph";
+import { finding, type Place } from "../../../diagnostics/finding.js";
+import { intersected } from "../../compiler.js";
+import { madeFrom } from "../../internals.js";
+import type { Session } from "../session.js";
+import { decoratorsOn, isTrue, optionsIn } from "./decorator-calls.js";
+
+function callsOf({ reader }: Session, name: string, declarations: readonly ts.Node[]): ts.CallExpression[] {
+  const all = declarations.flatMap((one) => decoratorsOn(reader.checker, one, "class-transformer"));
+  return all.flatMap((one) => (one.name === name ? one.call : []));
+}
+
+/** Whether a decorator holds in the direction being read. With both of the options, it holds in both. */
+function holds({ direction }: Session, argument: ts.Expression | undefined): boolean {
+  const options = optionsIn(argument);
+  const [own, other] = direction === "output" ? ["toPlainOnly", "toClassOnly"] : ["toClassOnly", "toPlainOnly"];
+  return isTrue(options?.get(own)) || !isTrue(options?.get(other));
+}
+
+/** A tool belongs to no group. Options that cannot be read may name one. */
+function needsGroup({ arguments: [argument] }: ts.CallExpression): boolean {
+  const options = optionsIn(argument);
+  const groups = options?.get("groups");
+  return !options || (!!groups && !(ts.isArrayLiteralExpression(groups) && groups.elements.length === 0));
+}
+
+/** The classes that an object has this property from, nearest first: its own, its bases, and those it is mapped from. */
+function classesWith(owner: ts.Type | undefined, name: string, declarations: readonly ts.Node[]): ts.Node[] {
+  const types = new Set(owner && [owner]);
+  const classes: ts.Node[] = [];
+  for (const type of types) {
+    const symbol = type.getProperty(name);
+    if (!symbol) continue;
+    classes.push(...(type.getSymbol()?.declarations?.filter(ts.isClassLike) ?? []));
+    const bases = ((type as ts.TypeReference).target ?? type).getBaseTypes() ?? [];
+    for (const next of [...intersected(type), ...bases, ...madeFrom(symbol).types]) types.add(next);
+  }
+  const declaring = declarations.map((one) => (ts.isParameter(one) ? one.parent : one).parent).filter(ts.isClassLike);
+  return [...classes, ...declaring.reverse()];
+}
+
+/**
+ * Where the decorator stands that leaves a property out, if one does. `declarations` are its own and those in its bases,
+ * farthest first. An `@Exclude()` on a class also holds for what a subclass inherits from it, which is stricter than
+ * class-transformer, so that extending a view cannot reveal what the view hides.
+ */
+export function exclusionOf(
+  session: Session,
+  owner: ts.Type | undefined,
+  name: string,
+  declarations: readonly ts.Node[],
+): Place | undefined {
+  const exposes = callsOf(session, "Expose", declarations);
+  function byClass(): ts.CallExpression | undefined {
+    if (exposes.some((call) => holds(session, call.arguments[0]))) return undefined;
+    for (const one of classesWith(owner, name, declarations)) {
+      if (callsOf(session, "Expose", [one]).length > 0) return undefined;
+      const [exclude] = callsOf(session, "Exclude", [one]);
+      if (exclude) return exclude;
+    }
+    return undefined;
+  }
+  const cause =
+    callsOf(session, "Exclude", declarations).find((call) => holds(session, call.arguments[0])) ??
+    exposes.slice(-1).find(needsGroup) ??
+    byClass();
+  return cause && session.reader.placeOf(cause.parent);
+}
+
+export function reportTransforms(session: Session, name: string, declarations: readonly ts.Node[]): void {
+  for (const call of callsOf(session, "Transform", declarations)) {
+    if (!holds(session, call.arguments[1])) continue;
+    const message = `The @Transform of \`${name}\` is not run, so the function gets the value as the model sent it.`;
+    const next = "If the function relies on it, do the same there, or call `plainToInstance` on the argument.";
+    session.reader.report(finding("type-left-out", { message, next, ...session.reader.placeOf(call.parent) }));
+  }
+}
