@@ -75,6 +75,21 @@ describe("a class as an argument", () => {
   });
 });
 
+describe("a @Transform in a result", () => {
+  const types =
+    "class T { @Transform(String) a = 1; @Transform(String, { toPlainOnly: true }) b = 1; @Transform(String, { toClassOnly: true }) c = 1 }";
+  const masked = readRows([[types]], giving);
+
+  test("is reported, and one that is only for results hides its property", () => {
+    const { tool: found, findings } = masked(types);
+    expect(Object.keys(found.output.properties)).toEqual(["a", "c"]);
+    expect(findings.map(({ message }) => message)).toEqual([
+      expect.stringMatching(/`a`.*sent as it is/),
+      expect.stringMatching(/`b`.*not sent/),
+    ]);
+  });
+});
+
 describe("class-validator", () => {
   const uuid = (version, variant = "a") => `123e4567-e89b-${version}2d3-${variant}456-426614174000`;
   const rows = [

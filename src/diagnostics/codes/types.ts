@@ -10,7 +10,8 @@ export const TYPE_CODES = {
   "type-too-large": { severity: "error", meaning: "A type expands without end, or is past a limit on size." },
   "type-left-out": {
     severity: "warning",
-    meaning: "An optional property or a union member cannot be carried by JSON, so the model is not offered it.",
+    meaning:
+      "A part of a type cannot be carried over: an optional property or a union member that JSON cannot hold, or a class's computed initializer or `@Transform`.",
   },
   "result-not-described": {
     severity: "warning",

@@ -127,13 +127,14 @@ export function commentsOn(session: Session, property: DataProperty): Docs[] {
   const { owner, symbol, name } = property;
   if (!owner) return docs;
   const declarations = declarationsOf(property);
-  const hidden = exclusionOf(session, owner, name, declarations);
+  const isTagged = docs.some((one) => one.hidden);
+  const hidden = isTagged
+    ? undefined
+    : (exclusionOf(session, owner, name, declarations) ?? reportTransforms(session, name, declarations));
   if (hidden) docs.push({ hidden, constraints: [], lenient: false });
   if (session.direction === "output") return docs;
-  const isHidden = docs.some((one) => one.hidden);
-  if (!isHidden) reportTransforms(session, name, declarations);
   const initializer = initializerOf(owner, symbol);
-  if (!initializer || !(isHidden || isOptional(session, property))) return docs;
+  if (!initializer || !(isTagged || hidden || isOptional(session, property))) return docs;
   return [...docs, ...docsFromInitializer(session, name, initializer, docs)];
 }
 

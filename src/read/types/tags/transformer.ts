@@ -1,4 +1,4 @@
-// What the decorators of class-transformer say about a property: whether it is left out, or changed on its way in.
+// What the decorators of class-transformer say about a property: whether it is left out, or changed on its way.
 import { ts } from "ts-morph";
 import { finding, type Place } from "../../../diagnostics/finding.js";
 import { intersected } from "../../compiler.js";
@@ -68,11 +68,38 @@ export function exclusionOf(
   return cause && session.reader.placeOf(cause.parent);
 }
 
-export function reportTransforms(session: Session, name: string, declarations: readonly ts.Node[]): void {
-  for (const call of callsOf(session, "Transform", declarations)) {
-    if (!holds(session, call.arguments[1])) continue;
-    const message = `The @Transform of \`${name}\` is not run, so the function gets the value as the model sent it.`;
-    const next = "If the function relies on it, do the same there, or call `plainToInstance` on the argument.";
-    session.reader.report(finding("type-left-out", { message, next, ...session.reader.placeOf(call.parent) }));
+const UNTRANSFORMED = {
+  input: [
+    "the function gets the value as the model sent it",
+    "If the function relies on it, do the same there, or call `plainToInstance` on the argument.",
+  ],
+  output: [
+    "the value is sent as it is",
+    "If it masks the value, add `toPlainOnly: true`. Otherwise add `toClassOnly: true`.",
+  ],
+  hidden: [
+    "the value, which it may mask, is not sent",
+    "To send it, return a plain object that holds the value as the model may see it.",
+  ],
+} as const;
+
+/** Reports each `@Transform` that would have run. Gives the place of one that is only for results, and so may be a mask. */
+export function reportTransforms(session: Session, name: string, declarations: readonly ts.Node[]): Place | undefined {
+  const { direction, reader } = session;
+  let mask: Place | undefined;
+  for (const {
+    arguments: [, options],
+    parent,
+  } of callsOf(session, "Transform", declarations)) {
+    if (!holds(session, options)) continue;
+    const [place, mayMask] = [
+      reader.placeOf(parent),
+      direction === "output" && isTrue(optionsIn(options)?.get("toPlainOnly")),
+    ];
+    if (mayMask) mask = place;
+    const [effect, next] = UNTRANSFORMED[mayMask ? "hidden" : direction];
+    const message = `The @Transform of \`${name}\` is not run, so ${effect}.`;
+    reader.report(finding("type-left-out", { message, next, ...place }));
   }
+  return mask;
 }
