@@ -1,12 +1,15 @@
 // For an `McpServer` of `@modelcontextprotocol/sdk`, version 1. The `mcp` target serves version 2.
+import { ToolError } from "../runtime/calls/errors.js";
+import type { FormRequest } from "../runtime/mcp/context-types.js";
 import { sdkResultOf } from "../runtime/mcp/sdk-results.js";
-import type { PendingCall } from "../runtime/types/call.js";
+import type { PendingCall, ToolMessage } from "../runtime/types/call.js";
 import type { Signal } from "../runtime/types/platform.js";
 import type { Registry } from "../runtime/types/registry.js";
 import type { AnyTool } from "../runtime/types/tool.js";
 import { read, remember } from "../runtime/values.js";
 import type { AboutTarget } from "./about/target.js";
 import { executeWithin } from "./frameworks/execute.js";
+import { jsonBytes, MAX_REPLY_BYTES, mediaBlocks, textBlock } from "./mcp/content.js";
 import { ANSWER_SECONDS, approvalForm, type FormCapabilities, showsForms } from "./mcp/forms.js";
 import { listableOf, listing, promisedOutput } from "./mcp/listing.js";
 import { ranWithProblem, TYPE_MISMATCH } from "./mcp/problems.js";
@@ -108,12 +111,33 @@ async function contextFor<Needs>(server: SdkServer, { context }: OptionsV1<Needs
   }
 }
 
+const canAsk = (server: SdkServer): server is SdkServer & Required<Pick<SdkServer, "elicitInput">> =>
+  !!server.elicitInput && showsForms(server.getClientCapabilities() ?? {});
+
+/** The filled form, or `undefined` if the user declined or closed it. */
+async function askUser(
+  server: SdkServer,
+  { message, requestedSchema }: Pick<FormRequest, "message" | "requestedSchema">,
+  extra: RequestV1,
+): Promise<unknown> {
+  if (!canAsk(server))
+    throw new ToolError("This tool must ask the user a question, and the client cannot show a form.");
+  const waiting = { timeout: ANSWER_SECONDS * 1000, signal: extra.signal, relatedRequestId: extra.requestId };
+  const { action, content } = await server.elicitInput({ message, requestedSchema }, waiting);
+  return action === "accept" ? (content ?? {}) : undefined;
+}
+
 /** What the user says about running a call. A client that cannot ask has said no. */
 async function isApprovedByUser(server: SdkServer, call: PendingCall, extra: RequestV1): Promise<boolean> {
-  if (!server.elicitInput || !showsForms(server.getClientCapabilities() ?? {})) return false;
-  const waiting = { timeout: ANSWER_SECONDS * 1000, signal: extra.signal, relatedRequestId: extra.requestId };
-  const { action, content } = await server.elicitInput(approvalForm(call), waiting);
-  return action === "accept" && read(content, "approve") === true;
+  return canAsk(server) && read(await askUser(server, approvalForm(call), extra), "approve") === true;
+}
+
+async function resultFor(message: ToolMessage, tool: AnyTool): Promise<CallResult> {
+  const content = [textBlock(message.content)];
+  if (message.status === "error") return { content, isError: true };
+  const result = { content, ...(hasStructure(tool) && { structuredContent: message.data }) };
+  if (message.attachments) content.push(...(await mediaBlocks(message, MAX_REPLY_BYTES - jsonBytes(result))));
+  return result;
 }
 
 async function answer<Needs>(
@@ -129,7 +153,11 @@ async function answer<Needs>(
     registry,
     { name: tool.name, args },
     {
-      supplied: { extra, authInfo: extra.authInfo },
+      supplied: {
+        extra,
+        authInfo: extra.authInfo,
+        elicit: (form: FormRequest) => askUser(server as SdkServer, form, extra),
+      },
       given: await contextFor(server as SdkServer, options, extra),
       signal: extra.signal,
       approve: (call) => isApprovedByUser(server as SdkServer, call, extra),
@@ -138,11 +166,7 @@ async function answer<Needs>(
     },
   ).finally(reporter?.end);
   if (asksForUrl(message.error?.cause)) throw message.error?.cause;
-  const content = [{ type: "text", text: message.content }];
-  const isError = message.status === "error";
-  const result: CallResult =
-    (sdkResultOf(message) as CallResult | undefined) ??
-    (isError ? { content, isError } : { content, ...(hasStructure(tool) && { structuredContent: message.data }) });
+  const result = (sdkResultOf(message) as CallResult | undefined) ?? (await resultFor(message, tool));
   const isSendable = result.isError || !hasStructure(tool) || keepsPromise(server, tool, result);
   return isSendable ? result : ranWithProblem(message, TYPE_MISMATCH, result.content);
 }

@@ -1,21 +1,26 @@
 // A result's Blobs as content blocks, within the size that a client takes.
-import type { BlobResourceContents, ContentBlock, TextResourceContents } from "@modelcontextprotocol/server";
 import type { ToolMessage } from "../../runtime/types/call.js";
 import { attach, IMAGE_TYPES, type Media } from "../providers/media.js";
 
 declare const TextDecoder: new (label: string, options: { fatal: true }) => { decode(bytes: Uint8Array): string };
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
-export const textBlock = (text: string): ContentBlock => ({ type: "text", text });
+// Both versions of the SDK take these, and a project may have only one, so they name nothing of either.
+type ResourceBody = { uri: string; mimeType: string } & ({ text: string } | { blob: string });
+type ReplyBlock =
+  | { type: "text"; text: string }
+  | { type: "image" | "audio"; mimeType: string; data: string; _meta?: { name: string } }
+  | { type: "resource"; resource: ResourceBody };
+
+/** The official clients end a stdio session at a message of 10 MiB, so this is a little less. */
+export const MAX_REPLY_BYTES = 10_000_000;
+
+export const textBlock = (text: string): ReplyBlock => ({ type: "text", text });
 
 export const jsonBytes = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length;
 
 /** Bytes as text where their type says so and they are UTF-8, since clients show a model no `blob`. */
-export function resourceContents(
-  uri: string,
-  mimeType: string,
-  media: Pick<Media, "bytes" | "data">,
-): TextResourceContents | BlobResourceContents {
+export function resourceContents(uri: string, mimeType: string, media: Pick<Media, "bytes" | "data">): ResourceBody {
   try {
     const isText = /^text\/|[/+](?:json|xml|yaml)\b/.test(mimeType);
     if (isText) return { uri, mimeType, text: new TextDecoder("utf-8", { fatal: true }).decode(media.bytes) };
@@ -25,7 +30,7 @@ export function resourceContents(
   return { uri, mimeType, blob: media.data };
 }
 
-function mediaBlock(media: Media, { content }: ToolMessage): ContentBlock {
+function mediaBlock(media: Media, { content }: ToolMessage): ReplyBlock {
   const { mediaType: mimeType, name, filename } = media;
   // Clients hand an image to their model's API, which refuses the whole request over any other type, such as SVG.
   const type = IMAGE_TYPES.some((one) => one === mimeType) ? "image" : mimeType.startsWith("audio/") && "audio";
@@ -40,7 +45,7 @@ function mediaBlock(media: Media, { content }: ToolMessage): ContentBlock {
 }
 
 /** The blocks for those of a message's Blobs that fit in `room` bytes of a reply, and a line about any others. */
-export async function mediaBlocks(message: ToolMessage, room: number): Promise<ContentBlock[]> {
+export async function mediaBlocks(message: ToolMessage, room: number): Promise<ReplyBlock[]> {
   const blobs = message.attachments?.filter(({ size }) => size > 0) ?? [];
   if (blobs.length === 0) return [];
   // Base64 takes four bytes for three, and each block has its keys and its name.

@@ -11,6 +11,7 @@ import type { ResourcesAndPrompts } from "../../runtime/mcp/resources-and-prompt
 import type { Registry } from "../../runtime/types/registry.js";
 import type { AnyTool } from "../../runtime/types/tool.js";
 import { show } from "../../runtime/words.js";
+import { MAX_REPLY_BYTES } from "./content.js";
 import { type StateCodec, stateCodec } from "./state.js";
 
 /** The SDK's request, with what the token check found at hand. */
@@ -64,7 +65,7 @@ async function prepare<Value>(
 }
 
 export function startService(source: RegistrySource, options: ServiceOptions, notify: McpNotifier): Service {
-  const { context, stateKey, pageSize = Infinity, maxReplyBytes = 10_000_000 } = options;
+  const { context, stateKey, pageSize = Infinity, maxReplyBytes = MAX_REPLY_BYTES } = options;
   for (const [name, amount] of Object.entries({ pageSize, maxReplyBytes })) {
     if (!(amount >= 1 && amount === Math.floor(amount))) {
       throw new RangeError(`The option ${name} must be a whole number that is at least 1, got ${show(amount)}.`);
