@@ -12,6 +12,7 @@ import { CannotRun } from "../diagnostics/cannot-run.js";
 import { INDEX_FILE, RUNTIME_FILE, WRAPPERS_FOLDER, wrapperNames } from "../emit/names.js";
 import { absolutePath, withSlashes } from "../files/paths.js";
 import { type ByKind, ofEveryKind, type Tool } from "../model/tool.js";
+import { importCycles } from "./import-cycles.js";
 import { locationPlugin, type Precompile } from "./location-plugin.js";
 import { type Packages, type ResolveSettings, resolvePlugin } from "./resolve-plugin.js";
 
@@ -174,7 +175,8 @@ export async function compile(sources: ServedSources, linking: Linking): Promise
       ],
       ...linking.options,
     });
-    return { code: outputFiles[0]?.text ?? "", metafile };
+    const problems = await importCycles(metafile, realpathSync(root), resolve(root, sources.config.out), sources.files);
+    return problems.length > 0 ? { problems } : { code: outputFiles[0]?.text ?? "", metafile };
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
+import { BREAK_THE_CYCLE } from "../../diagnostics/import-cycle.js";
 import { isInside, relativePath, withSlashes } from "../../files/paths.js";
 
 /** Absolute folders: the project's root, which places are shown relative to, and its output. */
@@ -19,11 +20,17 @@ function placeOf(stack: string, { root, out }: Folders): string | undefined {
   return undefined;
 }
 
+/** For a cycle that `import-cycles.ts` could not be sure of. The runtime knows only that a tool is missing. */
+const cycleHint = ({ message }: Error): string =>
+  message.startsWith("A registry was given nothing")
+    ? `\nIf it was given a generated tool, the cause is an import cycle: the output imports the module that uses it. ${BREAK_THE_CYCLE}`
+    : "";
+
 /** What the user's code threw, where and why, with no stack trace. A bundle has no source files, so there the place is a function. */
 export function describeFailure(thrown: unknown, folders?: Folders): string {
   if (!(thrown instanceof Error)) return typeof thrown === "string" ? thrown : inspect(thrown, { depth: 0 });
   const { stack = "" } = thrown;
   const place = folders ? placeOf(stack, folders) : /^\s+at (?:async )?([\w$.]{3,}) \(/m.exec(stack)?.[1];
   const cause = thrown.cause instanceof Error ? `, caused by ${thrown.cause}` : "";
-  return `${thrown}${cause}${place ? ` (${place})` : ""}`;
+  return `${thrown}${cause}${place ? ` (${place})` : ""}${cycleHint(thrown)}`;
 }

@@ -4,6 +4,7 @@ import type { Registry } from "../../../templates/runtime/types/registry.js";
 import type { AnyTool } from "../../../templates/runtime/types/tool.js";
 import { read } from "../../../templates/runtime/values.js";
 import type { bindTools } from "../../../templates/targets/mcp.js";
+import { IN_PLACE_OF_EXTRA } from "../../diagnostics/sdk-extra.js";
 import { type ContextModule, readContextModule } from "./context-module.js";
 import { type Describe, logLine } from "./process.js";
 
@@ -39,13 +40,18 @@ export const entriesIn = ({ tools, resources = [], prompts = [] }: ServedProgram
 export const hasValueAt = (values: object, path: string): boolean =>
   path.split(".").reduce<unknown>(read, values) !== undefined;
 
+/** A migrated handler's `extra` belongs to one request of another SDK, so no context module has it. */
+const adviceFor = (path: string): string =>
+  path.split(".")[0] === "extra"
+    ? `Only the mcp-v1 target supplies the MCP SDK's \`extra\`, so ${IN_PLACE_OF_EXTRA}.`
+    : "Supply it with --context <module>.";
+
 /** Says so if the tool needs a value that the context lacks. */
 export function isSupplied(tool: AnyTool, values: object, consequence: string): boolean {
   const missing = tool.needs.filter((path) => !hasValueAt(values, path));
   if (missing.length > 0) {
-    logLine(
-      `${tool.name} ${consequence}: the context has no ${missing.join(", ")}. Supply it with --context <module>.`,
-    );
+    const advice = [...new Set(missing.map(adviceFor))].join(" ");
+    logLine(`${tool.name} ${consequence}: the context has no ${missing.join(", ")}. ${advice}`);
   }
   return missing.length === 0;
 }
