@@ -6,6 +6,7 @@ import { type Finding, finding, type Place } from "../diagnostics/finding.js";
 import { importPath } from "../emit/imports.js";
 import { WRAPPERS_FOLDER, wrapperNames } from "../emit/names.js";
 import { relativePath } from "../files/paths.js";
+import { type FunctionUses, refuseConditional } from "./conditions.js";
 import type { Inlined } from "./constants.js";
 import { asFunction, type Converted } from "./convert.js";
 import type { Corrections } from "./corrections.js";
@@ -27,7 +28,8 @@ export interface AttemptOptions extends OutputLocation {
   sees(path: string): boolean;
 }
 
-export interface MigratedTool extends Pick<Converted, "functionName" | "declared" | "isPlain" | "hasPlainPart"> {
+export interface MigratedTool
+  extends Pick<Converted, "functionName" | "declared" | "isPlain" | "hasPlainPart" | "takesExtra"> {
   /** It is the same in every attempt. */
   key: string;
   name: string;
@@ -60,6 +62,7 @@ interface FilePlan {
 interface Progress {
   corrections: Corrections;
   functionNames: Set<string>;
+  functionUses: FunctionUses;
   left: LeftAlone[];
   findings: Finding[];
 }
@@ -80,6 +83,7 @@ function planFile(source: SourceFile, options: AttemptOptions, progress: Progres
       if (!/\.[cm]?tsx?$/.test(source.getFilePath())) {
         throw new NotConvertible(call, "its file is JavaScript", "Rename the file to .ts, and run this again.");
       }
+      if (definition.server) refuseConditional(call, definition.server, progress.functionUses);
       const key = `${source.getFilePath()}:${call.getStart()}`;
       const { reason, ...adjustments } = progress.corrections.tools.get(key) ?? {};
       if (reason) throw new NotConvertible(call, reason.message, reason.next ?? BY_HAND);
@@ -132,7 +136,8 @@ function planSplit(plan: FilePlan, options: AttemptOptions, { corrections, findi
     for (const { key } of tools) corrections.tools.set(key, { reason });
   } else if (isActive) {
     const message = `The functions stay in this file, because ${outcome}. Whatever imports them also runs the file, and must import it before the output.`;
-    const next = "To use them with `toolcast serve`, `call` or the output's index, move them to a module of their own.";
+    const next =
+      "To use them with `toolcast serve`, `bundle`, `call` or the output's index, move them to a module of their own.";
     const file = relativePath(options.root, source.getFilePath());
     findings.push(finding("migrated-in-place", { message, next, file, line: 1, column: 1 }));
   }
@@ -165,7 +170,7 @@ function finishFile(
 }
 
 export function attempt(sources: SourceFile[], options: AttemptOptions, corrections: Corrections): Attempt {
-  const progress: Progress = { corrections, functionNames: new Set(), left: [], findings: [] };
+  const progress: Progress = { corrections, functionNames: new Set(), functionUses: new Map(), left: [], findings: [] };
   // An edit has the compiler start again, so each step that asks it is made for all files before the edits that follow.
   const plans = sources.flatMap((source) => planFile(source, options, progress) ?? []);
   for (const { source, edits } of plans) applyEdits(source, edits);

@@ -35,6 +35,8 @@ export interface Converted extends Pick<Captures, "bound" | "shared"> {
   hasPlainPart: boolean;
   /** Whether unknown keys are refused. */
   isStrict: boolean;
+  /** Whether the function takes the `extra` of version 1 of the MCP SDK. */
+  takesExtra: boolean;
   inlined: Inlined;
 }
 
@@ -181,6 +183,7 @@ export function asFunction(
     isPlain: inputType?.isPlain ?? true,
     hasPlainPart: types.some((one) => one.isPlain),
     isStrict,
+    takesExtra: shape.context.parameters.some(({ from }) => from === "extra"),
     bound: captures.bound,
     shared: captures.shared,
     inlined,

@@ -7,6 +7,7 @@ import { findSources, type Sources } from "../config/sources.js";
 import { loadTsconfigs } from "../config/tsconfig.js";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { type Finding, finding } from "../diagnostics/finding.js";
+import { IN_PLACE_OF_EXTRA } from "../diagnostics/sdk-extra.js";
 import { WRAPPERS_FOLDER } from "../emit/names.js";
 import { isGenerated } from "../files/generated.js";
 import { absolutePath } from "../files/paths.js";
@@ -63,6 +64,12 @@ function revealed(tools: MigratedTool[], corrections: Corrections): Finding[] {
       ? finding("migrated-credential", { message, next: "Delete that tag to withhold it.", tool: name, ...place })
       : [];
   });
+}
+
+function tiedToSdk({ takesExtra, name, place }: MigratedTool): Finding[] {
+  const message = `${name} takes the SDK's \`extra\`, which only the mcp-v1 target supplies. It works in your server, but \`serve\` and \`bundle\` leave it out.`;
+  const next = `To serve it with those, ${IN_PLACE_OF_EXTRA}.`;
+  return takesExtra ? [finding("migrated-extra", { message, next, tool: name, ...place })] : [];
 }
 
 function changesOf(files: MigratedFile[], originals: Map<string, string>): FileChange[] {
@@ -132,7 +139,7 @@ export async function planMigration(config: Config, searched: Config, isDryRun: 
     const output = code.map(([path, text]) => put(project, `${options.out}/${path}`, text));
     if (output.length > 0) verifyTypes(files, output, before, problems);
     if (!isOutdated && !problems.exist()) {
-      const all = inOrder([...findings, ...revealed(tools, corrections)]);
+      const all = inOrder([...findings, ...revealed(tools, corrections), ...tools.flatMap(tiedToSdk)]);
       return { config: wanted, changes: changesOf(files, originals), output: built.files, tools, findings: all };
     }
 

@@ -40,6 +40,7 @@ test("a dry run writes nothing, and a real one never writes over uncommitted wor
   const { stdout } = await project.cli(["migrate", "--dry-run"]);
   expect(stdout).toContain("+++ b/src/main.tools.ts");
   expect(stdout).toContain("Would migrate 1 tool");
+  expect(stdout).toContain("`toolcast serve` and `bundle` do not run its entry file");
   expect((await project.command(["migrate"], 2)).stderr).toContain("uncommitted changes in src/main.ts");
   expect(project.snapshot("src")).toEqual(sources);
 });
@@ -74,4 +75,8 @@ test("a helper that must be set up first keeps the functions in their file", asy
   expect(project.text("src/main.ts")).toMatch(/^#!\/usr\/bin\/env node\nimport/);
   await project.compile();
   expect((await run(process.execPath, ["dist/main.js"], { cwd: project.dir })).text).toBe("started\n");
+  for (const args of [["bundle"], ["call", "echo", "{}"]])
+    expect((await project.command(args, 1)).stderr).toMatch(
+      /src\/main.ts:\d+:\d+: .* import cycle\. Move the functions/,
+    );
 });

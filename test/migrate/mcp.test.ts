@@ -71,7 +71,23 @@ export function createServer(prefix: string, stock?: Map<string, number>): McpSe
   notes.register(server);
   notes.owner = "Ann";
   more(server);
+  if (stock) server.registerTool("guarded", { description: "Is under a condition." }, async () => text("off"));
+  if (stock) addRestock(server);
+  if (!stock) return server;
+  server.registerTool("late", { description: "Is after a return." }, async () => text("off"));
   return server;
+}
+
+function addRestock(server: McpServer): void {
+  server.registerTool("restock", { description: "Has a caller under a condition." }, async () => text("off"));
+}
+
+// A condition around the whole server switches no tool off.
+export function maybeServer(isWanted: boolean): McpServer | undefined {
+  if (!isWanted) return undefined;
+  const server = new McpServer({ name: "other", version: "1.0.0" });
+  server.registerTool("other", { description: "Is on every such server." }, async () => text("on"));
+  return isWanted ? createServer("") : server;
 }
 `;
 
@@ -163,17 +179,23 @@ async function observe(project, ClientClass, Transport, calls) {
   return { tools: Object.fromEntries(listed.map((tool) => [tool.name, tool])), answers: parsed, refusals, thrown };
 }
 
+const LEFT = ["dynamic", "switched", "guarded", "late", "restock"];
+const WITH_EXTRA = ["both", "rest", "described", "full"];
+
 test.each([
-  ["1", VERSION_1, Client, InMemoryTransport, [...CALLS, ...VERSION_1_CALLS], ["dynamic", "switched", "bare"]],
-  ["2", VERSION_2, Client2, Transport2, CALLS, ["dynamic", "switched"]],
-])("a server on version %s of the SDK", async (_, source, ClientClass, Transport, calls, left) => {
+  ["1", VERSION_1, Client, InMemoryTransport, [...CALLS, ...VERSION_1_CALLS], [...LEFT, "bare"], WITH_EXTRA],
+  ["2", VERSION_2, Client2, Transport2, CALLS, LEFT, []],
+])("a server on version %s of the SDK", async (_, source, ClientClass, Transport, calls, left, withExtra) => {
   const project = projectWith({ "src/server.ts": source });
   const before = await observe(project, ClientClass, Transport, calls);
   expect(before.refusals).toEqual([true, true, true, true]);
 
   const findings = await migrate(project);
   const migrated = project.text("src/server.ts");
-  expect(findings.flatMap(({ tool }) => tool ?? [])).toEqual(left);
+  const toolsOf = (found) => found.flatMap(({ tool }) => tool ?? []);
+  expect(toolsOf(findings.filter(({ code }) => code !== "migrated-extra"))).toEqual(left);
+  expect(toolsOf(findings.filter(({ code }) => code === "migrated-extra"))).toEqual(withExtra);
+  expect(findings.find(({ tool }) => tool === "late").message).toContain("only under a condition");
   await project.compile("--noEmit");
   expect(await observe(project, ClientClass, Transport, calls)).toEqual(before);
 

@@ -6,12 +6,18 @@ import { loadConfig } from "../../config/load.js";
 import { plainText } from "../../diagnostics/plain.js";
 import { type FileChange, readExactly, shown } from "../../init/changes.js";
 import { reportChanges } from "../../init/summary.js";
+import { isMcp } from "../../migrate/defining-calls.js";
 import { planMigration } from "../../migrate/plan.js";
 import { configChange, withOutputFolder } from "../../migrate/settings.js";
 import { writeMigration } from "../../migrate/write.js";
 import { recordedSelection } from "../../output/stored-manifest.js";
 import type { Flags } from "../options.js";
 import { printFindings, say } from "../report.js";
+
+/** It holds for every MCP server and asks for no change, so it is no finding. */
+const ENTRY_NOTE = `Your server starts as before. \`toolcast serve\` and \`bundle\` do not run its entry file, so its set-up, resources,
+prompts, name and instructions stay there. To bring them along, use @resource, @prompt, the config's "server" key
+and the context module.`;
 
 function showDiff(changes: FileChange[]): void {
   for (const { file, text, creates } of changes) {
@@ -54,5 +60,6 @@ export async function run({ paths, ...flags }: Flags & { dryRun?: boolean }): Pr
   if (tools.length === 0) say(`Nothing to migrate, so nothing was changed.${rest}`, flags.format);
   else if (flags.dryRun) say(`Would migrate ${done} Nothing was written.`, flags.format);
   else say(`Migrated ${done}\nThe output is in ${config.out}. To keep it current, run: toolcast init`, flags.format);
+  if (tools.some(({ framework }) => isMcp(framework))) say(ENTRY_NOTE, flags.format);
   return 0;
 }

@@ -6,6 +6,10 @@ export const MIGRATE_CODES = {
     meaning: "`migrate` cannot convert a definition safely, and left it as it is.",
   },
   "migrated-credential": { severity: "warning", meaning: "A migrated tool sends a credential, as it did before." },
+  "migrated-extra": {
+    severity: "info",
+    meaning: "A migrated tool takes the MCP SDK's `extra`, which only the `mcp-v1` target supplies.",
+  },
   "migrated-in-place": {
     severity: "info",
     meaning: "Migrated functions could not be moved out of a file that has side effects when it is imported.",
