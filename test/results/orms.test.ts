@@ -95,6 +95,18 @@ ${tool("export const save = (row: Copy<Row>) => row.name;")}`);
   expect([Object.keys(tools[0].input.properties), tools[0].injected]).toEqual([["name"], { userId: "userId" }]);
 });
 
+test("a method's tags say nothing of a property that is named after it", async () => {
+  const project = createProject(`class Service {
+  /** @requiresApproval
+   * @internal */
+  list(): void {}
+}
+type Flags<T> = { [Key in keyof T & string as \`\${Key}On\`]: boolean };
+${tool("export const enable = (flags: Flags<Service>) => flags.listOn;")}`);
+  const { tools } = await project.read();
+  expect(Object.keys(tools[0].input.properties)).toEqual(["listOn"]);
+});
+
 test("Mongoose's documents", async () => {
   const { data, findings } = await sentBy(`import { type Document, Mongoose, Schema } from "mongoose";
 

@@ -21,5 +21,10 @@ export function originsOf({ checker, isDependency, isBuiltIn }: Reader, property
     for (const one of [...properties, ...named(name, [...objects, ...objectsIn(tables)])]) found.add(one);
   }
   const isOwn = (file: ts.SourceFile) => !isDependency(file) && !isBuiltIn(file);
-  return [...found].flatMap(({ declarations = [] }) => declarations).filter((one) => isOwn(one.getSourceFile()));
+  // The tags of a method are about calling it.
+  const isData = (one: ts.Symbol) => checker.getTypeOfSymbol(one).getCallSignatures().length === 0;
+  return [...found]
+    .filter(isData)
+    .flatMap(({ declarations = [] }) => declarations)
+    .filter((one) => isOwn(one.getSourceFile()));
 }
