@@ -15,7 +15,7 @@ export interface Place {
 }
 
 /** A symbol keeps this out of a finding's JSON, so it is there only in the process that did the reading. */
-export const WITHHELD = Symbol("withheld");
+export const WITHHELD_FIELDS = Symbol("withheld");
 
 export interface Finding extends Partial<Place> {
   code: Code;
@@ -30,7 +30,7 @@ export interface Finding extends Partial<Place> {
   /** Lines to show as they are, such as a diff or a better version. */
   detail?: string;
   /** The credentials that the finding is about, as `@reveal` would name them. */
-  [WITHHELD]?: string[];
+  [WITHHELD_FIELDS]?: string[];
 }
 
 /** A finding with its code's usual severity. */

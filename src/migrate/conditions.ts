@@ -1,20 +1,19 @@
 // Whether a server gets a tool only some of the time. `@tool` has no condition, so `serve` would always offer it.
 import { Node, SyntaxKind } from "ts-morph";
 import { remember } from "../../templates/runtime/values.js";
+import { isShortCircuit } from "../read/syntax.js";
 import { NotConvertible } from "./not-convertible.js";
 import { bare, contains, originOf, ownDeclarationsOf } from "./syntax.js";
 
 /** The uses of each function that has been looked up. It holds until the project is edited. */
 export type FunctionUses = Map<Node, Node[]>;
 
-const SHORT_CIRCUIT = /^(?:&&|\|\||\?\?)=?$/;
-
 function isBranch(node: Node, parent: Node): boolean {
   if (Node.isIfStatement(parent)) return node !== parent.getExpression();
   if (Node.isConditionalExpression(parent)) return node !== parent.getCondition();
   if (Node.isIterationStatement(parent)) return node === parent.getStatement();
   if (Node.isBinaryExpression(parent))
-    return node === parent.getRight() && SHORT_CIRCUIT.test(parent.getOperatorToken().getText());
+    return node === parent.getRight() && isShortCircuit(parent.getOperatorToken().getText());
   return Node.isCaseBlock(parent) || Node.isCatchClause(parent);
 }
 

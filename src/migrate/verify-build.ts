@@ -1,7 +1,7 @@
 // Checking that toolcast reads each new function as the tool that it was.
 import type { Project } from "ts-morph";
 import { CannotRun } from "../diagnostics/cannot-run.js";
-import { type Finding, fullMessage, WITHHELD } from "../diagnostics/finding.js";
+import { type Finding, fullMessage, WITHHELD_FIELDS } from "../diagnostics/finding.js";
 import { absolutePath } from "../files/paths.js";
 import type { Build } from "../pipeline/index.js";
 import type { MigratedFile, MigratedTool } from "./attempt.js";
@@ -12,7 +12,7 @@ import { sameWords } from "./text.js";
 const CHANGES_MEANING = ["schema-may-differ", "type-left-out", "result-not-described"];
 
 /** Has these tools show the fields that a finding says are withheld. False if there is none that is new. */
-function reveal({ [WITHHELD]: fields = [] }: Finding, tools: MigratedTool[], corrections: Corrections): boolean {
+function reveal({ [WITHHELD_FIELDS]: fields = [] }: Finding, tools: MigratedTool[], corrections: Corrections): boolean {
   let isNew = false;
   for (const { key } of tools) {
     const { reveal: shown = [], ...others } = corrections.tools.get(key) ?? {};

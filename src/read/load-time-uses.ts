@@ -1,5 +1,6 @@
 // Which of its imports a module reads as it loads. It goes by syntax, and leaves out whatever may not run.
 import { ts } from "ts-morph";
+import { isShortCircuit } from "./syntax.js";
 
 export interface ImportUse {
   specifier: string;
@@ -51,7 +52,7 @@ const branches = (node: ts.Node) =>
   ts.isTryStatement(node) ||
   ts.isConditionalExpression(node) ||
   ts.isIterationStatement(node, false) ||
-  (ts.isBinaryExpression(node) && /^(?:&&|\|\||\?\?)=?$/.test(node.operatorToken.getText()));
+  (ts.isBinaryExpression(node) && isShortCircuit(node.operatorToken.getText()));
 
 /** What follows such a node in its function runs later, or never. */
 const interrupts = (node: ts.Node) => ts.isReturnStatement(node) || ts.isAwaitExpression(node);

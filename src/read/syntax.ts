@@ -36,3 +36,14 @@ export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
 /** The written return type, in TypeScript or in JSDoc. */
 export const returnNodeOf = (node: ts.SignatureDeclaration): ts.TypeNode | undefined =>
   node.type ?? (isJavaScript(node) ? ts.getJSDocReturnType(node) : undefined);
+
+/** Whether the node, or any node within it, passes the test. */
+export const someNode = (node: ts.Node, test: (node: ts.Node) => boolean): boolean =>
+  test(node) || !!ts.forEachChild(node, (child) => someNode(child, test));
+
+/** The class, interface or literal that declares a property, which may be a constructor's parameter. */
+export const ownerOf = (declaration: ts.Node): ts.Node =>
+  (ts.isParameter(declaration) ? declaration.parent : declaration).parent;
+
+/** Whether this binary operator may skip its right side. */
+export const isShortCircuit = (operator: string): boolean => /^(?:&&|\|\||\?\?)=?$/.test(operator);

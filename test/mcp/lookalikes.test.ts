@@ -111,6 +111,8 @@ describe.each(["v1", "v2 modern"])("client %s", async (kind) => {
       content: [text("No."), text('{"code":7}')],
       isError: true,
     });
+    const coded = await registry.execute({ name: "coded", args: { ok: false } });
+    expect(coded).toMatchObject({ status: "error", content: 'No.\n{"code":7}' });
     const [open, large] = [await call("open"), await call("large")];
     expect([open.content[1], open.structuredContent]).toEqual([text('{"row":{"id":1}}'), { row: { id: 1 } }]);
     expect(JSON.stringify(large)).toMatch(/"No\.".*[^a]a{99,199}".*Cut/);

@@ -125,6 +125,7 @@ test("a change far behind the return expression is seen through the cache", asyn
   });
   await project.command([]);
   project.edit("src/inner.ts", 'id: "1"', 'id: "1", salary: 5');
+  expect((await project.cli(["check"], 1)).text).toContain("salary");
   await project.command([]);
   expect(project.manifest().tools[0].outputSchema.properties.row.required).toEqual(["id", "salary"]);
 });

@@ -14,15 +14,19 @@ test("a type that a call of such a package gives is read, unless it rests on a m
     "node_modules/orm/index.d.ts": PACKAGE,
     "src/tools.ts": `import { connect, pool, retry } from "orm";
 const db = connect();
-const find = () => retry(pool, () => db.find());
+const find = () => db.find();
+const retried = () => retry(pool, () => db.find());
 const stat = () => db.stat();
 type Row = Awaited<ReturnType<typeof find>>;
 ${tool('export const rename = (name: Row["name"]): Pick<Row, "id"> => ({ id: name.length });')}
+${tool('export const retitle = (name: Awaited<ReturnType<typeof retried>>["name"]) => name;')}
 ${tool("export const uninjected = (_db: typeof db) => 1;")}
 ${tool("export const broken = (_stat: ReturnType<typeof stat>) => 1;")}`,
   });
   const { tools, findings } = await project.read();
-  expect(tools).toMatchObject([{ name: "rename", input: { properties: { name: { type: "string" } } } }]);
+  expect(tools).toMatchObject(
+    ["rename", "retitle"].map((name) => ({ name, input: { properties: { name: { type: "string" } } } })),
+  );
   expect(Object.keys(tools[0].output.properties)).toEqual(["id"]);
   const codesOf = (name) => [...new Set(findings.filter((one) => one.tool === name).map(({ code }) => code))];
   expect([codesOf("uninjected"), codesOf("broken")]).toEqual([["unsupported-type"], ["unresolved-type"]]);

@@ -4,14 +4,12 @@ import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import type { Tool, Traits } from "../../model/tool.js";
 import type { ToolReader } from "../reader.js";
+import { someNode } from "../syntax.js";
 
 /** The methods of arrays and promises, which hold nothing while their callback runs. Any other call may. */
 const HOLDS_NOTHING =
   /^(?:map|flatMap|forEach|filter|find(?:Last)?(?:Index)?|some|every|reduce(?:Right)?|from(?:Async)?|then|catch|finally)$/;
 const RELEASES = /rollback|release|unlock|dispose|close/i;
-
-const holds = (node: ts.Node, test: (node: ts.Node) => boolean): boolean =>
-  test(node) || !!ts.forEachChild(node, (child) => holds(child, test));
 
 const methodName = (node: ts.Node): string =>
   ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression) ? node.expression.name.text : "";
@@ -49,7 +47,7 @@ function handlerAt({ outer, inner }: Step): ts.Node | undefined {
 function cleansUp(step: Step): boolean {
   const { outer, inner, takesCallback } = step;
   const handler = handlerAt(step);
-  if (handler && holds(handler, releases)) return true;
+  if (handler && someNode(handler, releases)) return true;
   if (ts.isTryStatement(outer)) return outer.finallyBlock !== undefined && outer.finallyBlock !== inner;
   if (ts.isBlock(outer)) {
     const isUsing = (one: ts.Node) => ts.isVariableStatement(one) && one.declarationList.flags & ts.NodeFlags.Using;
@@ -74,8 +72,8 @@ function acts(handler: ts.Node, owner: ts.Node): boolean {
   const leaves = (node: ts.Node) => rethrows(node) || (isOwn && ts.isReturnStatement(node));
   const goesOn = (node: ts.Node) =>
     (ts.isReturnStatement(node) || ts.isBreakOrContinueStatement(node)) && !leaves(node);
-  const waits = (node: ts.Node) => ts.isAwaitExpression(node) && !holds(node, releases);
-  return !last || !leaves(last) || holds(body, goesOn) || holds(body, waits);
+  const waits = (node: ts.Node) => ts.isAwaitExpression(node) && !someNode(node, releases);
+  return !last || !leaves(last) || someNode(body, goesOn) || someNode(body, waits);
 }
 
 /** A place that asks, or that hands the means to ask to code that is not read. */
@@ -174,7 +172,7 @@ export function pauseTraits({ forms = {}, injected }: Tool, owner: ts.Node, read
   if (!cleanUp) {
     const mayCatch =
       questions.some(({ isHandedOn }) => isHandedOn) ||
-      around.some(({ outer }) => ts.isFunctionLike(outer) && holds(outer, catches));
+      around.some(({ outer }) => ts.isFunctionLike(outer) && someNode(outer, catches));
     return mayCatch ? { freezesAtPause: true } : {};
   }
   const holder = `${cleanUp.takesCallback ? "the call" : "the code"} on line ${reader.placeOf(cleanUp.outer).line}`;

@@ -1,7 +1,7 @@
 // Takes out of a result's schema what must not be sent: the fields that `@omit` names, and credentials.
 import { nearest } from "../../../templates/runtime/nearest.js";
 import { isCredential, isRevealed } from "../../../templates/runtime/results/credentials.js";
-import { finding, type Place, WITHHELD } from "../../diagnostics/finding.js";
+import { finding, type Place, WITHHELD_FIELDS } from "../../diagnostics/finding.js";
 import { firstFew } from "../../diagnostics/list.js";
 import { dereference, isUntyped, type Schema } from "../../model/schema.js";
 import { refuseTag, type TagSink } from "../comments/interpret.js";
@@ -113,7 +113,7 @@ export function createWithholding(tags: readonly Tag[], reader: ToolReader, sink
     const otherwise = isEmptied ? "return something else" : `add \`@omit ${shown}\`, or change the type`;
     const next = `If the model must see ${ifNeeded}. Otherwise ${otherwise}.`;
     const code = isEmptied ? "result-all-withheld" : "credential-withheld";
-    reader.report(finding(code, { message, next, ...place, [WITHHELD]: fields }));
+    reader.report(finding(code, { message, next, ...place, [WITHHELD_FIELDS]: fields }));
   }
 
   return { reveal, withheld, apply, finish };

@@ -12,7 +12,7 @@ import {
   throughImports,
 } from "../compiler.js";
 import type { Reader } from "../reader.js";
-import { returnNodeOf } from "../syntax.js";
+import { returnNodeOf, someNode } from "../syntax.js";
 import { heritageOf, indexSignaturesOf } from "./trace/parts.js";
 
 /**
@@ -75,11 +75,10 @@ const isLooseEnd = (reader: Reader, name: ts.Node) =>
 function inferredFrom(call: ts.CallExpression | ts.NewExpression, signature: ts.Signature["declaration"]): ts.Node[] {
   const names =
     signature?.typeParameters?.map((one) => (ts.isTypeParameterDeclaration(one) ? one.name.text : "")) ?? [];
-  const isGeneric = (node: ts.Node): boolean =>
-    ts.isIdentifier(node) ? names.includes(node.text) : !!ts.forEachChild(node, isGeneric);
+  const isTypeParameter = (node: ts.Node) => ts.isIdentifier(node) && names.includes(node.text);
   return (call.arguments ?? []).filter((_, index) => {
     const parameter = signature?.parameters[index] ?? signature?.parameters.at(-1);
-    return parameter !== undefined && isGeneric(parameter);
+    return parameter !== undefined && someNode(parameter, isTypeParameter);
   });
 }
 

@@ -52,24 +52,32 @@ function fitTexts(blocks: Block[], message: ToolMessage, budget: number): string
   return CUT_LINE.exec(whole.content)?.[0].slice(1);
 }
 
-/** A text often repeats the structure, alone or among words, and would give away what is left out there. */
-function replaceCopies(blocks: Block[], given: unknown, sent: unknown): void {
-  let raws: Set<string>;
+/** It gives none for a value that is circular outside its type, whose JSON no text can hold. */
+function jsonOrNothing(value: unknown): string | undefined {
   try {
-    // People write a bigint in either way.
-    raws = new Set([String, Number].map((spell) => asSentJson(given, spell)));
+    return asSentJson(value);
   } catch {
-    // It is circular outside its type, so no text can hold its JSON.
-    return;
+    return undefined;
   }
-  if (given === undefined || raws.has(JSON.stringify(sent))) return;
-  const copies = [...raws].flatMap((raw) =>
-    [0, 2, 4].map((indent) => [JSON.parse(raw), sent].map((one) => JSON.stringify(one, null, indent))),
-  );
-  for (const holder of textHolders(blocks)) {
-    for (const [from = "", to] of copies) holder.text = holder.text.split(from).join(to);
-    if (raws.has(JSON.stringify(parsedOrNothing(holder.text)))) holder.text = JSON.stringify(sent);
+}
+
+/** A text often repeats the structure, alone or among words, and would give away what is left out there. */
+function replaceCopies(blocks: Block[], given: unknown, sent: unknown, isWhole = true): void {
+  const [raw, json] = [jsonOrNothing(given), JSON.stringify(sent)];
+  if (raw === json) return;
+  // People write a bigint in either way.
+  for (const written of new Set(raw ? [raw, asSentJson(given, Number)] : [])) {
+    const pair = [JSON.parse(written), sent];
+    const copies = [0, 2, 4].map((indent) => pair.map((one) => JSON.stringify(one, null, indent)));
+    for (const holder of textHolders(blocks)) {
+      for (const [from = "", to] of copies) holder.text = holder.text.split(from).join(to);
+      if (JSON.stringify(parsedOrNothing(holder.text)) === written) holder.text = json;
+    }
   }
+  if (!isWhole || kindOf(sent) !== "object") return;
+  // A structure must be an object, so a list is often wrapped there and bare in the text.
+  for (const [key, part] of Object.entries(sent as Fields))
+    if (typeof part === "object" && part !== null) replaceCopies(blocks, read(given, key), part, false);
 }
 
 function sendCallResult(spec: Runnable, run: Run, message: ToolMessage, value = message.value): object {
@@ -80,11 +88,7 @@ function sendCallResult(spec: Runnable, run: Run, message: ToolMessage, value = 
   if (structuredContent !== undefined) {
     encodeResult(spec, run, structured);
     const sent = JSON.stringify(structured.data);
-    const whole = read(message.value, "structuredContent");
-    replaceCopies(given, whole, structured.data);
-    // A structure must be an object, so a list is often wrapped there and bare in the text.
-    for (const [key, part] of kindOf(structured.data) === "object" ? Object.entries(structured.data as Fields) : [])
-      if (typeof part === "object" && part !== null) replaceCopies(given, read(whole, key), part);
+    replaceCopies(given, read(message.value, "structuredContent"), structured.data);
     result["structuredContent"] = structured.data;
     if (!given.some(({ type }) => type === "text")) given.push({ type: "text", text: sent });
   }

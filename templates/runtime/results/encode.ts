@@ -34,10 +34,11 @@ export function encodeResult(spec: Runnable, run: Run, message: ToolMessage): vo
     const isNothing = value === undefined || value === null;
     if (isNothing ? takesNull || !members.every(({ required }) => required) : takesScalars)
       sendScalar(spec, run, message);
+    else if (!isNothing) unsendable([], `of type ${typeof value}, not ${describe(output)}`);
     else
       unsendable(
         [],
-        `${isNothing ? show(value) : `of type ${typeof value}`}, not ${describe(output)}${isNothing ? ", so add `| null` to the return type if that can happen" : ""}`,
+        `${show(value)}, not ${describe(output)}, so add \`| null\` to the return type if that can happen`,
       );
     return;
   }

@@ -37,4 +37,4 @@ export function optionsIn(argument: ts.Expression | undefined): Map<string, ts.N
   return options;
 }
 
-export const isTrue = (option: ts.Node | undefined): boolean => option?.kind === ts.SyntaxKind.TrueKeyword;
+export const isTrueKeyword = (option: ts.Node | undefined): boolean => option?.kind === ts.SyntaxKind.TrueKeyword;

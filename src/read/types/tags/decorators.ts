@@ -5,12 +5,13 @@ import type { ConstraintTag, Docs } from "../../comments/docs.js";
 import { readPattern } from "../../comments/pattern.js";
 import { has, typeArgumentsOf, unionMembers } from "../../compiler.js";
 import { isErrorType } from "../../internals.js";
+import { someNode } from "../../syntax.js";
 import { docsAt, presentMembers } from "../alternatives.js";
 import { escapePattern } from "../patterns.js";
 import type { Session } from "../session.js";
 import { elementsOf } from "../trace/parts.js";
 import type { Traced } from "../trace/traced.js";
-import { decoratorsOn, isTrue, optionsIn } from "./decorator-calls.js";
+import { decoratorsOn, isTrueKeyword, optionsIn } from "./decorator-calls.js";
 
 type Keyword = ConstraintTag["keyword"];
 type Rule = [Keyword, ConstraintTag["value"]];
@@ -53,7 +54,7 @@ function hasOnly(argument: ts.Expression, ...allowed: string[]): boolean {
   return !!options && [...options.keys()].every((key) => ["message", "context", ...allowed].includes(key));
 }
 
-const isForEach = (argument: ts.Expression) => isTrue(optionsIn(argument)?.get("each"));
+const isForEach = (argument: ts.Expression) => isTrueKeyword(optionsIn(argument)?.get("each"));
 
 /** The arguments that decide what is valid. An option such as `groups` stays among them, since it changes when. */
 function decisiveArguments(call: ts.CallExpression): ts.Expression[] {
@@ -178,9 +179,8 @@ export function docsFromDecorators(session: Session, declaration: ts.Node, value
     }
     if (rules && (rules.length === 0 || itemsHave(session, value, rules))) return [];
     // An imported constant is loaded only once something reports that it is missing.
-    const isMissing = (node: ts.Node): boolean =>
-      (ts.isIdentifier(node) && isErrorType(checker.getTypeAtLocation(node))) || !!ts.forEachChild(node, isMissing);
-    const code = call.arguments.some(isMissing) ? "unresolved-type" : "unsupported-type";
+    const isMissing = (node: ts.Node) => ts.isIdentifier(node) && isErrorType(checker.getTypeAtLocation(node));
+    const code = call.arguments.some((one) => someNode(one, isMissing)) ? "unresolved-type" : "unsupported-type";
     const message = `@${call.getText()} cannot be written as a constraint, so a tool would run without this check.`;
     reader.report(finding(code, { message, next: nextStep(name, rules), ...place }));
     return [];

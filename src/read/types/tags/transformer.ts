@@ -3,8 +3,9 @@ import { ts } from "ts-morph";
 import { finding, type Place } from "../../../diagnostics/finding.js";
 import { intersected } from "../../compiler.js";
 import { madeFrom } from "../../internals.js";
+import { ownerOf } from "../../syntax.js";
 import type { Session } from "../session.js";
-import { decoratorsOn, isTrue, optionsIn } from "./decorator-calls.js";
+import { decoratorsOn, isTrueKeyword, optionsIn } from "./decorator-calls.js";
 
 function callsOf({ reader }: Session, name: string, declarations: readonly ts.Node[]): ts.CallExpression[] {
   const all = declarations.flatMap((one) => decoratorsOn(reader.checker, one, "class-transformer"));
@@ -15,7 +16,7 @@ function callsOf({ reader }: Session, name: string, declarations: readonly ts.No
 function holds({ direction }: Session, argument: ts.Expression | undefined): boolean {
   const options = optionsIn(argument);
   const [own, other] = direction === "output" ? ["toPlainOnly", "toClassOnly"] : ["toClassOnly", "toPlainOnly"];
-  return isTrue(options?.get(own)) || !isTrue(options?.get(other));
+  return isTrueKeyword(options?.get(own)) || !isTrueKeyword(options?.get(other));
 }
 
 /** A tool belongs to no group. Options that cannot be read may name one. */
@@ -36,7 +37,7 @@ function classesWith(owner: ts.Type | undefined, name: string, declarations: rea
     const bases = ((type as ts.TypeReference).target ?? type).getBaseTypes() ?? [];
     for (const next of [...intersected(type), ...bases, ...madeFrom(symbol).types]) types.add(next);
   }
-  const declaring = declarations.map((one) => (ts.isParameter(one) ? one.parent : one).parent).filter(ts.isClassLike);
+  const declaring = declarations.map(ownerOf).filter(ts.isClassLike);
   return [...classes, ...declaring.reverse()];
 }
 
@@ -94,7 +95,7 @@ export function reportTransforms(session: Session, name: string, declarations: r
     if (!holds(session, options)) continue;
     const [place, mayMask] = [
       reader.placeOf(parent),
-      direction === "output" && isTrue(optionsIn(options)?.get("toPlainOnly")),
+      direction === "output" && isTrueKeyword(optionsIn(options)?.get("toPlainOnly")),
     ];
     if (mayMask) mask = place;
     const [effect, next] = UNTRANSFORMED[mayMask ? "hidden" : direction];

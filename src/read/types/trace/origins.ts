@@ -20,11 +20,10 @@ export function originsOf({ checker, isDependency, isBuiltIn }: Reader, property
     const name = key?.isStringLiteral() ? key.value : symbol.name;
     for (const one of [...properties, ...named(name, [...objects, ...objectsIn(tables)])]) found.add(one);
   }
-  const isOwn = (file: ts.SourceFile) => !isDependency(file) && !isBuiltIn(file);
-  // The tags of a method are about calling it.
-  const isData = (one: ts.Symbol) => checker.getTypeOfSymbol(one).getCallSignatures().length === 0;
-  return [...found]
-    .filter(isData)
-    .flatMap(({ declarations = [] }) => declarations)
-    .filter((one) => isOwn(one.getSourceFile()));
+  const isOwn = (node: ts.Node) => !isDependency(node.getSourceFile()) && !isBuiltIn(node.getSourceFile());
+  return [...found].flatMap((symbol) => {
+    const own = symbol.declarations?.filter(isOwn) ?? [];
+    // The tags of a method are about calling it.
+    return own.length > 0 && checker.getTypeOfSymbol(symbol).getCallSignatures().length === 0 ? own : [];
+  });
 }

@@ -3,6 +3,7 @@ import { ts } from "ts-morph";
 import { annotationOf, has, parameterType, typeArgumentsOf } from "../../compiler.js";
 import { allBasesOf, isHeir, membersNamed } from "../../inheritance/heritage.js";
 import type { Reader } from "../../reader.js";
+import { ownerOf, someNode } from "../../syntax.js";
 import { LIMITS } from "../limits.js";
 import { aligned, untraced } from "./align.js";
 import { sortNodes, sortSymbols } from "./order.js";
@@ -90,7 +91,8 @@ function propertyOf(reader: Reader, owner: Member, symbol: ts.Symbol, writings: 
     }
     return declarations.map(annotationOf).flatMap((node) => (node ? trace(reader, node) : []));
   }
-  const replaced = writings?.every(({ node, mapped }) => mapped && !(node && looksUp(node))) ?? false;
+  const replaced =
+    writings?.every(({ node, mapped }) => mapped && !(node && someNode(node, ts.isIndexedAccessTypeNode))) ?? false;
   // A comment must fit the type that it was written on, whatever a mapped type has made of that since.
   const isDirect = writings?.every(({ mapped }) => !mapped);
   const notes = declarations.map((declaration) => ({
@@ -129,9 +131,6 @@ function recordValues(reader: Reader, owner: Member, name: string): Traced[] {
   });
 }
 
-const looksUp = (node: ts.Node): boolean =>
-  ts.isIndexedAccessTypeNode(node) || (ts.forEachChild(node, looksUp) ?? false);
-
 function writingsOf(reader: Reader, sources: readonly Source[], path: Set<ts.Type>): Map<string, Writing[]> {
   if (sources.length === 1) return sourceWritings(reader, sources[0] as Source, path);
   const all = new Map<string, Writing[]>();
@@ -163,8 +162,6 @@ function sourceWritings(reader: Reader, source: Source, path: Set<ts.Type>): Map
   }
   return writings;
 }
-
-const ownerOf = (declaration: ts.Node) => (ts.isParameter(declaration) ? declaration.parent : declaration).parent;
 
 /** The `extends` clauses of an interface or a class. */
 export function heritageOf(declaration: ts.Node): readonly ts.ExpressionWithTypeArguments[] {
