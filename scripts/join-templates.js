@@ -30,6 +30,7 @@ export function joinTemplates(folder) {
     publicNames: modules.get(PUBLIC_SURFACE).reexports.map(({ name, isType }) => ({ name, isType })),
     modules: joined.map(({ module, neighbours, repeated = [], ...linked }) => ({
       ...linked,
+      names: linked.file === RUNTIME ? module.declarations.map(({ name }) => name) : [],
       body: embedScripts(`${folder}/${module.path}`, module.textWithout(repeated, unexported(module, neighbours))),
     })),
   };
@@ -101,7 +102,7 @@ function unexported({ path }, neighbours) {
   return used.filter((name) => !target.reexports.some((reexport) => reexport.name === name));
 }
 
-/** Modules of the runtime may declare a global in the same words. Each later one lists it as `repeated`. */
+/** Modules of the runtime may declare a global in the same words. Each later one drops it, and so needs the first. */
 function refuseClashes(joined) {
   const owners = new Map();
   const clashes = [];
@@ -117,7 +118,10 @@ function refuseClashes(joined) {
       owners.set(`${file} ${name}`, owner);
       if (owner.meaning !== meaning)
         clashes.push(`  ${name}, in ${owner.path} and ${path}, which are joined into ${file}`);
-      else if (owner.path !== path) one.repeated = [...(one.repeated ?? []), name];
+      else if (owner.path !== path) {
+        one.repeated = [...(one.repeated ?? []), name];
+        if (file === RUNTIME) one.needs.push(owner.path);
+      }
     }
   }
   if (clashes.length > 0) {

@@ -34,16 +34,18 @@ export function assembleOutput(parts: OutputPart[], config: Config, extension: I
       .sort(byName),
   );
   const published = () => listed.tools.map((tool) => JSON.parse(tool.manifestEntry));
+  const validators = validatorsFile(parts, extension);
+  const imported = [...indexImports(listed), ...validators.imports, ...parts.flatMap(({ wrapper }) => wrapper.imports)];
   const folded = new Map([
-    ...[...templateFiles(config.targets, extension)].map(
+    ...[...templateFiles(config.targets, imported, extension)].map(
       ([path, text]) => [path, withJsonTypes(text, published)] as const,
     ),
-    [VALIDATORS_FILE, validatorsFile(parts, extension)],
+    [VALIDATORS_FILE, validators.text],
   ]);
   return new Map([
     ...folded,
     [ATTRIBUTES_FILE, attributesFile([ATTRIBUTES_FILE, ...folded.keys()])],
-    ...parts.map((part, index) => [wrappers[index] as string, part.wrapper] as const),
+    ...parts.map((part, index) => [wrappers[index] as string, part.wrapper.text] as const),
     [INDEX_FILE, indexFile(listed, extension)],
     [MANIFEST_FILE, manifestFile(listed, { paths: config.include, all: config.all, targets: config.targets })],
   ]);
@@ -60,7 +62,12 @@ function attributesFile(paths: string[]): string {
   );
 }
 
-function indexFile({ tools, resources, prompts }: ByKind<ListedTool>, extension: ImportExtension): string {
+/** The values that the index takes from the runtime. */
+const indexImports = ({ resources, prompts }: ByKind<ListedTool>) =>
+  resources.length + prompts.length > 0 ? ["createRegistry", "withResourcesAndPrompts"] : ["createRegistry"];
+
+function indexFile(listed: ByKind<ListedTool>, extension: ImportExtension): string {
+  const { tools, resources, prompts } = listed;
   const runtime = withExtension(`./${RUNTIME_FILE}`, extension);
   const exported = templates().publicNames.map(({ name, isType }) => ({ from: runtime, name, local: name, isType }));
   const names = constantNames(
@@ -87,7 +94,7 @@ function indexFile({ tools, resources, prompts }: ByKind<ListedTool>, extension:
     const members = Object.entries(lists).map(([key, list]) => `  ${key}: ${block("[", list, "]", "  ")},\n`);
     registry = `/* @__PURE__ */ withResourcesAndPrompts(${registry}, {\n${members.join("")}})`;
   }
-  const values = others.length > 0 ? "{ createRegistry, withResourcesAndPrompts }" : "{ createRegistry }";
+  const values = block("{", indexImports(listed), "}");
   const runtimeImports = [importLine("type { NeedsOf, Registry }", runtime), importLine(values, runtime)];
   const wrapperImports = [...imports]
     .sort(([left], [right]) => compareText(left, right))

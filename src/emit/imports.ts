@@ -3,6 +3,12 @@ import type { ImportExtension } from "../config/config.js";
 import { relativePath } from "../files/paths.js";
 import { block, quote } from "./text.js";
 
+/** A generated module, and the names that it takes from the runtime. */
+export interface ModuleText {
+  text: string;
+  imports: string[];
+}
+
 export const importLine = (names: string, specifier: string): string => `import ${names} from ${quote(specifier)};\n`;
 
 /** The specifier by which one file imports another. Both paths are absolute, or relative to the same folder. */

@@ -47,5 +47,3 @@ export function withJsonTypes(text: string, tools: () => ManifestTool[]): string
   const filled = [`export interface JsonTypes {\n${members.join("")}}`, ...aliases].join("\n");
   return text.replace(DECLARATION, () => filled);
 }
-
-export const holdsJsonTypes = (text: string): boolean => text.includes(DECLARATION.slice(0, -1));

@@ -4,6 +4,7 @@ import type { DocumentKind, Tool } from "../model/tool.js";
 import { collectNodes, type ShapeNode } from "../validators/nodes.js";
 import { withRestLimit } from "../validators/rest.js";
 import { featureMember, featuresOf } from "./features.js";
+import type { ModuleText } from "./imports.js";
 import { compiledName, constantNames, qualifiedName } from "./names.js";
 import { parsedSchema, rebuiltSchema } from "./schemas.js";
 import { type Declarations, declareInput, declareOutput, inputShape, shapeReference } from "./shapes.js";
@@ -13,7 +14,7 @@ import { type Destination, type WrappedTool, wrapperFile } from "./wrapper.js";
 /** What one source file gives to the output. It depends on no other, so it can be kept between runs. */
 export interface OutputPart {
   file: string;
-  wrapper: string;
+  wrapper: ModuleText;
   tools: { kind?: DocumentKind; name: string; functionName: string; constant: string; manifestEntry: string }[];
   declarations: Declarations;
   /** What the file of validators exports for these tools. */

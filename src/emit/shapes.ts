@@ -11,7 +11,7 @@ import { literal, RawCode } from "./text.js";
 import { hasWriter, helpersIn, writerCode, writerName } from "./writers.js";
 
 export interface Declaration {
-  /** Greater than the height of any declaration that this one uses at once. */
+  /** Its place in the file's order: higher than every declaration that it reads as the module loads. */
   height: number;
   code: string;
   format?: string;

@@ -4,7 +4,6 @@ import type { ImportExtension } from "../config/config.js";
 import { PACKAGE_ROOT } from "../installation.js";
 import { header } from "./header.js";
 import { bindingLines, type ImportBinding, withExtension } from "./imports.js";
-import { RUNTIME_FILE } from "./names.js";
 
 /** One file of `templates/`, ready to be joined with the others that go into the same output file. */
 interface TemplateModule {
@@ -14,6 +13,8 @@ interface TemplateModule {
   file: string;
   /** The paths of the templates that it imports. */
   needs: string[];
+  /** For a module of the runtime, the names that it declares. */
+  names: string[];
   /** What it takes from packages and from other output files. */
   imports: ImportBinding[];
   reexports: ImportBinding[];
@@ -35,16 +36,27 @@ export function templates(): Templates {
   return loaded;
 }
 
-/** The runtime, each of these targets, and as much of what targets share as these reach, by path in the output. */
-export function templateFiles(targets: readonly string[], extension: ImportExtension): Map<string, string> {
-  const { modules } = templates();
-  const reached = new Set(targets.map((target) => `targets/${target}.ts`));
+/**
+ * The runtime, these targets and what they share, by path in the output. A module is left out unless a target, a public
+ * name or one of the `imported` names of the runtime reaches it.
+ */
+export function templateFiles(
+  targets: readonly string[],
+  imported: readonly string[],
+  extension: ImportExtension,
+): Map<string, string> {
+  const { modules, publicNames } = templates();
+  const wanted = new Set([...imported, ...publicNames.map(({ name }) => name)]);
+  const reached = new Set([
+    ...modules.filter(({ names }) => names.some((name) => wanted.has(name))).map(({ path }) => path),
+    ...targets.map((target) => `targets/${target}.ts`),
+  ]);
   for (const path of reached) {
     const module = modules.find((one) => one.path === path);
     if (!module) throw new Error(`The template ${path} is missing`);
     for (const need of module.needs) reached.add(need);
   }
-  const used = modules.filter(({ path, file }) => file === RUNTIME_FILE || reached.has(path));
+  const used = modules.filter(({ path }) => reached.has(path));
   const joined = (name: string) =>
     joinModules(
       used.filter(({ file }) => file === name),
@@ -63,5 +75,5 @@ function joinModules(modules: TemplateModule[], extension: ImportExtension): str
   return header() + [...(links ? [links] : []), ...sections].join("\n");
 }
 
-/** Whether this path in the output is joined from templates, and so holds nothing of the project. */
+/** Whether this path in the output is joined from templates. */
 export const isTemplateFile = (path: string): boolean => templates().modules.some(({ file }) => file === path);

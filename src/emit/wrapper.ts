@@ -3,7 +3,7 @@ import { absolutePath } from "../files/paths.js";
 import type { ManifestTool } from "../model/manifest.js";
 import type { Tool } from "../model/tool.js";
 import { header } from "./header.js";
-import { importLine, importPath, withExtension } from "./imports.js";
+import { importLine, importPath, type ModuleText, withExtension } from "./imports.js";
 import { compiledName, namespaceName, qualifiedName, RUNTIME_FILE, VALIDATORS_FILE, WRAPPERS_FOLDER } from "./names.js";
 import { specOf, type WrapperImports } from "./spec.js";
 import { block, docComment, member, membersCode, schemaLiteral } from "./text.js";
@@ -24,7 +24,11 @@ export interface WrappedTool {
 }
 
 /** The module that holds the tools of one source file. */
-export function wrapperFile(file: string, tools: WrappedTool[], { root, out, importExtension }: Destination): string {
+export function wrapperFile(
+  file: string,
+  tools: WrappedTool[],
+  { root, out, importExtension }: Destination,
+): ModuleText {
   const here = absolutePath(root, `${out}/${WRAPPERS_FOLDER}/wrapper.ts`);
   const userModule = (path: string) => importPath(here, absolutePath(root, path), importExtension);
   const ownModule = (path: string) => withExtension(`../${path}`, importExtension);
@@ -50,13 +54,14 @@ export function wrapperFile(file: string, tools: WrappedTool[], { root, out, imp
   };
 
   const declarations = tools.map((wrapped) => declarationOf(wrapped, imports));
-  return [
+  const text = [
     header(file),
     importLine(`type ${block("{", [...types].sort(), "}")}`, ownModule(RUNTIME_FILE)),
     importLine(block("{", [...values].sort(), "}"), ownModule(RUNTIME_FILE)),
     ...[...namespaces].map(([specifier, namespace]) => importLine(`* as ${namespace}`, specifier)),
     ...declarations,
   ].join("");
+  return { text, imports: [...values, ...types] };
 }
 
 function declarationOf({ tool, published, constant }: WrappedTool, imports: WrapperImports): string {

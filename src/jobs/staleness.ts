@@ -5,7 +5,6 @@ import { type Finding, finding } from "../diagnostics/finding.js";
 import { changesSince } from "../drift/manifests.js";
 import { listSome } from "../drift/schemas/describe.js";
 import { toolDamage } from "../drift/validity.js";
-import { holdsJsonTypes } from "../emit/json-types.js";
 import { isTemplateFile } from "../emit/templates.js";
 import { changedKeys, MANIFEST_FILE, type Manifest, manifestTool } from "../model/manifest.js";
 import { placeOf } from "../model/place.js";
@@ -51,9 +50,13 @@ function staleFile(config: Config, { path, wanted, found }: Difference, toolsCha
   }
   // The manifest's diff shows a tool's change best, and the other files would only repeat it.
   const diff = toolsChanged && path !== MANIFEST_FILE ? {} : diffOf(found, wanted);
-  // What the targets share also holds the tools' types.
-  return isTemplateFile(path) && !(toolsChanged && holdsJsonTypes(wanted))
-    ? saying("outdated-runtime", "is toolcast's own copied runtime, and was edited or comes from another version", diff)
+  // The tools decide which parts of the runtime are copied, and what the targets share holds their types.
+  return isTemplateFile(path) && !toolsChanged
+    ? saying(
+        "outdated-runtime",
+        "is toolcast's own copied runtime, and was edited, or was written by another version or for other targets",
+        diff,
+      )
     : saying("stale-output", "is not what the source gives", diff);
 }
 

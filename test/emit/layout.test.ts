@@ -93,3 +93,32 @@ test.each([
 ])("code from ajv in an unknown form is refused (%#)", (code) => {
   expect(() => trim(code)).toThrow("toolcast assumes");
 });
+
+test("the runtime holds a feature's code only while a tool uses it, and compiles either way", async () => {
+  const plain = tool("export function find(code: string): string { return code; }");
+  const featured = [
+    'import { z } from "zod";\nimport type { Elicit } from "./generated/tools/index.js";\n',
+    "export const Query = z.object({ code: z.string() });\n",
+    tool("export function find(query: z.infer<typeof Query>): string { return query.code; }"),
+    tool(
+      "export function ask(text: string, elicit: Elicit<{ ok: boolean }>) { return elicit(text); }",
+      "@param text - It. {@pattern a+b}",
+    ),
+    "/** The notes. @resource notes://all */\nexport function notes(): string { return ''; }\n",
+  ].join("");
+  const project = createProject(plain, { packages: true });
+  const modules = [
+    "libraries/judge.ts",
+    "arguments/automaton.ts",
+    "mcp/context-values.ts",
+    "mcp/resources-and-prompts.ts",
+  ];
+  for (const source of [plain, featured, plain]) {
+    project.write("src/tools.ts", source);
+    const runtime = (await project.generate()).files.get("runtime.ts");
+    expect(modules.filter((path) => runtime.includes(`// --- runtime/${path}`))).toEqual(
+      source === plain ? [] : modules,
+    );
+    await project.compile();
+  }
+});

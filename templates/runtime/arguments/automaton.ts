@@ -1,4 +1,6 @@
 // Matches a pattern in time that is linear in the text, where a `RegExp` could backtrack for hours.
+import type { Check } from "../schema/shape.js";
+import { remembering } from "./checks.js";
 
 /**
  * A string reads one character that it matches, as a pattern. A number reads nothing: 0 always lets a match go on,
@@ -99,4 +101,9 @@ function codePointsOf(text: string): number[] {
     if (point > 0xffff) index++;
   }
   return points;
+}
+
+/** A `pattern` that a `RegExp` could be slow for. Repair and the error's wording ask again about the same text. */
+export function linearPattern(automaton: Automaton): { test: Check } {
+  return { test: remembering(linearTest(automaton) as Check) };
 }

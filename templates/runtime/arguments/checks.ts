@@ -3,7 +3,6 @@ import type { Check, InputShape } from "../schema/shape.js";
 import { mapValues, sortKeys } from "../schema/walk.js";
 import { type Fields, hasOwn, remember } from "../values.js";
 import { describe } from "../words.js";
-import { type Automaton, linearTest } from "./automaton.js";
 
 /** `BigInt` takes more than linear time in the digits, so a longer text is refused. */
 export const MAX_BIGINT_DIGITS = 4096;
@@ -132,11 +131,6 @@ export function becomesBigint(text: string): boolean {
 /** A repeated key would silently drop a value. */
 export function becomesMap(pairs: readonly (readonly unknown[])[]): boolean {
   return allDistinct(pairs.map((pair) => pair[0]));
-}
-
-/** A `pattern` that a `RegExp` could be slow for. Repair and the error's wording ask again about the same text. */
-export function linearPattern(automaton: Automaton): { test: Check } {
-  return { test: remembering(linearTest(automaton) as Check) };
 }
 
 const verdicts = /* @__PURE__ */ new Map<Check, Map<unknown, boolean>>();
