@@ -27,6 +27,14 @@ describe("list", () => {
     expect(project.exists(OUT)).toBe(false);
   });
 
+  test("shows each tag that is a flag or a number", async () => {
+    const tags = ["@openWorld", "@destructive false", "@resultLimit 500", "@timeout 1500ms", "@group a", "@group b"];
+    const tagged = createProject(tool("export function add(a: number): number { return a; }", ...tags, "@title Add"));
+    expect((await tagged.command(["list"])).stdout).toMatch(
+      / destructive false, openWorld, timeout 1500ms, resultLimit 500, group a, group b +src/,
+    );
+  });
+
   test("as JSON has every parameter", async () => {
     const { tools, tokens } = JSON.parse((await project.command(["list", "--format", "json"])).stdout);
     const parameters = [

@@ -1,5 +1,6 @@
 import colors from "picocolors";
 import { getBorderCharacters, table } from "table";
+import { read } from "../../../templates/runtime/values.js";
 import { count } from "../../../templates/runtime/words.js";
 import { hasError } from "../../diagnostics/finding.js";
 import { markdownTable } from "../../diagnostics/markdown.js";
@@ -8,6 +9,7 @@ import { isLongList, LONG_LIST_ADVICE } from "../../lint/rules/size.js";
 import { manifestTool } from "../../model/manifest.js";
 import { estimateTokens } from "../../model/tokens.js";
 import { type ByKind, byKind, ofEveryKind, type Tool } from "../../model/tool.js";
+import { TAG_NAMES, TAGS, type TagName } from "../../read/comments/tags.js";
 import { inGroups } from "../groups.js";
 import { type Flags, readProject } from "../options.js";
 import { printFindings } from "../report.js";
@@ -43,15 +45,17 @@ function parametersCell({ parameters }: Summary): string {
   return [...shown, ...(hidden > 0 ? [`+${hidden} more`] : [])].join(", ");
 }
 
-/** The tool's tags, as they are written. */
-function flagsCell(summary: Summary): string {
-  const tags = ["readOnly", "destructive", "idempotent", "requiresApproval", "returnDirect", "streams"] as const;
-  const { timeout } = summary;
-  const limit =
-    timeout === undefined ? [] : [`timeout ${timeout % 1000 === 0 ? `${timeout / 1000}s` : `${timeout}ms`}`];
-  const groups = (summary.groups ?? []).map((group) => `group ${group}`);
-  return [...tags.filter((tag) => summary[tag]), ...limit, ...groups].join(", ");
+/** One tag as it is written, once for each of its values. A text, such as a title, is too long for the table. */
+function writtenTags(name: TagName, summary: Summary): string[] {
+  const { trait, form } = TAGS[name];
+  const value = trait && read(summary, trait);
+  if (typeof value === "boolean") return [value ? name : `${name} false`];
+  if (typeof value !== "number") return Array.isArray(value) ? value.map((one) => `${name} ${one}`) : [];
+  return [`${name} ${form !== "duration" ? value : value % 1000 === 0 ? `${value / 1000}s` : `${value}ms`}`];
 }
+
+const flagsCell = (summary: Summary): string =>
+  [...TAG_NAMES.flatMap((name) => writtenTags(name, summary)), ...(summary.streams ? ["streams"] : [])].join(", ");
 
 const rowOf = (summary: Summary): string[] => [
   summary.name,
