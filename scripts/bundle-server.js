@@ -7,6 +7,7 @@ import { globSync } from "tinyglobby";
 import { licencesOf } from "./licences.js";
 
 const SDK = "@modelcontextprotocol/server";
+const SHIMS = "src/serve/server/sdk-shims.ts";
 const OPTIONS = {
   bundle: true,
   platform: "node",
@@ -39,19 +40,23 @@ function sdkForTarget() {
 /** The SDK builds some 200 zod schemas as it loads. Marked as pure, those that nothing uses are left out. */
 const pureSchemas = {
   name: "pure-schemas",
-  setup: ({ onLoad }) =>
-    onLoad(
-      { filter: /@modelcontextprotocol[\\/](core|server)[\\/]dist[\\/](schemas|auth|src)-.*\.mjs$/ },
-      ({ path }) => {
-        const file = ts.createSourceFile(path, readFileSync(path, "utf8"), ts.ScriptTarget.Latest);
-        const statements = file.statements.map((statement) => {
-          const [{ name, initializer } = {}, another] = statement.declarationList?.declarations ?? [];
-          if (another || !name?.text?.endsWith("Schema") || !initializer) return statement.getFullText(file);
-          return `\nconst ${name.text} = /* @__PURE__ */ (() => ${initializer.getText(file)})();`;
-        });
-        return { contents: statements.join("") };
-      },
-    ),
+  setup({ onLoad, onEnd }) {
+    let marked = 0;
+    const filter = /@modelcontextprotocol[\\/](core|server)[\\/]dist[\\/](schemas|auth|src)-.*\.mjs$/;
+    onLoad({ filter }, ({ path }) => {
+      const file = ts.createSourceFile(path, readFileSync(path, "utf8"), ts.ScriptTarget.Latest);
+      const statements = file.statements.map((statement) => {
+        const [{ name, initializer } = {}, another] = statement.declarationList?.declarations ?? [];
+        if (another || !name?.text?.endsWith("Schema") || !initializer) return statement.getFullText(file);
+        marked++;
+        return `\nconst ${name.text} = /* @__PURE__ */ (() => ${initializer.getText(file)})();`;
+      });
+      return { contents: statements.join("") };
+    });
+    onEnd(() => {
+      if (marked === 0) throw new Error(`${SDK} no longer keeps its schemas in files that match ${filter}.`);
+    });
+  },
 };
 
 /** The SDK's own build holds copies of other packages, and marks where each came from. */
@@ -65,13 +70,14 @@ export async function bundleServer() {
     ...OPTIONS,
     stdin: { contents, resolveDir: "." },
     outfile: "dist/server.cjs",
-    alias: { [`${SDK}/_shims`]: "./src/serve/server/sdk-shims.ts" },
+    alias: { [`${SDK}/_shims`]: `./${SHIMS}` },
     define: { VALIDATOR_CODE: JSON.stringify(validator.outputFiles[0].text) },
     plugins: [pureSchemas],
   });
   const held = [validator, server]
     .flatMap(({ metafile }) => Object.entries(Object.values(metafile.outputs)[0].inputs))
     .flatMap(([file, { bytesInOutput }]) => (bytesInOutput > 0 ? [file] : []));
+  if (!held.includes(SHIMS)) throw new Error(`${SDK} no longer imports the _shims that ${SHIMS} replaces.`);
   const copied = held.filter((file) => file.includes("@modelcontextprotocol/")).flatMap(copiedInto);
   writeFileSync("dist/LICENSES-server", licencesOf([...held, ...copied], "."));
 }

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { parsedOrNothing } from "../../templates/runtime/results/data.js";
 import { isRecord } from "../model/json.js";
 import { consumerOf, TARGETS } from "../targets/names.js";
-import { HttpError } from "./guard.js";
+import { HttpError } from "./access.js";
 import type { DevProject } from "./project.js";
 import type { Answer, CallEvent, CallRequest } from "./protocol.js";
 import { reviewOf } from "./review.js";

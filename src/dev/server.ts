@@ -7,8 +7,8 @@ import { join } from "node:path";
 import { CannotRun } from "../diagnostics/cannot-run.js";
 import { failureText } from "../diagnostics/failure.js";
 import { PACKAGE_ROOT } from "../installation.js";
+import { checkRequest, HttpError, SAFE_HEADERS } from "./access.js";
 import { type ApiHandler, apiRoutes } from "./api.js";
-import { checkRequest, HttpError, SAFE_HEADERS } from "./guard.js";
 import type { DevProject } from "./project.js";
 
 const ADDRESS = "127.0.0.1";

@@ -55,7 +55,7 @@ const RESULT_KINDS: Record<NonNullable<ManifestTool["resultKind"]> | "data", str
 function resultAndKindChanges(before: ManifestTool, after: ManifestTool): Change[] {
   const [was, now] = [before.resultKind ?? "data", after.resultKind ?? "data"] as const;
   const later = schemaOf(after, "outputSchema");
-  // An untyped result is any JSON, which a new type prunes.
+  // An untyped result was sent whole, so it is compared with the new type as the empty schema.
   const changes = outputChanges(was === "untyped" && later ? {} : schemaOf(before, "outputSchema"), later);
   const isTold = changes.length > 0 && [was, now].every((kind) => ["data", "void", "untyped"].includes(kind));
   if (was === now || isTold) return changes;

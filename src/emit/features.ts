@@ -25,7 +25,7 @@ const isKnownOnlyWhenRun = (schema: Schema) =>
   schema.prefixItems?.length === 2 ||
   Object.keys(schema.properties ?? {}).some(isCredential);
 
-/** What stands as `encodeResult`. A function whose result is untyped may return a `toolResult`, or MCP's form, too. */
+/** The runtime's function that encodes this tool's result. An untyped result may be a `toolResult`, or in MCP's form. */
 function encoderOf({ kind, output, envelope, resultKind, partial, traits }: Tool): string {
   const mayBeAnything = !output || flattenUnion(output).some(isOpen);
   if (traits.mcpResults || envelope || (mayBeAnything && !kind)) return "encodeMcpResult";
@@ -44,7 +44,7 @@ const NEEDED: Record<keyof Features, (tool: Tool) => boolean> = {
   matchMember: ({ output, partial, envelope }) =>
     [output, partial, envelope].some((one) => one && holds(one, mayBeObject) && holds(one, isChoice)),
   mcpValue: ({ forms, injected }) => forms !== undefined || Object.values(injected).includes("mcpContext"),
-  performGuarded: ({ traits }) => traits.requiresApproval === true,
+  performAfterWaiting: ({ traits }) => traits.requiresApproval === true,
   performStream: ({ traits }) => traits.streams === true,
   resultLists: (tool) =>
     NEEDED.encodeResult(tool) &&

@@ -10,7 +10,7 @@ import type { RawSchema } from "./job.js";
 const EPOCH = Date.UTC(2000, 0, 1);
 
 interface Watcher {
-  /** `what` completes "it". */
+  /** `what` is the words that follow "it" in the warning. */
   did(what: string): void;
   readFile(path: string): void;
   /** How many random numbers the running declaration has drawn before, which no other declaration affects. */

@@ -63,7 +63,7 @@ export type { Library };
 /** Something that a unit did, which may go differently when the tool runs. */
 export interface Instability {
   unit: string;
-  /** Completes "it". */
+  /** Words to follow "it" in the warning. */
   did: string;
 }
 

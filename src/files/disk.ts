@@ -11,7 +11,7 @@ export type DiskQuestion = keyof typeof ANSWERS | "text";
 /** One run's view of the files. Each is read once, so what is recorded is what was used, even if it changes meanwhile. */
 export interface Disk {
   text(path: string): string | undefined;
-  /** The empty string stands for no or none. A text is answered by its digest. */
+  /** Gives the empty string when the path is absent or the answer is no, and a digest in place of a file's text. */
   answer(question: DiskQuestion, path: string): string;
   stillHold(observations: Observations): boolean;
   /** It holds texts that are not written yet, which another process would not see. */

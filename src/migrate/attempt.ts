@@ -22,7 +22,7 @@ import { deleteUnused, type Leftovers, leftoversOf } from "./unused.js";
 
 export interface AttemptOptions extends OutputLocation {
   root: string;
-  /** Findings then point into the files as they are, and otherwise as they will be. */
+  /** In a dry run, findings point into the unedited files. Otherwise they point into the edited ones. */
   isDryRun: boolean;
   /** Whether the compiler and toolcast would see a new file. */
   sees(path: string): boolean;

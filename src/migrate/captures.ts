@@ -1,5 +1,6 @@
 // The local variables and members of `this` that a handler closes over. Each becomes an `@injected` parameter.
 import { type Identifier, Node, Scope, SyntaxKind, type Type, TypeFormatFlags } from "ts-morph";
+import { CONTEXT_MEMBERS, SUPPLIED } from "../../templates/runtime/calls/context.js";
 import { addTo } from "../model/multimap.js";
 import type { Framework } from "./defining-calls.js";
 import type { FileContext } from "./file-context.js";
@@ -28,11 +29,10 @@ export interface Captures {
 /** The context's key for the accessors. */
 export const SHARED = "variables";
 /** The runtime reads these keys of a context itself. */
-const RESERVED =
-  /^(?:signal|progress|toolCallId|approve|elicit|onPartial|onPending|passThrough|mcpContext|variables|self)$/;
+const RESERVED = [...SUPPLIED, ...CONTEXT_MEMBERS, "mcpContext", SHARED, "self"];
 
 /** The keys that a handler's last parameter is injected from. A bound value would win over the framework's. */
-const SUPPLIED: Record<Framework, string[]> = {
+const FRAMEWORK_KEYS: Record<Framework, string[]> = {
   ai: ["messages", "context"],
   "ai-v5": ["messages", "context"],
   langchain: ["config"],
@@ -127,7 +127,7 @@ function captureVariables(
       }
       continue;
     }
-    const from = RESERVED.test(name) || SUPPLIED[framework].includes(name) ? `${name}Value` : name;
+    const from = RESERVED.includes(name) || FRAMEWORK_KEYS[framework].includes(name) ? `${name}Value` : name;
     const isReady = Node.isFunctionDeclaration(declaration) || declaration.getEnd() <= site.getStart();
     found.bound.push(isReady ? (from === name ? name : `${from}: ${name}`) : `get ${from}() { return ${name}; }`);
     found.parameters.push({ name, from, ...typed(declaration, own, file) });

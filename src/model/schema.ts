@@ -61,20 +61,25 @@ export function dereference<Node extends { $ref?: string }>(
   return target;
 }
 
-const UNPUBLISHED = [
-  "native",
-  "applyDefault",
-  "judge",
-  "exact",
-  "fills",
-  "computesDefault",
-  "hiddenDefaults",
-  "hiddenFills",
-  "omitted",
-  "masksMessage",
-  "usesToJson",
-  "$defs",
-];
+type Annotation = Exclude<keyof Schema, keyof JsonSchema>;
+
+/** The keys that only toolcast reads. The compiler asks for each one that `Schema` has and `JsonSchema` lacks. */
+export const ANNOTATIONS = Object.keys({
+  native: true,
+  applyDefault: true,
+  judge: true,
+  exact: true,
+  fills: true,
+  computesDefault: true,
+  hidden: true,
+  hiddenDefaults: true,
+  hiddenFills: true,
+  omitted: true,
+  masksMessage: true,
+  usesToJson: true,
+} satisfies Record<Annotation, true>) as Annotation[];
+
+const UNPUBLISHED = [...ANNOTATIONS, "$defs"];
 
 /** The schema without its annotations, as a model or a client sees it. */
 export function publish(schema: Schema): JsonSchema {

@@ -3,10 +3,8 @@ import type { Injection, Parameter, Traits } from "../../templates/runtime/tools
 import type { Place } from "../diagnostics/finding.js";
 import type { Json, Schema } from "./schema.js";
 
+export { SUPPLIED } from "../../templates/runtime/calls/context.js";
 export type { Injection, Parameter, Traits };
-
-/** The values that the runtime itself puts in every context. */
-export const SUPPLIED = ["toolCallId", "signal", "progress"];
 
 /** Something that the output imports: from a file (relative to the project root, with `/`) or from a package. */
 export type Export = { file: string; name: string } | { package: string; name: string };

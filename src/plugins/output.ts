@@ -12,7 +12,7 @@ import { createGenerator, type Generation } from "../watch/generator.js";
 import { isOutputFile } from "../watch/output-file.js";
 import type { PluginOptions } from "./options.js";
 
-/** An attempt in the words and paths that a bundler takes. */
+/** The outcome of one run, as the messages and paths that a bundler needs. */
 export interface Status {
   /** Why the output is not current. */
   error: string | undefined;

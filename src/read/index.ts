@@ -12,11 +12,11 @@ import { sourceNodeFinder } from "./loading/declaration-source.js";
 import { dependencyFinder } from "./loading/dependencies.js";
 import { createHost } from "./loading/host.js";
 import { LIB_FOLDER } from "./loading/libs.js";
-import { mentionFinder } from "./loading/mentions.js";
 import { withinStack } from "./loading/overflow.js";
 import { DEPTHS, type Depth, type LoadedProgram, loadProgram } from "./loading/program.js";
 import { type Routes, routeFinder } from "./loading/routes.js";
 import { misencoded, syntaxErrors } from "./loading/unreadable.js";
+import { wordSearch } from "./loading/word-search.js";
 import { createReader, type Reader } from "./reader.js";
 import { createSchemas, type Evaluations } from "./schemas/index.js";
 import { readTools, rootsOf } from "./tools/index.js";
@@ -121,7 +121,7 @@ async function readAtDepth(
     isStrict: host.isStrict,
     schemas,
     sourceNodeOf: sourceNodeFinder(host),
-    filesMentioning: mentionFinder(host, project.files),
+    filesMentioning: wordSearch(host, project.files),
   });
 
   const ambient = new Set(project.ambientFiles);
@@ -160,7 +160,7 @@ async function readAtDepth(
     const earlier = into.files.get(file.fileName)?.observations ?? {};
     const observations = observeAll(earlier, [...reached, ...unclaimed.splice(0)]);
     const barrelNames = [...dependencies.barrelNames, ...ofGlobals.barrelNames];
-    // No file ever gives this answer, so the reading is never taken from the cache.
+    // A schema timed out. The disk can never give this answer, so the cache will not reuse the reading.
     if (used.isLate) observations[`kind:${file.fileName}`] = "";
     for (const path of used.files) if (path !== host.outputIndex) observe(disk, observations, "text", path);
     const routes: Routes = {};

@@ -1,4 +1,5 @@
-// Every use of a private part of TypeScript. Each throws when a part that must be there is gone.
+// Every use of a private part of TypeScript. Each throws when a part that must be there is gone. A part that may be
+// absent is listed in `scripts/compiler.js`, which stops the build if the compiler no longer names it.
 import { ts } from "ts-morph";
 
 function present<Value>(value: Value | undefined, what: string): Value {
@@ -120,3 +121,9 @@ export const hasParseErrors = (file: ts.SourceFile): boolean =>
 /** The paths that were tried in vain for an import. The compiler leaves the list out when it is empty. */
 export const failedLookupsOf = (resolution: ts.ResolvedModuleWithFailedLookupLocations): string[] =>
   (resolution as { failedLookupLocations?: string[] }).failedLookupLocations ?? [];
+
+export type GlobalReferences = Pick<ts.SourceFile, "typeReferenceDirectives" | "libReferenceDirectives">;
+
+/** Replaces a file's `/// <reference>` lists, which the compiler declares read-only and reads when it makes a program. */
+export const setGlobalReferences = (file: ts.SourceFile, references: GlobalReferences): ts.SourceFile =>
+  Object.assign(file, references);

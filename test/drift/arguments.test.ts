@@ -75,6 +75,7 @@ describe("the same values, written another way, are no change", () => {
     ["a boolean and its values", boolean, oneOf(false, true)],
     ["a small range and its values", { ...integer, minimum: 1, maximum: 3 }, oneOf(3, 2, 1)],
     ["whole bounds", { ...integer, minimum: 1 }, { ...integer, exclusiveMinimum: 0 }],
+    ["a tiny step of whole numbers", { ...integer, multipleOf: 0.0003 }, { ...integer, multipleOf: 3 }],
     ["a step of one", integer, { ...number, multipleOf: 1 }],
     ["a split range", number, union({ ...number, maximum: 5 }, { ...number, exclusiveMinimum: 5 })],
     ["split lengths", string, union({ ...string, maxLength: 3 }, { ...string, minLength: 4 })],

@@ -15,11 +15,11 @@ const MAX_NAMES = 20;
 export async function run(flags: Flags): Promise<number> {
   const config = loadConfig(flags);
   const result = await withProgress(() => generate(config, openStore(config, flags)));
-  describe(result, config, flags);
+  printResult(result, config, flags);
   return hasError(result.findings) ? 1 : 0;
 }
 
-export function describe(result: Generated, config: Config, { format }: Flags): void {
+export function printResult(result: Generated, config: Config, { format }: Flags): void {
   const { findings, toolCount, written, deleted, added, changed, dropped } = result;
   printFindings(findings, config, format);
   const tools = count(toolCount, "tool");

@@ -10,7 +10,7 @@ import { MAY_HOLD_TOOLS, watchProject } from "../../watch/watcher.js";
 import type { Flags } from "../options.js";
 import { withProgress } from "../progress.js";
 import { say } from "../report.js";
-import { describe } from "./generate.js";
+import { printResult } from "./generate.js";
 
 /** Tells a command which output folder is being kept current around it. */
 const WATCHED = "TOOLCAST_WATCHED";
@@ -45,7 +45,7 @@ export async function run(flags: Flags, words: string[]): Promise<number> {
   function tell({ run, failure, hasNewFindings, isCurrent }: Generation): void {
     const hasWritten = run && run.result.written.length + run.result.deleted.length > 0;
     if (last && !hasNewFindings && !hasWritten) return;
-    if (run) describe(run.result, run.config, flags);
+    if (run) printResult(run.result, run.config, flags);
     else process.stderr.write(`${failure}`);
     if (!isCurrent && words.length > 0) say("The command waits until that is fixed.", flags.format);
   }

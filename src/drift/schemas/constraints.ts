@@ -4,9 +4,21 @@ import type { Node } from "./graph.js";
 import { FAILS, FITS, fitsIf, UNSURE, type Verdict, worst } from "./verdict.js";
 
 /** These bear on each other, and members of a union can divide a range between them, so they are judged together. */
-const JUDGED_TOGETHER = /^(format|pattern|multipleOf|m(in|ax)(imum|Length|Items)|exclusiveM(in|ax)imum)$/;
+const JUDGED_TOGETHER: ConstraintKeyword[] = [
+  "format",
+  "pattern",
+  "multipleOf",
+  "minimum",
+  "exclusiveMinimum",
+  "maximum",
+  "exclusiveMaximum",
+  "minLength",
+  "maxLength",
+  "minItems",
+  "maxItems",
+];
 
-const JUDGED_ALONE = CONSTRAINT_KEYWORDS.filter((keyword) => !JUDGED_TOGETHER.test(keyword));
+const JUDGED_ALONE = CONSTRAINT_KEYWORDS.filter((keyword) => !JUDGED_TOGETHER.includes(keyword));
 
 function constraintFits(keyword: ConstraintKeyword, left: Node, right: Node): Verdict {
   const [promised, wanted] = [left[keyword] ?? false, right[keyword] ?? false];

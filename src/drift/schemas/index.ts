@@ -4,12 +4,12 @@ import { addTo } from "../../model/multimap.js";
 import { extendPath } from "../../model/path.js";
 import { type JsonSchema, nodesBelow } from "../../model/schema.js";
 import { type Change, RESULT, subject } from "../change.js";
+import { annotationChanges } from "./annotations.js";
 import { conditionOf } from "./counterparts.js";
 import { describeNode, listSome } from "./describe.js";
 import { type Gap, gapsBetween } from "./gaps.js";
 import { declaredKeys, isAny, link, type Node, propertyOf } from "./graph.js";
 import { type Match, matchesOf } from "./matches.js";
-import { noteChanges } from "./notes.js";
 import type { Content } from "./slots.js";
 import { FAILS, UNSURE } from "./verdict.js";
 
@@ -200,7 +200,7 @@ export function argumentChanges(before: JsonSchema, after: JsonSchema): Change[]
   const all = bothWays(refused, allowed);
   // When a field becomes optional or required, its default affects no call that is valid in both versions.
   const presences = new Set(all.filter((one) => one.kind === "presence").map((one) => one.path));
-  const notes = matchesOf(was, now, "").flatMap(noteChanges);
+  const notes = matchesOf(was, now, "").flatMap(annotationChanges);
   return [
     ...withRenames(all, "argument-renamed", argumentChange),
     ...notes.filter(({ code, path = "" }) => code !== "default-changed" || !presences.has(path)),
@@ -220,7 +220,7 @@ export function resultChanges(before: JsonSchema, after: JsonSchema): Change[] {
   return [
     ...withRenames(others, "result-field-removed", resultChange),
     ...pruned.map((match) => prunedChange(match.path, match.after)),
-    ...matches.flatMap(noteChanges),
+    ...matches.flatMap(annotationChanges),
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { isMultiple } from "../../../templates/runtime/arguments/checks.js";
 import { CONSTRAINT_KEYWORDS } from "../../model/constraints.js";
-import { tidy } from "../../model/numbers.js";
+import { commonMultiple, tidy } from "../../model/numbers.js";
 import type { JsonPrimitive } from "../../model/schema.js";
 import { shapeOf } from "../../validators/live.js";
 import { otherConstraintsFit } from "./constraints.js";
@@ -95,14 +95,7 @@ const lowOf = (member: Node) => Math.max(member.minimum ?? -Infinity, member.exc
 const highOf = (member: Node) => Math.min(member.maximum ?? Infinity, member.exclusiveMaximum ?? Infinity);
 
 /** The distance between a member's values, when they are evenly spaced. */
-function stepOf({ type, multipleOf }: Node): number | undefined {
-  if (type !== "integer") return multipleOf;
-  if (multipleOf === undefined) return 1;
-  for (let times = 1; times <= 1000; times++) {
-    if (Number.isInteger(tidy(multipleOf * times))) return tidy(multipleOf * times);
-  }
-  return 1;
-}
+const stepOf = ({ type, multipleOf }: Node) => (type === "integer" ? commonMultiple(multipleOf ?? 1, 1) : multipleOf);
 
 function numberFits(left: Node, rights: Node[]): Verdict {
   const [low, high, step] = [lowOf(left), highOf(left), stepOf(left)];

@@ -188,7 +188,7 @@ const WHOLE =
 export function namesWhole(name: string, param: CallParameter, notes: readonly ParameterTag[]): boolean {
   const typeName = param.node && ts.isTypeReferenceNode(param.node) ? param.node.typeName.getText() : "";
   return (
-    // There the `@param` gives the parameter its type.
+    // In JavaScript, the `@param` is what gives the parameter its type.
     isJavaScript(param.at) ||
     WHOLE.test(name) ||
     typeName.toLowerCase().includes(name.toLowerCase()) ||

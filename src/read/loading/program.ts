@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
 import { remember } from "../../../templates/runtime/values.js";
 import type { SurveyedProject } from "../../config/survey.js";
+import { type GlobalReferences, setGlobalReferences } from "../internals.js";
 import { findAugmentations } from "./augmentations.js";
 import type { Barrels } from "./barrels.js";
 import type { Host } from "./host.js";
@@ -83,8 +84,6 @@ export function loadProgram(
   return { program, edges, reach };
 }
 
-type GlobalReferences = Pick<ts.SourceFile, "typeReferenceDirectives" | "libReferenceDirectives">;
-
 const NO_REFERENCES: GlobalReferences = { typeReferenceDirectives: [], libReferenceDirectives: [] };
 const writtenReferences = new WeakMap<ts.SourceFile, GlobalReferences>();
 
@@ -92,5 +91,5 @@ const writtenReferences = new WeakMap<ts.SourceFile, GlobalReferences>();
 function withReferences(file: ts.SourceFile, depth: Depth): ts.SourceFile {
   const { typeReferenceDirectives, libReferenceDirectives } = file;
   const written = remember(writtenReferences, file, () => ({ typeReferenceDirectives, libReferenceDirectives }));
-  return Object.assign(file, depth === "lean" && !file.fileName.startsWith(LIB_FOLDER) ? NO_REFERENCES : written);
+  return setGlobalReferences(file, depth === "lean" && !file.fileName.startsWith(LIB_FOLDER) ? NO_REFERENCES : written);
 }

@@ -42,7 +42,7 @@ export function withEnvelope(tool: Tool): Tool {
       ? { ...tool, envelope }
       : tool;
   }
-  // A client holds every success to the schema, so there is one only if each has its structure.
+  // A client checks every success against `outputSchema`, so one is published only if each has `structuredContent`.
   const successes = members.filter(
     ({ required }) => !required?.includes("isError") || required.includes("structuredContent"),
   );

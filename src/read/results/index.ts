@@ -12,7 +12,7 @@ import type { ToolReader } from "../reader.js";
 import { isJavaScript } from "../syntax.js";
 import { createTypeReader } from "../types/index.js";
 import { changeAll } from "./paths.js";
-import { originsOf } from "./unresolved.js";
+import { causesOfAny } from "./unresolved.js";
 import { createWithholding } from "./withhold.js";
 
 /** A type that a tool gives. */
@@ -115,7 +115,7 @@ function inferredFindings(
   );
   if (!hasErrorType && !(schema && holdsUntyped(schema))) return findings;
 
-  const { missing, usesUntyped, usesPackage } = originsOf(reader, owner);
+  const { missing, usesUntyped, usesPackage } = causesOfAny(reader, owner);
   const unresolved = (message: string, next: string, at: ts.Node) =>
     finding("unresolved-type", { message, next, path: "result", ...reader.placeOf(at) });
   const names = [...new Map(missing.map((name) => [name.text, name])).values()].slice(0, 5);

@@ -19,7 +19,7 @@ interface Origins {
 const KEYWORDS = ["undefined", "globalThis", "arguments"];
 
 /** Where the result that is inferred for the function or variable at `start` comes from. */
-export function originsOf(reader: Reader, start: ts.Node): Origins {
+export function causesOfAny(reader: Reader, start: ts.Node): Origins {
   const { checker } = reader;
   const origins: Origins = { missing: [], usesUntyped: false, usesPackage: false };
   function follow(symbol: ts.Symbol | undefined): void {

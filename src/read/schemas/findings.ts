@@ -63,7 +63,7 @@ interface Evaluated {
   units: Map<string, SourceUnit>;
 }
 
-/** Completes "it". One declaration often checks every variable of a program, and any of them may be the cause. */
+/** Words to follow "it" in the warning. One declaration often checks every variable, and any may be the cause. */
 function environmentReadIn(instabilities: Instability[]): string | undefined {
   const readings = instabilities.map(({ did }) => did).filter((did) => /environment|\.env/.test(did));
   const variables = new Set(readings.flatMap((did) => /variable (.+)/.exec(did)?.[1] ?? []));

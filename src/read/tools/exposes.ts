@@ -44,7 +44,7 @@ function locate(written: string, file: ts.SourceFile, reader: Reader): Exposed |
     false,
   );
   const declaration = local?.valueDeclaration ?? local?.declarations?.[0];
-  // Its message is always shown.
+  // The message of a `ToolError` is always shown, so that class needs no import.
   if (!local || !declaration) return written === "ToolError" ? undefined : unresolved;
 
   const imported = importOf(declaration, member);

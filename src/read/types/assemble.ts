@@ -2,7 +2,7 @@
 // recursion and large repeats.
 import { mapChildren } from "../../../templates/runtime/schema/walk.js";
 import { CONSTRAINT_KEYWORDS } from "../../model/constraints.js";
-import { childrenOf, DEFS_PREFIX, type Schema } from "../../model/schema.js";
+import { ANNOTATIONS, childrenOf, DEFS_PREFIX, type Schema } from "../../model/schema.js";
 import { definitionAt, type NamedType } from "./definitions.js";
 import type { Session } from "./session.js";
 import { withoutHidden } from "./tags/hidden.js";
@@ -13,23 +13,7 @@ const REPEATED = 1200;
 const BEFORE_CONSTRAINTS = ["type", "$ref", "enum", "format", "description"] as const;
 const AFTER_CONSTRAINTS = [
   ...(["default", "anyOf", "properties", "required", "propertyNames", "additionalProperties"] as const),
-  ...([
-    "prefixItems",
-    "items",
-    "native",
-    "applyDefault",
-    "judge",
-    "exact",
-    "fills",
-    "computesDefault",
-    "hidden",
-    "hiddenDefaults",
-    "hiddenFills",
-    "omitted",
-    "masksMessage",
-    "usesToJson",
-    "$defs",
-  ] as const),
+  ...(["prefixItems", "items", ...ANNOTATIONS, "$defs"] as const),
 ];
 const LISTED = [...new Set([...BEFORE_CONSTRAINTS, ...CONSTRAINT_KEYWORDS, ...AFTER_CONSTRAINTS])];
 /** This compiles only when every key of a schema is listed. */
@@ -120,7 +104,7 @@ function sharedDefinitions(session: Session, root: Schema): Set<NamedType> {
   const sizeOf = (definition: NamedType): number => {
     let size = sizes.get(definition);
     if (size !== undefined) return size;
-    // The digits of a reference depend on what other tools have read.
+    // References are not counted, since their numbers depend on which tools were read before.
     size = JSON.stringify(bodyOf(definition)).replace(/"#\/\$defs\/\d+"/g, "").length;
     for (const inner of referredTo(session, bodyOf(definition))) size += isShared(inner) ? 0 : sizeOf(inner);
     sizes.set(definition, size);

@@ -41,7 +41,7 @@ const MAX_PROBLEMS = 10;
 /** In characters of JSON. */
 const SMALL = 400;
 
-/** The small, quiet parts that any tool of a program has read. */
+/** Small schemas that were read without a finding, kept for the program's other tools. */
 const knownParts = perChecker(() => new Map<string, Schema>());
 
 export const definitionAt = (session: Session, ref: string): NamedType =>

@@ -38,7 +38,7 @@ export interface Session {
   effects: number;
 }
 
-/** Where reading stands. */
+/** The field whose type is being read, which is where a finding points. */
 export interface Spot {
   path: string;
   /** The nearest declaration that the user can edit. */

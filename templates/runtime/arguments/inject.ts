@@ -1,3 +1,4 @@
+import { SUPPLIED } from "../calls/context.js";
 import { ToolCallError } from "../calls/errors.js";
 import { report, safely } from "../calls/messages.js";
 import type { Controller, Features, Run, Runnable } from "../calls/runnable.js";
@@ -8,7 +9,7 @@ import { type Fields, put, read } from "../values.js";
 
 declare const AbortController: new () => Controller;
 
-const SUPPLIED = /^(toolCallId|signal|progress)(\.|$)/;
+const isSupplied = (path: string) => SUPPLIED.some((key) => `${path}.`.startsWith(`${key}.`));
 
 type Signature = Pick<ToolSpec, "parameters" | "receiver">;
 
@@ -23,7 +24,7 @@ export function injectionsOf({ parameters, receiver }: Signature): Injection[] {
 /** What a tool takes from the context, as the tool's own members say it. */
 export function describeInjections(spec: Signature): Pick<AnyTool, "needs" | "reportsProgress" | "elicits"> {
   const all = injectionsOf(spec);
-  const needed = all.filter(({ from, optional, supplied }) => !optional && !supplied && !SUPPLIED.test(from));
+  const needed = all.filter(({ from, optional, supplied }) => !optional && !supplied && !isSupplied(from));
   return {
     needs: [...new Set(needed.map(({ from }) => from))],
     reportsProgress: all.some(({ from }) => from === "progress"),

@@ -1,6 +1,9 @@
 import type { CallContext } from "../types/context.js";
 import { type Fields, hasOwn } from "../values.js";
 
+/** The values that the runtime itself puts in every context. */
+export const SUPPLIED: string[] = ["toolCallId", "signal", "progress"];
+
 /** The members that the runtime itself reads. */
 export const CONTEXT_MEMBERS: string[] = [
   "signal",

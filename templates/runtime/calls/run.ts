@@ -48,7 +48,7 @@ export function runTool(spec: Runnable, run: Run): Promise<ToolMessage> {
     if (spec.schemas && spec.uses.judged) return spec.uses.judged.perform(spec, run, given, isValid);
     const json = (isValid ?? input.check(given)) ? given : mendedOrRefusal(spec, given, run);
     if (json instanceof Refusal) return Promise.resolve(errorMessage(run, json));
-    if (spec.requiresApproval || spec.parse) return spec.uses.performGuarded(spec, run, json);
+    if (spec.requiresApproval || spec.parse) return spec.uses.performAfterWaiting(spec, run, json);
     return (options.perform ?? perform)(spec, run, receiverOf(spec, run), parametersOf(spec, decoded(spec, json), run));
   } catch (error) {
     return Promise.resolve(thrownMessage(run, error));

@@ -28,7 +28,7 @@ export interface Features {
   /** It has a parameter of the type `Elicit` or `McpContext`. */
   mcpValue(spec: Runnable, run: Run, injection: Injection): unknown;
   /** It requires approval, or has a `parse`. */
-  performGuarded(spec: Runnable, run: Run, json: unknown, judged?: Judged): Promise<ToolMessage>;
+  performAfterWaiting(spec: Runnable, run: Run, json: unknown, judged?: Judged): Promise<ToolMessage>;
   /** A schema of another library judges some of its arguments. Both take JSON that it has not yet judged. */
   judged?: {
     /** `fitsInput` says that the JSON is known to pass the check of `input`. */

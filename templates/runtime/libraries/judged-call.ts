@@ -81,7 +81,7 @@ function judgeOnce(spec: Runnable, given: unknown, run: Run, judging: Judging): 
 }
 
 function performAccepted(spec: Runnable, run: Run, { json, args }: Accepted) {
-  if (spec.requiresApproval) return spec.uses.performGuarded(spec, run, json, { args, shown: cloneData(args) });
+  if (spec.requiresApproval) return spec.uses.performAfterWaiting(spec, run, json, { args, shown: cloneData(args) });
   return (run.options.perform ?? perform)(spec, run, receiverOf(spec, run), parametersOf(spec, args, run));
 }
 

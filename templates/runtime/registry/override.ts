@@ -2,7 +2,7 @@ import { explain } from "../arguments/explain.js";
 import type { Runnable } from "../calls/runnable.js";
 import type { JsonSchema, ObjectSchema } from "../schema/json-schema.js";
 import { DEFS_PREFIX } from "../schema/pointers.js";
-import { type Executable, specBehind, wrapFunction } from "../tools/tool.js";
+import { type Executable, specBehind, type WrappedTool, wrapFunction } from "../tools/tool.js";
 import type { ToolOverride } from "../types/registry.js";
 import type { AnyTool } from "../types/tool.js";
 import { isScalar, kindOf } from "../values.js";
@@ -65,7 +65,7 @@ export function overrideTool(tool: Executable, override: ToolOverride): AnyTool 
     return parse?.(json, mustBeSync);
   };
   const changed = { ...spec, input, allows, inputSchema: () => inputSchema, ...(parse && { parse: parseAllowed }) };
-  const { schema, validate, invoke, execute } = wrapFunction(() => changed, changed as never);
+  const { schema, validate, invoke, execute } = wrapFunction<WrappedTool>(() => changed, changed as never);
   const examples = tool.examples.filter((example) => input.check(example));
   return { ...tool, description, inputSchema, examples, schema, validate, invoke, execute } as AnyTool;
 }

@@ -17,11 +17,11 @@ export function ordinaryJson({ write }: Shape, value: unknown, room: number): st
 /** The JSON of an untyped value that is plain data of about the size of `room`, or else `undefined`. */
 export function untypedJson(value: unknown, room: number): string | undefined {
   const json = roomAfter(value, room, []) < 0 ? undefined : JSON.stringify(value);
-  // Only half of a surrogate pair is escaped like this.
+  // `JSON.stringify` writes this escape only for a lone surrogate, which the walk must replace.
   return json?.includes("\\ud") ? undefined : json;
 }
 
-/** At most the room that is left after a value. It is negative if there is none, or if a rule applies to the value. */
+/** Estimates the room left once a value is written. It is negative if there is none, or if a rule applies to the value. */
 function roomAfter(value: unknown, room: number, above: unknown[]): number {
   if (typeof value === "string") return room - value.length - 2;
   if (typeof value !== "object" || value === null) return value === undefined || isScalar(value) ? room - 1 : -1;

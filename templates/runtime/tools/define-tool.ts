@@ -1,5 +1,5 @@
 import { injection } from "../arguments/inject.js";
-import { overlay } from "../calls/context.js";
+import { overlay, SUPPLIED } from "../calls/context.js";
 import { safely } from "../calls/messages.js";
 import type { Run } from "../calls/runnable.js";
 import { normalise, normaliseAny, outline } from "../libraries/foreign-schema.js";
@@ -90,7 +90,7 @@ export function defineTool<Name extends string, Input, Output, Result, Context =
     ...(shape ? { input: shape } : { input: outline(inputSchema), parse }),
   };
   // There is no signature to show whether the function uses `progress`.
-  return Object.assign(createTool(spec as never as ToolSpec<Name, typeof func>), {
+  return Object.assign(createTool(spec as never as ToolSpec), {
     reportsProgress: func.length > 1,
   }) as never;
 }
@@ -98,7 +98,7 @@ export function defineTool<Name extends string, Input, Output, Result, Context =
 /** The call's context, with the values that the runtime supplies. Each is made only when the function reads it. */
 function contextOf(run: Run): unknown {
   const supplied: Fields = {};
-  for (const from of ["toolCallId", "signal", "progress"]) {
+  for (const from of SUPPLIED) {
     let value: unknown;
     const get = () => (value ??= injection.value(run, { from }));
     Object.defineProperty(supplied, from, { get, enumerable: true });

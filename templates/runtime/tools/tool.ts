@@ -5,11 +5,11 @@ import { copyJson } from "../arguments/json.js";
 import { jsonForm } from "../arguments/json-form.js";
 import { decoded } from "../arguments/parameters.js";
 import { Refusal, ToolCallError } from "../calls/errors.js";
-import { performGuarded } from "../calls/guarded.js";
 import { startRun } from "../calls/messages.js";
 import { accept, runTool } from "../calls/run.js";
 import type { Features, Runnable, Settings } from "../calls/runnable.js";
 import { performStream } from "../calls/stream.js";
+import { performAfterWaiting } from "../calls/waiting.js";
 import { encodeMcpResult } from "../mcp/sdk-results.js";
 import { resultLists } from "../results/lists.js";
 import { matchMember } from "../results/match.js";
@@ -19,12 +19,18 @@ import type { JsonSchema, ObjectSchema } from "../schema/json-schema.js";
 import type { ToolCall, ToolMessage } from "../types/call.js";
 import type { CallContext } from "../types/context.js";
 import type { RegistryOptions } from "../types/registry.js";
-import type { AnyTool, Tool, Validation } from "../types/tool.js";
+import type { AnyTool, Validation } from "../types/tool.js";
 import type { ToolSpec } from "./spec.js";
 
 /** A tool as a registry calls it: `execute` also takes the registry's options. */
 export interface Executable extends AnyTool {
   execute(call: ToolCall, context?: CallContext, options?: Settings): Promise<ToolMessage>;
+}
+
+/** All the members that `wrapFunction` gives a tool. */
+export interface WrappedTool extends Executable {
+  invoke: unknown;
+  func: unknown;
 }
 
 const DEFAULTS: RegistryOptions = {};
@@ -41,16 +47,14 @@ export interface Compiled
 }
 
 /** A tool that is described at run time, and so may need any feature. */
-export function createTool<Name extends string, Func extends (...args: never) => unknown, Args, Needs = unknown>(
-  spec: ToolSpec<Name, Func>,
-): Tool<Name, Func, Args, Needs> {
+export function createTool(spec: ToolSpec): WrappedTool {
   const uses = {
     decode,
     encodeResult: encodeMcpResult,
     injection,
     jsonForm,
     matchMember,
-    performGuarded,
+    performAfterWaiting,
     performStream,
     resultLists,
     spellOut,
@@ -60,17 +64,14 @@ export function createTool<Name extends string, Func extends (...args: never) =>
   return wrapFunction(() => ({ ...spec, uses }), { ...spec, ...describeInjections(spec) });
 }
 
-/** The tool that a wrapper describes. Its members need no `this`, so they can be passed around. */
-export function wrapFunction<
-  Name extends string,
-  Func extends (...args: never) => unknown,
-  Args,
-  Needs = unknown,
-  Input = Args,
->(
+/**
+ * The tool that a wrapper describes. Its members need no `this`, so they can be passed around. The type is inferred
+ * whole, because inferring the parameters of `Tool` would make the user's compiler work out their variance.
+ */
+export function wrapFunction<Made extends { name: string; func: unknown }>(
   compile: () => Compiled,
-  described: Omit<ToolSpec<Name, Func>, keyof Compiled>,
-): Tool<Name, Func, Args, Needs, Input> {
+  described: Omit<ToolSpec<Made["name"], Made["func"]>, keyof Compiled>,
+): Made {
   const { name } = described;
   let whole: Runnable | undefined;
   // Most of a project's tools are not used in one process, so the rest of the spec waits until one is.
@@ -84,7 +85,7 @@ export function wrapFunction<
     // A copy each time, because some frameworks edit the schema that they are given.
     return JSON.parse(JSON.stringify(converted || tool.inputSchema)) as Record<string, unknown>;
   };
-  const tool: Executable & Record<"invoke" | "func", unknown> & { schema: { "~spec": unknown } } = {
+  const tool: WrappedTool & { schema: { "~spec": unknown } } = {
     name,
     description: described.description,
     get inputSchema() {
@@ -131,7 +132,7 @@ export function wrapFunction<
   Object.assign(tool.execute, { "~spec": spec });
   // Such a copy can still be reviewed by them.
   Object.assign(validate, { "~spec": spec });
-  return tool as unknown as Tool<Name, Func, Args, Needs, Input>;
+  return tool as unknown as Made;
 }
 
 /** The parts that a tool was made of, from its `execute`, its `validate` or its `schema`, if that is the runtime's own. */

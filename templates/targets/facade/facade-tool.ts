@@ -21,7 +21,7 @@ export function facadeTool(definition: {
   const inputSchema: JsonSchema = { type: "object", properties, required, additionalProperties: false };
   function validate(value: unknown) {
     const shape = outline(inputSchema);
-    // An outline alone would let unknown keys pass.
+    // The shape from `outline` does not check keys, so `fieldsCheck` refuses unknown ones.
     const hasFields = fieldsCheck(shape);
     const issues = explain({ ...shape, check: (given) => kindOf(given) === "object" && hasFields(given) }, value);
     return issues.length > 0 ? { issues } : { value };

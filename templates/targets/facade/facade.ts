@@ -66,7 +66,7 @@ export function createFacade(
         if (direct) return { to: hidden, call: { ...call, ...direct, nullMeansAbsent: false } };
       }
     } catch {
-      // The gateway refuses it in the usual words.
+      // Arguments that cannot be read go to the gateway tool, which refuses them as any tool would.
     }
     return { to: own, call };
   }

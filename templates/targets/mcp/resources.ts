@@ -39,7 +39,7 @@ async function readResult(message: ToolMessage, tool: AnyTool, uri: string, most
   }
   const type = mimeType ?? (typeof data === "string" || hasOwnText ? "text/plain" : "application/json");
   if (cutLine && !hasOwnText && typeof data !== "string") {
-    // The line would make the JSON invalid.
+    // The line that says what was cut would make the JSON invalid, so it is sent as a content of its own.
     return { contents: [{ uri, mimeType: type, text: JSON.stringify(data) }, cutNote(uri, cutLine), ...files] };
   }
   const text = isFile && attachments[0]?.size === 0 ? "" : isWhole ? data : content;

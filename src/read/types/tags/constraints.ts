@@ -2,7 +2,7 @@
 
 import { finding } from "../../../diagnostics/finding.js";
 import { CONSTRAINT_KEYWORDS, CONSTRAINTS, type ConstraintKeyword, tighterLimit } from "../../../model/constraints.js";
-import { tidy } from "../../../model/numbers.js";
+import { commonMultiple, tidy } from "../../../model/numbers.js";
 import { isStringClass, type JsonPrimitive, type Schema } from "../../../model/schema.js";
 import { issuesOf } from "../../../validators/live.js";
 import type { ConstraintTag } from "../../comments/docs.js";
@@ -90,15 +90,6 @@ function combined(keyword: ConstraintKeyword, first: unknown, second: unknown): 
   if (takes === "step") return commonMultiple(first as number, second as number);
   if (takes === "pattern") return bothPatterns(first as string, second as string);
   return first === second ? first : undefined;
-}
-
-function commonMultiple(left: number, right: number): number {
-  if (left === right) return left;
-  let scale = 1;
-  while (scale < 1e15 && ![left, right].every((one) => Number.isInteger(tidy(one * scale)))) scale *= 10;
-  const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b));
-  const [a, b] = [Math.round(left * scale), Math.round(right * scale)];
-  return ((a / divisor(a, b)) * b) / scale;
 }
 
 const bounds = (end: string) =>

@@ -5,7 +5,7 @@ import { ancestors, isInside } from "../../files/paths.js";
 import type { Host } from "./host.js";
 
 /** Gives those of `paths` that hold a word, loaded or not. Asking makes the reading depend on all of them. */
-export function mentionFinder({ files, root }: Host, paths: string[]): (word: string) => ts.SourceFile[] {
+export function wordSearch({ files, root }: Host, paths: string[]): (word: string) => ts.SourceFile[] {
   const parsed = new Map<string, ts.SourceFile>();
   let texts: [path: string, text: string][] | undefined;
   return (word) => {

@@ -11,7 +11,12 @@ import { perform } from "./perform.js";
 import type { Judged, Run, Runnable } from "./runnable.js";
 
 /** Performs a call that must first wait for another library's schema, or for approval. It never rejects. */
-export async function performGuarded(spec: Runnable, run: Run, json: unknown, judged?: Judged): Promise<ToolMessage> {
+export async function performAfterWaiting(
+  spec: Runnable,
+  run: Run,
+  json: unknown,
+  judged?: Judged,
+): Promise<ToolMessage> {
   try {
     const { parse, requiresApproval } = spec;
     const forApproval = requiresApproval && copyJson(json, run.options.limits);

@@ -34,7 +34,7 @@ const enumValuesIn = perNode(
 );
 
 /** Descriptions, defaults, native values and the rules of results, which change what a caller does or gets, and not what is valid. */
-export function noteChanges({ path, before, after, members }: Match): Change[] {
+export function annotationChanges({ path, before, after, members }: Match): Change[] {
   const notes = [
     ["description", "description-changed", "description"],
     ["default", "default-changed", "default"],
