@@ -5,3 +5,6 @@ const DIGIT = "[A-Za-z0-9+/]";
  * megabytes of text.
  */
 export const BASE64 = `^(?:${DIGIT}{2}${DIGIT}{2})*(?:${DIGIT}{2}(?:==|${DIGIT}=?)?)?$`;
+
+/** The same without counted repeats. In a process that holds much code, V8 stops unrolling those, and overflows again. */
+export const UNROLLED_BASE64 = BASE64.replaceAll(`${DIGIT}{2}`, DIGIT + DIGIT);

@@ -1,8 +1,11 @@
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { BASE64 } from "../../src/model/base64.js";
 import { automatonOf } from "../../src/validators/patterns/automaton.js";
+import { matcherCode } from "../../src/validators/patterns/matchers.js";
 import { linearTest } from "../../templates/runtime/arguments/automaton.js";
+import { run } from "../support/processes.js";
 import { loadTools, tool } from "../support/project.js";
 
 const ATOMS = ["a", "b", "-", ".", "\\w", "[^a]", "\\p{L}", "🎉", "\\n", "[]", ""];
@@ -61,3 +64,11 @@ test("long text that a RegExp would take hours over gets its answer", async () =
 test.each(["^(a)\\1$", "a{10001}", "(?:(?:a{99}){99}){99}"])("%s has no automaton", (source) =>
   expect(automatonOf(source)).toBeUndefined(),
 );
+
+test.each([
+  ["the published pattern", `new RegExp(${JSON.stringify(BASE64)}, "u")`, []],
+  ["our matcher, once V8 has stopped optimising patterns", matcherCode(BASE64), ["--no-regexp-optimization"]],
+])("megabytes of base64 pass %s", async (_name, matcher, flags) => {
+  const script = `(${matcher}).test("A".repeat(2 ** 23))`;
+  expect((await run(process.execPath, [...flags, "-p", script])).text).toBe("true\n");
+});

@@ -80,7 +80,7 @@ describe("what can be done without is left out", () =>
     { type: "string | RegExp", schema: STRING, finds: "type-left-out value", says: "RegExp" },
     {
       type: "Uint8Array",
-      accepts: ["", "AQ==", "AQ", "AQI", "AQI=", "A".repeat(2 ** 23)],
+      accepts: ["", "AQ==", "AQ", "AQI", "AQI="],
       rejects: ["A", "AQ=", "AQL/="],
     },
     { type: "bigint | Uint8Array", accepts: ["12"], rejects: ["AQL/"], finds: "type-left-out value" },
