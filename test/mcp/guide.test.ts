@@ -150,10 +150,8 @@ describe("with a list for each user, a 2026 client", () => {
 });
 
 test("list and inspect show resources and prompts", async () => {
-  const [listed, inspected] = await Promise.all([
-    project.cli(["list"]),
-    project.cli(["inspect", "notes://{id}", "--target", "mcp"]),
-  ]);
+  const listed = await project.command(["list"]);
+  const inspected = await project.command(["inspect", "notes://{id}", "--target", "mcp"]);
   expect(listed.stdout).toMatch(
     /^Resource .*\nnote +notes:\/\/\{id\} .*\n\nPrompt .*\nsummarise +length .*\n\n4 tools/m,
   );
