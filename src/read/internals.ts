@@ -10,14 +10,21 @@ function present<Value>(value: Value | undefined, what: string): Value {
 /** The value of `TypeMapKind.Array`. */
 const ARRAY_MAPPER = 1;
 
-/**
- * `type` with type parameters replaced. The checker offers no such call, but this one does nothing
- * except run a signature's mapper over its list of type parameters.
- */
-export function instantiate(checker: ts.TypeChecker, type: ts.Type, sources: ts.Type[], targets: ts.Type[]): ts.Type {
-  const signature = { typeParameters: [type], mapper: { kind: ARRAY_MAPPER, sources, targets } };
+/** The checker offers no such call, but this one does nothing except run a signature's mapper over its type parameters. */
+function applyMapper(checker: ts.TypeChecker, type: ts.Type, mapper: object): ts.Type {
+  const signature = { typeParameters: [type], mapper };
   const [instance] = checker.getTypeArgumentsForResolvedSignature(signature as unknown as ts.Signature) ?? [];
   return present(instance, "a way to apply a signature's mapper");
+}
+
+/** `type` with type parameters replaced. */
+export const instantiate = (checker: ts.TypeChecker, type: ts.Type, sources: ts.Type[], targets: ts.Type[]): ts.Type =>
+  applyMapper(checker, type, { kind: ARRAY_MAPPER, sources, targets });
+
+/** A type that is written inside a mapped type, with the type arguments of this instance of it. */
+export function instantiateIn(checker: ts.TypeChecker, mapped: ts.Type, type: ts.Type): ts.Type {
+  const { mapper } = mapped as { mapper?: Mapper };
+  return mapper ? applyMapper(checker, type, mapper) : type;
 }
 
 /** Tells types apart within one program. It follows the order of checking, so it must never decide output. */
@@ -61,11 +68,18 @@ interface SymbolLinks {
   keyType?: ts.Type;
 }
 
+interface Makings {
+  properties: ts.Symbol[];
+  types: ts.Type[];
+  mapped?: ts.Type;
+  key?: ts.Type;
+}
+
 /**
  * What the checker made a property from: other properties, the `types` of a union or an intersection, or a `key` and
- * the type arguments of a mapped type.
+ * the type arguments of a `mapped` type.
  */
-export function madeFrom(property: ts.Symbol): { properties: ts.Symbol[]; types: ts.Type[]; key?: ts.Type } {
+export function madeFrom(property: ts.Symbol): Makings {
   if (!(property.flags & ts.SymbolFlags.Transient)) return { properties: [], types: [] };
   const links = present((property as { links?: SymbolLinks }).links, "links on a symbol that the checker made");
   const properties = [links.target, links.syntheticOrigin, links.leftSpread, links.rightSpread].flatMap(
@@ -75,6 +89,7 @@ export function madeFrom(property: ts.Symbol): { properties: ts.Symbol[]; types:
   return {
     properties,
     types: targetsOf(links.mappedType.mapper),
+    mapped: links.mappedType,
     key: present(links.keyType, "the keyType of a mapped property"),
   };
 }

@@ -20,7 +20,7 @@ async function sentBy(source) {
 
 test("Drizzle's rows", async () => {
   const { data, findings } = await sentBy(`import { PGlite } from "@electric-sql/pglite";
-import { count, eq, relations } from "drizzle-orm";
+import { count, eq, relations, sql } from "drizzle-orm";
 import { integer, jsonb, numeric, pgTable, text, timestamp } from "drizzle-orm/pg-core";
 import { drizzle } from "drizzle-orm/pglite";
 
@@ -42,6 +42,12 @@ ${tool("export const joined = async () => db.select().from(orders).leftJoin(user
 ${tool("export const related = () => db.query.orders.findFirst({ with: { user: { columns: { id: true, passwordHash: true } } } });")}
 ${tool("export const found = async () => (await db.query.users.findMany()).map((user) => ({ ...user, n: 1 }));", "@omit passwordHash, settings")}
 ${tool("export const typed = async (): Promise<(typeof users.$inferSelect)[]> => db.select().from(users);", "@omit passwordHash, settings")}
+${tool("export const without = () => db.query.users.findMany({ columns: { passwordHash: false, settings: false } });")}
+${tool("export const chosen = () => db.query.orders.findFirst({ columns: {}, with: { user: { columns: { id: true, salary: true } } } });")}
+${tool("export const extra = () => db.query.users.findFirst({ columns: { id: true }, extras: { salary: sql<number>`0`.as('zero') } });")}
+${tool("export const selected = () => db.select({ salary: users.salary, pay: users.salary }).from(users);")}
+${tool("export function shorthand() { const { id, salary } = users; return db.select({ id, salary }).from(users); }")}
+${tool("export const copied = async () => (await db.select().from(users)).map((user) => ({ salary: user.salary }));")}
 ${tool("export const none = () => db.query.orders.findFirst({ where: eq(orders.userId, 2) });")}
 ${tool("export async function counted() { const [row] = await db.select({ n: count() }).from(users); return row; }")}`);
   const order = { userId: 1, total: "9.50", at: "2027-03-01T00:00:00.000Z" };
@@ -51,6 +57,12 @@ ${tool("export async function counted() { const [row] = await db.select({ n: cou
     related: { ...order, user: { id: 1 } },
     found: [{ id: 1, hash: null, n: 1 }],
     typed: [{ id: 1, hash: null }],
+    without: [{ id: 1, hash: null }],
+    chosen: { user: { id: 1 } },
+    extra: { id: 1, salary: 0 },
+    selected: [{ pay: 5 }],
+    shorthand: [{ id: 1 }],
+    copied: [{ salary: 5 }],
     none: null,
     counted: { n: 1 },
   });

@@ -123,8 +123,8 @@ function guardsFromOrigins(session: Session, symbol: ts.Symbol): Docs[] {
 
 /** What a property's comments say, and what its class's decorators and initializers do, weakest first. */
 export function commentsOn(session: Session, property: DataProperty): Docs[] {
-  const docs = writtenOn(session, property);
   const { owner, symbol, name } = property;
+  const docs = [...guardsFromOrigins(session, symbol), ...writtenOn(session, property)];
   if (!owner) return docs;
   const declarations = declarationsOf(property);
   const isTagged = docs.some((one) => one.hidden);
@@ -138,8 +138,7 @@ export function commentsOn(session: Session, property: DataProperty): Docs[] {
   return [...docs, ...docsFromInitializer(session, name, initializer, docs)];
 }
 
-function writtenOn(session: Session, { symbol, notes, inherited, value, replaced }: Property): Docs[] {
-  if (notes.length + inherited.length === 0) return guardsFromOrigins(session, symbol);
+function writtenOn(session: Session, { notes, inherited, value, replaced }: Property): Docs[] {
   const said = [...inherited, ...notes].flatMap(({ declaration, type }) =>
     [...docsFromDecorators(session, declaration, value), docsAt(session, declaration)].map((docs) => ({ docs, type })),
   );
