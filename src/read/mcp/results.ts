@@ -3,8 +3,8 @@ import { ts } from "ts-morph";
 import type { McpResultName } from "../../../templates/runtime/tools/spec.js";
 import { finding } from "../../diagnostics/finding.js";
 import type { DocumentKind } from "../../model/tool.js";
-import { isAbsent, unionMembers } from "../compiler.js";
-import { unionOf } from "../internals.js";
+import { isAbsent, isTrue, unionMembers } from "../compiler.js";
+import { madeFrom, unionOf } from "../internals.js";
 import type { ToolReader } from "../reader.js";
 
 /** The compiler forgets the aliases of these types, so each is known by properties that the SDK declares. */
@@ -17,8 +17,9 @@ const PROPERTIES: Record<McpResultName, string[]> = {
 
 const ANSWERS = { tool: "CallToolResult", resource: "ReadResourceResult", prompt: "GetPromptResult" } as const;
 
-const isFromSdk = (property: ts.Symbol | undefined) =>
-  property?.declarations?.some((node) => node.getSourceFile().fileName.includes("/@modelcontextprotocol/"));
+const isInSdk = (node: ts.Node) => node.getSourceFile().fileName.includes("/@modelcontextprotocol/");
+
+const isFromSdk = (property: ts.Symbol | undefined) => property?.declarations?.some(isInSdk);
 
 interface ReturnSite {
   type: ts.Type;
@@ -38,15 +39,51 @@ function writtenMembers(node: ts.TypeNode | undefined): readonly ts.TypeNode[] {
   return node && ts.isTypeReferenceNode(node) ? writtenMembers(node.typeArguments?.[0]) : [];
 }
 
-/** The `T` of `CallToolResult & { structuredContent?: T }`, if every result says the same. */
-function structureOf(results: ts.Type[], checker: ts.TypeChecker): ReturnSite | undefined {
-  const written = results.map((result) => {
-    const declarations = result.getProperty("structuredContent")?.declarations ?? [];
-    const own = declarations.find((one) => !one.getSourceFile().fileName.includes("/@modelcontextprotocol/"));
-    return own && ts.isPropertySignature(own) ? own.type : undefined;
+/** The user's own `structuredContent` in a result. The whole property also has the SDK's type, which takes any key. */
+function ownStructureOf(result: ts.Type, checker: ts.TypeChecker): ReturnSite | undefined {
+  const whole = result.getProperty("structuredContent");
+  const own = whole?.declarations?.find((one) => !isInSdk(one));
+  if (!whole || !own || !ts.isPropertySignature(own) || !own.type) return undefined;
+  const node = own.type;
+  const parts = new Set([whole]);
+  for (const part of parts) {
+    if (part.declarations?.includes(own) && !isFromSdk(part)) return { type: checker.getTypeOfSymbol(part), node };
+    const { properties, types } = madeFrom(part);
+    for (const one of [...properties, ...types.flatMap((type) => type.getProperty(part.name) ?? [])]) parts.add(one);
+  }
+  return { type: checker.getTypeFromTypeNode(node), node };
+}
+
+/** A written type and its type arguments, at any depth. */
+function withArguments(node: ts.TypeNode | undefined): ts.TypeNode[] {
+  return node ? [node, ...(ts.isTypeReferenceNode(node) ? (node.typeArguments ?? []) : []).flatMap(withArguments)] : [];
+}
+
+/** The `T` of `CallToolResult & { structuredContent?: T }`, if each result has one or is a failure. */
+function structureOf(
+  results: ts.Type[],
+  written: ts.TypeNode | undefined,
+  checker: ts.TypeChecker,
+): ReturnSite | undefined {
+  const isFailure = (result: ts.Type) => {
+    const flag = result.getProperty("isError");
+    return !!flag && isTrue(checker, checker.getTypeOfSymbol(flag));
+  };
+  const sites = results.flatMap((one) => {
+    const site = ownStructureOf(one, checker);
+    return site && !unionMembers(site.type).every(isAbsent) ? site : isFailure(one) ? [] : [undefined];
   });
-  const [node] = written;
-  return node && written.every((one) => one === node) ? { type: checker.getTypeFromTypeNode(node), node } : undefined;
+  if (sites.length === 0 || !sites.every((site) => site !== undefined)) return undefined;
+  const present = (types: ts.Type[]) =>
+    unionOf(
+      checker,
+      types.flatMap(unionMembers).filter((one) => !isAbsent(one)),
+    );
+  const type = present(sites.map((site) => site.type));
+  // A generic's own syntax says only `T`. What that stands for is written among the return type's arguments, if anywhere.
+  const nodes = [...sites.flatMap((site) => site.node ?? []), ...withArguments(written)];
+  const node = nodes.find((one) => present([checker.getTypeFromTypeNode(one)]) === type);
+  return { type: node ? checker.getTypeFromTypeNode(node) : type, node };
 }
 
 /** Takes the SDK's result types out of a function's return type. */
@@ -71,7 +108,7 @@ export function splitResult(result: ReturnSite, kind: DocumentKind | undefined, 
       const next = `Return a ${answer} or a string in every case.`;
       reader.report(finding("ambiguous-result", { message, next }));
     }
-    const rest = structureOf(members.filter(is(answer)), checker);
+    const rest = structureOf(members.filter(is(answer)), result.node, checker);
     return rest && others.length === 0 ? { mcpResults, rest } : untyped;
   }
   if (others.every(isAbsent)) return untyped;
