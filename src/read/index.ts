@@ -7,6 +7,7 @@ import { isInside } from "../files/paths.js";
 import { type PackedTool, pack } from "../model/packed.js";
 import { announce } from "../progress.js";
 import { needsNoType } from "./arguments/whole-schema.js";
+import { isResetFile } from "./loading/augmentations.js";
 import { createBarrels, EVERYTHING } from "./loading/barrels.js";
 import { sourceNodeFinder } from "./loading/declaration-source.js";
 import { dependencyFinder } from "./loading/dependencies.js";
@@ -133,8 +134,8 @@ async function readAtDepth(
   const behindGlobals = new Set(ofGlobals.files);
   const isShared = (file: ts.SourceFile) =>
     ambient.has(file.fileName) || behindGlobals.has(file) || reader.isDependency(file);
-  if (depth === "lean")
-    into.leaksGlobals = onDisk.some((file) => !ambient.has(file.fileName) && declaresGlobally(file));
+  const isAlwaysLoaded = ({ fileName }: ts.SourceFile) => ambient.has(fileName) || isResetFile(fileName);
+  if (depth === "lean") into.leaksGlobals = onDisk.some((file) => !isAlwaysLoaded(file) && declaresGlobally(file));
   const sharesGlobals = depth !== "lean" || into.leaksGlobals;
   const observeAll = (observations: Observations, some: ts.SourceFile[]) => {
     for (const { fileName } of some) if (fileName !== host.outputIndex) observe(disk, observations, "text", fileName);

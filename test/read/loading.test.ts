@@ -108,6 +108,23 @@ test.each([
   expect(Object.keys((await schemaOf(project)).properties)).toEqual(["a", "b"]);
 });
 
+test.each([
+  ["a declaration file imports", { "src/reset.d.ts": 'import "@total-typescript/ts-reset";' }],
+  ["a module imports in part", { "src/main.ts": 'import "@total-typescript/ts-reset/filter-boolean";' }],
+  ["the tsconfig names", { "tsconfig.json": tsconfig({ types: ["@total-typescript/ts-reset"] }) }],
+])("ts-reset is seen by a tool that needs nothing else, when %s it", async (_name, files) => {
+  const source = tool("export const f = (ids: (number | null)[]) => ids.filter(Boolean);");
+  const { tools } = await createProject({ "src/tools.ts": source, ...files }, { packages: true }).read();
+  expect(tools[0].output.items).toEqual({ type: "number" });
+});
+
+test("ts-reset is not seen when its import is commented out", async () => {
+  const source = tool("export const f = (ids: (number | null)[]) => ids.filter(Boolean);");
+  const files = { "src/tools.ts": source, "src/reset.d.ts": '// import "@total-typescript/ts-reset";' };
+  const { tools } = await createProject(files, { packages: true }).read();
+  expect(JSON.stringify(tools[0].output.items)).toContain("null");
+});
+
 test("a global interface has the properties that tsc gives it: a library's too, but not a module's", async () => {
   const project = createProject({
     "src/tools.ts": taking("ScrollOptions"),

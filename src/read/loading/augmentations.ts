@@ -1,3 +1,4 @@
+import { ts } from "ts-morph";
 import type { SurveyedProject } from "../../config/survey.js";
 import type { Host } from "./host.js";
 import type { Reach } from "./reach.js";
@@ -17,3 +18,21 @@ export function findAugmentations(host: Host, { packages }: SurveyedProject, rea
     .flatMap((name) => host.entryOf(name) ?? [])
     .filter(augmentsReached);
 }
+
+/** It adds overloads to the language's own types, so without it every name resolves and a result has another type. */
+const RESET = "@total-typescript/ts-reset";
+
+/** The entry files of ts-reset that the project uses. Every program loads them, however little else it does. */
+export function findResets(host: Host, { packages, ambientFiles }: SurveyedProject): string[] {
+  const isReset = (name: string) => `${name}/`.startsWith(`${RESET}/`);
+  // The list of packages is made from text alone, so it also holds an import that is commented out.
+  function isImported(name: string): boolean {
+    const mentioning = ambientFiles.flatMap((path) => host.parse(path) ?? []).filter(({ text }) => text.includes(name));
+    const imports = mentioning.flatMap(({ text }) => ts.preProcessFile(text).importedFiles);
+    return mentioning.length === 0 || imports.some(({ fileName }) => fileName === name);
+  }
+  const names = [...packages.filter(isReset).filter(isImported), ...(host.options.types ?? []).filter(isReset)];
+  return names.flatMap((name) => host.entryOf(name) ?? []);
+}
+
+export const isResetFile = (path: string): boolean => path.includes(`/${RESET}/`);

@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import { remember } from "../../../templates/runtime/values.js";
 import type { SurveyedProject } from "../../config/survey.js";
 import { type GlobalReferences, setGlobalReferences } from "../internals.js";
-import { findAugmentations } from "./augmentations.js";
+import { findAugmentations, findResets } from "./augmentations.js";
 import type { Barrels } from "./barrels.js";
 import type { Host } from "./host.js";
 import { LEAN_LIB, LIB_FOLDER } from "./libs.js";
@@ -74,6 +74,7 @@ export function loadProgram(
   const program = ts.createProgram({
     host: compilerHost,
     rootNames: [
+      ...findResets(host, project),
       ...started,
       ...(depth === "whole" ? project.files : project.ambientFiles),
       ...findAugmentations(host, project, reach),
