@@ -20,6 +20,8 @@ export function unwrap(expression: ts.Expression): ts.Expression {
   return inner;
 }
 
+export const isUndefined = (expression: ts.Expression): boolean => unwrap(expression).getText() === "undefined";
+
 export const isAccess = (node: ts.Node) => ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 
 /** The `a` of `a.b[0]`. */
