@@ -121,6 +121,7 @@ async function readAtDepth(
     depth,
     isStrict: host.isStrict,
     schemas,
+    decorators: loaded.decorators,
     sourceNodeOf: sourceNodeFinder(host),
     filesMentioning: wordSearch(host, project.files),
   });

@@ -3,6 +3,7 @@ import { remember } from "../../templates/runtime/values.js";
 import type { Config, Naming } from "../config/config.js";
 import type { Finding, Place } from "../diagnostics/finding.js";
 import { absolutePath, isInside, relativePath } from "../files/paths.js";
+import type { Decorators } from "./decorators/index.js";
 import { LIB_FOLDER } from "./loading/libs.js";
 import type { Depth } from "./loading/program.js";
 import type { Schemas } from "./schemas/index.js";
@@ -17,6 +18,7 @@ export interface Reader {
   readonly all: boolean;
   readonly naming: Naming;
   readonly schemas: Schemas;
+  readonly decorators: Decorators;
   /** How much of the project is loaded. */
   readonly depth: Depth;
   /** The user's own settings have `strictNullChecks` on. */
@@ -45,7 +47,7 @@ export interface ToolReader extends Reader {
 export function createReader(
   program: ts.Program,
   { root, out, all, naming }: Config,
-  beyond: Pick<Reader, "schemas" | "depth" | "isStrict" | "sourceNodeOf" | "filesMentioning">,
+  beyond: Pick<Reader, "schemas" | "decorators" | "depth" | "isStrict" | "sourceNodeOf" | "filesMentioning">,
 ): Reader {
   const known = new Map<ts.SourceFile, ReturnType<typeof factsOf>>();
   const about = (file: ts.SourceFile) => remember(known, file, () => factsOf(file, root));

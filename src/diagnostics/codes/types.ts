@@ -11,7 +11,7 @@ export const TYPE_CODES = {
   "type-left-out": {
     severity: "warning",
     meaning:
-      "A part of a type cannot be carried over: an optional property or a union member that JSON cannot hold, or a class's computed initializer or `@Transform`.",
+      "A part of a type cannot be carried over: an optional property or a union member that JSON cannot hold, or a class's computed initializer, `@Transform` or unreadable wrapper of `@Exclude`.",
   },
   "result-not-described": {
     severity: "warning",

@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
 import { remember } from "../../../templates/runtime/values.js";
 import type { SurveyedProject } from "../../config/survey.js";
+import { createDecorators, type Decorators } from "../decorators/index.js";
 import { type GlobalReferences, setGlobalReferences } from "../internals.js";
 import { findAugmentations, findResets } from "./augmentations.js";
 import type { Barrels } from "./barrels.js";
@@ -23,6 +24,7 @@ export interface LoadedProgram {
   /** Each file's loaded imports, with the files that they lead to. */
   edges: Map<string, { specifier: ts.StringLiteralLike; path: string }[]>;
   reach: Reach;
+  decorators: Decorators;
 }
 
 const UNFOLLOWED = { resolvedModule: undefined };
@@ -34,7 +36,8 @@ export function loadProgram(
   starts: Map<ts.SourceFile, Roots>,
   depth: Depth,
 ): LoadedProgram {
-  const reach: Reach = depth === "whole" ? new Map() : findReach(host, barrels, starts);
+  const decorators = createDecorators(host, barrels);
+  const reach: Reach = depth === "whole" ? new Map() : findReach(host, barrels, decorators, starts);
   const ambient = new Set(project.ambientFiles);
   const edges: LoadedProgram["edges"] = new Map();
 
@@ -82,7 +85,7 @@ export function loadProgram(
     // Before TypeScript 6, no `types` meant all of them.
     options: depth === "lean" ? { ...options, lib: [LEAN_LIB], types: [] } : { types: ["*"], ...options },
   });
-  return { program, edges, reach };
+  return { program, edges, reach, decorators };
 }
 
 const NO_REFERENCES: GlobalReferences = { typeReferenceDirectives: [], libReferenceDirectives: [] };

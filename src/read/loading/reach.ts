@@ -1,4 +1,5 @@
 import { ts } from "ts-morph";
+import type { Decorators } from "../decorators/index.js";
 import { type Barrels, EVERYTHING, isFollowedByName, namesImportedBy } from "./barrels.js";
 import type { Host } from "./host.js";
 import { inferenceWalker } from "./inference.js";
@@ -21,7 +22,12 @@ type Walk = (file: ts.SourceFile, root: ts.Node) => void;
  * Follows names, by syntax alone, from each file's roots through declarations and imports. It may take in too much.
  * If it takes in too little, a name is unresolved and the caller loads more.
  */
-export function findReach(host: Host, barrels: Barrels, starts: Map<ts.SourceFile, Roots>): Reach {
+export function findReach(
+  host: Host,
+  barrels: Barrels,
+  decorators: Decorators,
+  starts: Map<ts.SourceFile, Roots>,
+): Reach {
   const reach: Reach = new Map();
   const done = { types: new Map<ts.SourceFile, Set<string>>(), values: new Map<ts.SourceFile, Set<string>>() };
   const work: (() => void)[] = [];
@@ -61,10 +67,23 @@ export function findReach(host: Host, barrels: Barrels, starts: Map<ts.SourceFil
     else reach.get(file)?.freeNames.add(name);
   }
 
+  /** Loads the user's files that a class's decorators lead through, and none of the packages behind them. */
+  function needDecorators(owner: ts.ClassLikeDeclaration): void {
+    for (const decorator of dataDecoratorsOf(owner)) {
+      for (const [specifier, path] of decorators.expand(decorator).imports) {
+        const target = isFollowedByName(path) ? host.parse(path) : undefined;
+        if (!target) continue;
+        enter(target);
+        reach.get(specifier.getSourceFile())?.specifiers.add(specifier.text);
+      }
+    }
+  }
+
   function walkType(file: ts.SourceFile, root: ts.Node): void {
     const visit = (node: ts.Node): void => {
       const imported = importedBy(node);
       if (imported) follow(file, imported.specifier, imported.name, walkType);
+      if (ts.isClassLike(node)) needDecorators(node);
       if (ts.isIdentifier(node)) needLocal(file, node.text, walkType);
       else ts.forEachChild(node, (child) => (affectsType(node, child) ? visit(child) : undefined));
     };
@@ -77,6 +96,7 @@ export function findReach(host: Host, barrels: Barrels, starts: Map<ts.SourceFil
     node(node) {
       const imported = importedBy(node);
       if (imported) follow(node.getSourceFile(), imported.specifier, imported.name, walkValue);
+      if (ts.isClassLike(node)) needDecorators(node);
       // A type that is computed from a value may look at any part of it.
       const isComputed = ts.isTypeQueryNode(node) || ts.isIndexedAccessTypeNode(node);
       if (isComputed) walkType(node.getSourceFile(), node);
@@ -95,6 +115,18 @@ export function findReach(host: Host, barrels: Barrels, starts: Map<ts.SourceFil
   }
   for (const step of work) step();
   return reach;
+}
+
+/** The decorators on a class and on its public properties. */
+function dataDecoratorsOf(owner: ts.ClassLikeDeclaration): ts.Decorator[] {
+  const properties = owner.members
+    .flatMap((one): readonly ts.Declaration[] => (ts.isConstructorDeclaration(one) ? one.parameters : [one]))
+    .filter(
+      (one) =>
+        !ts.isMethodDeclaration(one) &&
+        !(ts.getCombinedModifierFlags(one) & ts.ModifierFlags.NonPublicAccessibilityModifier),
+    );
+  return [owner, ...properties].flatMap((one) => (ts.canHaveDecorators(one) && ts.getDecorators(one)) || []);
 }
 
 /** The module and the export that this node brings in, if it does. */

@@ -1,26 +1,31 @@
 // Finds the decorators of a package on a declaration, and reads their options. The package itself is never loaded.
 import { ts } from "ts-morph";
+import type { DecoratorCall } from "../../decorators/index.js";
+import type { DecoratorPackage } from "../../decorators/packages.js";
+import { resolvedPathOf } from "../../internals.js";
+import type { Reader } from "../../reader.js";
 import { unwrap } from "../../syntax.js";
 
-interface DecoratorCall {
-  /** Its name in the package, whatever it is imported as. */
-  name: string;
-  call: ts.CallExpression;
+export interface LoadedCall extends DecoratorCall {
+  /** The checker may be asked about its arguments. */
+  isLoaded: boolean;
 }
 
 export function decoratorsOn(
-  checker: ts.TypeChecker,
+  { decorators, program }: Reader,
   declaration: ts.Node,
-  from: "class-validator" | "class-transformer",
-): DecoratorCall[] {
-  const decorators = ts.canHaveDecorators(declaration) ? ts.getDecorators(declaration) : undefined;
-  return (decorators ?? []).flatMap(({ expression: call }) => {
-    if (!ts.isCallExpression(call)) return [];
-    const member = ts.isPropertyAccessExpression(call.expression) ? call.expression : undefined;
-    const binding = checker.getSymbolAtLocation(member?.expression ?? call.expression)?.declarations?.[0];
-    const module = ts.findAncestor(binding, ts.isImportDeclaration)?.moduleSpecifier;
-    const name = member?.name ?? (binding && ts.isImportSpecifier(binding) && (binding.propertyName ?? binding.name));
-    return name && module && ts.isStringLiteral(module) && module.text === from ? { name: name.text, call } : [];
+  from: DecoratorPackage,
+): LoadedCall[] {
+  const written = ts.canHaveDecorators(declaration) ? ts.getDecorators(declaration) : undefined;
+  return (written ?? []).flatMap((decorator) => {
+    const { calls, imports, files } = decorators.expand(decorator);
+    const isFollowed = [...imports.keys()].every((one) => resolvedPathOf(program, one as ts.StringLiteral));
+    const isInProgram = (file: ts.SourceFile) => isFollowed && program.getSourceFile(file.fileName) === file;
+    for (const file of files) if (!isInProgram(file)) decorators.watch(file);
+    const isAtHand = (file: ts.SourceFile) => file === declaration.getSourceFile() || isInProgram(file);
+    return calls
+      .filter((call) => call.from === from)
+      .map((call) => ({ ...call, isLoaded: call.args.every((one) => isAtHand(one.getSourceFile())) }));
   });
 }
 
@@ -38,3 +43,6 @@ export function optionsIn(argument: ts.Expression | undefined): Map<string, ts.N
 }
 
 export const isTrueKeyword = (option: ts.Node | undefined): boolean => option?.kind === ts.SyntaxKind.TrueKeyword;
+
+export const PLAIN_WRAPPER =
+  "Write the decorators on the class itself, or have the wrapper only return them, alone or in `applyDecorators(…)`.";

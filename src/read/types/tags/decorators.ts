@@ -11,7 +11,7 @@ import { escapePattern } from "../patterns.js";
 import type { Session } from "../session.js";
 import { elementsOf } from "../trace/parts.js";
 import type { Traced } from "../trace/traced.js";
-import { decoratorsOn, isTrueKeyword, optionsIn } from "./decorator-calls.js";
+import { decoratorsOn, isTrueKeyword, type LoadedCall, optionsIn, PLAIN_WRAPPER } from "./decorator-calls.js";
 
 type Keyword = ConstraintTag["keyword"];
 type Rule = [Keyword, ConstraintTag["value"]];
@@ -57,8 +57,8 @@ function hasOnly(argument: ts.Expression, ...allowed: string[]): boolean {
 const isForEach = (argument: ts.Expression) => isTrueKeyword(optionsIn(argument)?.get("each"));
 
 /** The arguments that decide what is valid. An option such as `groups` stays among them, since it changes when. */
-function decisiveArguments(call: ts.CallExpression): ts.Expression[] {
-  const given = call.arguments.filter((one) => !(isForEach(one) ? hasOnly(one, "each") : hasOnly(one)));
+function decisiveArguments(args: readonly ts.Expression[]): ts.Expression[] {
+  const given = args.filter((one) => !(isForEach(one) ? hasOnly(one, "each") : hasOnly(one)));
   return given.slice(0, given.findLastIndex((one) => one.getText() !== "undefined") + 1);
 }
 
@@ -149,30 +149,52 @@ function itemsHave(session: Session, list: Traced, rules: Rule[]): boolean {
   });
 }
 
+const REPLACE_PROPERTY =
+  'Give the tool a type that replaces the property, such as `Omit<Dto, "key"> & { key: string }`, and check it with tags or in the function.';
+
 /** `ofItems` are the constraints that each item lacks. */
 function nextStep(name: string, ofItems: Rule[] | undefined): string {
   if (name === "IsEnum" || name === "IsIn") return "Make its type a union of the listed values, or of some of them.";
   const tags = ofItems?.map(([keyword, value]) => (value === true ? `@${keyword}` : `@${keyword} ${value}`));
   return tags
     ? `Keep the decorator, and make it an array of a type alias that has the comment \`/** ${tags.join(" ")} */\`.`
-    : 'Give the tool a type that replaces the property, such as `Omit<Dto, "key"> & { key: string }`, and check it with tags or in the function.';
+    : REPLACE_PROPERTY;
 }
 
 export const hasIsOptional = ({ reader }: Session, declaration: ts.Node): boolean =>
-  decoratorsOn(reader.checker, declaration, "class-validator").some(({ name }) => name === "IsOptional");
+  decoratorsOn(reader, declaration, "class-validator").some(
+    ({ name, isCertain }) => isCertain && name === "IsOptional",
+  );
+
+/** Reports a validator in a wrapper that cannot be read, unless it asks for no more than the type does. */
+function reportUnread({ reader }: Session, { name, isCertain, decorator }: LoadedCall): void {
+  // Options that cannot be read can only make such a check apply less often.
+  if (SAID_BY_TYPE.test(name)) return;
+  const mayBeLoadedLater = isCertain && reader.depth !== "whole";
+  const message = `${decorator.getText()} uses class-validator's \`${name}\` in a way that cannot be read, so a tool would run without this check.`;
+  const next = name === "registerDecorator" ? REPLACE_PROPERTY : PLAIN_WRAPPER;
+  reader.report(
+    finding(mayBeLoadedLater ? "unresolved-type" : "unsupported-type", { message, next, ...reader.placeOf(decorator) }),
+  );
+}
 
 /** A validator that no constraint can stand for is an error in an argument, as the call would go unchecked. */
 export function docsFromDecorators(session: Session, declaration: ts.Node, value: Traced): Docs[] {
   const { reader, direction } = session;
   const { checker } = reader;
   if (direction === "output") return [];
-  return decoratorsOn(checker, declaration, "class-validator").flatMap(({ name, call }): Docs[] => {
-    const place = reader.placeOf(call.parent);
+  return decoratorsOn(reader, declaration, "class-validator").flatMap((call): Docs[] => {
+    const { name, args, decorator } = call;
+    if (!call.isCertain || !call.isLoaded) {
+      reportUnread(session, call);
+      return [];
+    }
+    const place = reader.placeOf(decorator);
     const members = unionMembers(checker.getNonNullableType(checker.getTypeAtLocation(declaration)));
     // On anything but a collection, `each` judges the value itself.
-    const isOfItems = call.arguments.some(isForEach) && members.some((one) => has(one, ts.TypeFlags.Object));
+    const isOfItems = args.some(isForEach) && members.some((one) => has(one, ts.TypeFlags.Object));
     const itemsOf = (one: ts.Type) => (checker.isArrayType(one) ? unionMembers(one.getNumberIndexType() ?? one) : one);
-    const rules = rulesFor(checker, name, decisiveArguments(call), isOfItems ? members.flatMap(itemsOf) : members);
+    const rules = rulesFor(checker, name, decisiveArguments(args), isOfItems ? members.flatMap(itemsOf) : members);
     if (rules && !isOfItems) {
       const constraints = rules.map(([keyword, value]) => ({ keyword, value, place }) as ConstraintTag);
       return [{ constraints, lenient: false }];
@@ -180,8 +202,10 @@ export function docsFromDecorators(session: Session, declaration: ts.Node, value
     if (rules && (rules.length === 0 || itemsHave(session, value, rules))) return [];
     // An imported constant is loaded only once something reports that it is missing.
     const isMissing = (node: ts.Node) => ts.isIdentifier(node) && isErrorType(checker.getTypeAtLocation(node));
-    const code = call.arguments.some((one) => someNode(one, isMissing)) ? "unresolved-type" : "unsupported-type";
-    const message = `@${call.getText()} cannot be written as a constraint, so a tool would run without this check.`;
+    const code = args.some((one) => someNode(one, isMissing)) ? "unresolved-type" : "unsupported-type";
+    const written = decorator.getText();
+    const subject = written.includes(`${name}(`) ? written : `The @${name} in ${written}`;
+    const message = `${subject} cannot be written as a constraint, so a tool would run without this check.`;
     reader.report(finding(code, { message, next: nextStep(name, rules), ...place }));
     return [];
   });

@@ -2,14 +2,16 @@
 import { ts } from "ts-morph";
 import { finding, type Place } from "../../../diagnostics/finding.js";
 import { intersected } from "../../compiler.js";
+import type { DecoratorCall } from "../../decorators/index.js";
 import { madeFrom } from "../../internals.js";
 import { ownerOf } from "../../syntax.js";
 import type { Session } from "../session.js";
-import { decoratorsOn, isTrueKeyword, optionsIn } from "./decorator-calls.js";
+import { decoratorsOn, isTrueKeyword, optionsIn, PLAIN_WRAPPER } from "./decorator-calls.js";
 
-function callsOf({ reader }: Session, name: string, declarations: readonly ts.Node[]): ts.CallExpression[] {
-  const all = declarations.flatMap((one) => decoratorsOn(reader.checker, one, "class-transformer"));
-  return all.flatMap((one) => (one.name === name ? one.call : []));
+function callsOf({ reader }: Session, name: string, declarations: readonly ts.Node[]): DecoratorCall[] {
+  return declarations
+    .flatMap((one) => decoratorsOn(reader, one, "class-transformer"))
+    .filter((one) => one.name === name);
 }
 
 /** Whether a decorator holds in the direction being read. With both of the options, it holds in both. */
@@ -20,7 +22,7 @@ function holds({ direction }: Session, argument: ts.Expression | undefined): boo
 }
 
 /** A tool belongs to no group. Options that cannot be read may name one. */
-function needsGroup({ arguments: [argument] }: ts.CallExpression): boolean {
+function needsGroup({ args: [argument] }: DecoratorCall): boolean {
   const options = optionsIn(argument);
   const groups = options?.get("groups");
   return !options || (!!groups && !(ts.isArrayLiteralExpression(groups) && groups.elements.length === 0));
@@ -53,20 +55,28 @@ export function exclusionOf(
   declarations: readonly ts.Node[],
 ): Place | undefined {
   const exposes = callsOf(session, "Expose", declarations);
-  function byClass(): ts.CallExpression | undefined {
-    if (exposes.some((call) => holds(session, call.arguments[0]))) return undefined;
+  const applies = (call: DecoratorCall) => holds(session, call.args[0]);
+  const isCertain = (call: DecoratorCall) => call.isCertain;
+  function byClass(): DecoratorCall | undefined {
+    if (exposes.filter(isCertain).some(applies)) return undefined;
     for (const one of classesWith(owner, name, declarations)) {
-      if (callsOf(session, "Expose", [one]).length > 0) return undefined;
+      if (callsOf(session, "Expose", [one]).some(isCertain)) return undefined;
       const [exclude] = callsOf(session, "Exclude", [one]);
-      if (exclude) return exclude;
+      if (exclude) return exposes.find(applies) ?? exclude;
     }
     return undefined;
   }
-  const cause =
-    callsOf(session, "Exclude", declarations).find((call) => holds(session, call.arguments[0])) ??
-    exposes.slice(-1).find(needsGroup) ??
-    byClass();
-  return cause && session.reader.placeOf(cause.parent);
+  const excludes = callsOf(session, "Exclude", declarations).filter(applies);
+  // The nearest `@Expose` wins, but one that may not apply cannot be relied on to.
+  const deciding = exposes.slice(Math.max(exposes.findLastIndex(isCertain), 0));
+  const cause = excludes.find(isCertain) ?? excludes[0] ?? deciding.find(needsGroup) ?? byClass();
+  if (!cause) return undefined;
+  const place = session.reader.placeOf(cause.decorator);
+  if (!cause.isCertain) {
+    const message = `${cause.decorator.getText()} uses class-transformer's \`${cause.name}\` in a way that cannot be read, so \`${name}\` is hidden.`;
+    session.reader.report(finding("type-left-out", { message, next: PLAIN_WRAPPER, ...place }));
+  }
+  return place;
 }
 
 const UNTRANSFORMED = {
@@ -89,12 +99,12 @@ export function reportTransforms(session: Session, name: string, declarations: r
   const { direction, reader } = session;
   let mask: Place | undefined;
   for (const {
-    arguments: [, options],
-    parent,
+    args: [, options],
+    decorator,
   } of callsOf(session, "Transform", declarations)) {
     if (!holds(session, options)) continue;
     const [place, mayMask] = [
-      reader.placeOf(parent),
+      reader.placeOf(decorator),
       direction === "output" && isTrueKeyword(optionsIn(options)?.get("toPlainOnly")),
     ];
     if (mayMask) mask = place;

@@ -1,0 +1,101 @@
+// What a name in a decorator stands for, found from syntax alone.
+import { ts } from "ts-morph";
+import type { Barrels } from "../loading/barrels.js";
+import type { Host } from "../loading/host.js";
+import { createBindings } from "../schemas/bindings.js";
+import { declarationOf, settled } from "../schemas/origin.js";
+import { unwrap } from "../syntax.js";
+import { isDecoratorPackage, packageExporting } from "./packages.js";
+
+/** An export of a package, or the user's own code: a function, a class or the value of a variable. */
+export type Named = { from: string; name: string } | { code: ts.Node };
+
+export interface Names {
+  /** For a name, or a chain such as `cv.Max`. */
+  resolve(expression: ts.Expression): Named | undefined;
+  /** The imports of the user's own files that were looked through so far, with the path of each file. */
+  imports: Map<ts.StringLiteralLike, string>;
+  /** The files that those led to. A built package's is its JavaScript. */
+  files: Set<ts.SourceFile>;
+}
+
+export const isName = (node: ts.Node): node is ts.Identifier | ts.PropertyAccessExpression =>
+  ts.isIdentifier(node) || (ts.isPropertyAccessExpression(node) && isName(unwrap(node.expression)));
+
+export function createNames(host: Host, barrels: Barrels): Names {
+  const imports: Names["imports"] = new Map();
+  const files: Names["files"] = new Set();
+
+  function ownPathOf(specifier: ts.StringLiteralLike): string | undefined {
+    if (isDecoratorPackage(specifier.text)) return undefined;
+    const path = host.resolve(specifier, specifier.getSourceFile()).resolvedModule?.resolvedFileName;
+    return path?.includes("/node_modules/") ? undefined : path;
+  }
+
+  const recording: Host = {
+    ...host,
+    resolve(specifier, from) {
+      const path = ownPathOf(specifier);
+      if (path === undefined) return { resolvedModule: undefined };
+      imports.set(specifier, path);
+      return host.resolve(specifier, from);
+    },
+    parse(path) {
+      const file = host.parse(path);
+      if (file) files.add(file);
+      return file;
+    },
+  };
+  const bindings = createBindings(recording, {
+    ...barrels,
+    // A barrel may pass on all of several packages, and only the name tells which of them it is from.
+    starsFor: (file, name) =>
+      barrels.starsFor(file, name).filter((star) => star.text === packageExporting(name) || ownPathOf(star)),
+  });
+
+  function resolve(expression: ts.Expression, after: string[] = [], seen = new Set<ts.Node>()): Named | undefined {
+    const members = [...after];
+    let root = unwrap(expression);
+    for (; ts.isPropertyAccessExpression(root); root = unwrap(root.expression)) members.unshift(root.name.text);
+    const written = ts.isIdentifier(root) ? declarationOf(bindings, { root, members }) : undefined;
+    const { binding, members: rest = [] } = (written && settled(bindings, written)) ?? {};
+    if (binding?.kind === "package") return { from: binding.hop.specifier.text, name: rest.at(-1) ?? binding.hop.name };
+    // The last declaration of an overloaded function is the one with its body.
+    const declaration = binding?.kind === "local" ? binding.nodes.at(-1) : undefined;
+    if (binding?.kind !== "local" || !declaration || seen.has(declaration)) return undefined;
+    const path = [...destructuredKey(declaration, binding.name), ...rest.filter((one) => one !== null)];
+    const code = codeOf(declaration);
+    return isName(code) ? resolve(code, path, seen.add(declaration)) : { code: path.reduce(memberOf, code) };
+  }
+
+  return { resolve, imports, files };
+}
+
+/** The `a` of `const { a: name } = …`, if that is how the name is declared. */
+function destructuredKey(declaration: ts.Node, name: string): string[] {
+  if (!ts.isVariableDeclaration(declaration) || !ts.isObjectBindingPattern(declaration.name)) return [];
+  const elements = declaration.name.elements.filter((one) => one.name.getText() === name);
+  return elements.map((one) => (one.propertyName ?? one.name).getText());
+}
+
+function codeOf(declaration: ts.Node): ts.Node {
+  if (ts.isShorthandPropertyAssignment(declaration)) return declaration.name;
+  if (ts.isExportAssignment(declaration)) return unwrap(declaration.expression);
+  const { initializer } = declaration as { initializer?: ts.Expression };
+  return initializer ? unwrap(initializer) : declaration;
+}
+
+/** A member that is written out in an object, a class or a namespace. Otherwise it is somewhere in `code`. */
+function memberOf(code: ts.Node, name: string): ts.Node {
+  const statements =
+    ts.isModuleDeclaration(code) && code.body && ts.isModuleBlock(code.body) ? code.body.statements : [];
+  const members: readonly ts.Node[] = ts.isObjectLiteralExpression(code)
+    ? code.properties
+    : ts.isClassLike(code)
+      ? code.members
+      : statements.flatMap((one): readonly ts.Node[] =>
+          ts.isVariableStatement(one) ? one.declarationList.declarations : [one],
+        );
+  const member = members.findLast((one) => (one as ts.NamedDeclaration).name?.getText() === name);
+  return member ? codeOf(member) : code;
+}
