@@ -53,6 +53,11 @@ test.each(MISTAKES.map((row, index) => [...row, index]))("%s on %s gives %s", (_
   expect(errors.map((one) => one.code)).toEqual([code]);
 });
 
+/** A body that takes a connection, and then asks with this `catch` and this `finally`. */
+const holding = (caught, last?) =>
+  `const c = await db.connect(); try { await ask("Sure?"); } catch (e: any) { ${caught} }${last ? ` finally { ${last} }` : ""}`;
+const FREE = "c.release();";
+
 test("how a pause ends a function follows from what stands around its questions", async () => {
   const bodies = {
     plain: ['await ask("Sure?"); await mcp.log("info", 1);', "rejects"],
@@ -94,6 +99,36 @@ test("how a pause ends a function follows from what stands around its questions"
     settles: ['await Promise.allSettled([db.run(() => ask("Sure?"))]);', "swallowed-pause"],
     awaitsLater: ['const form = db.run(() => ask("Sure?")); try { await form; } catch {}', "swallowed-pause"],
     takerCatches: ['await quietly(() => ask("Sure?"));', "swallowed-pause"],
+    asksFirst: ['try { await ask("Sure?"); } catch { await db.closeTicket(1); return; }', "freezes"],
+    asksTwice: ['await ask("One?"); try { await ask("Two?"); } catch { db.pay(); }', "freezes"],
+    asksInLoop: ['for (;;) try { await ask("Sure?"); await db.take(); } catch { db.giveBack(); }', "swallowed-pause"],
+    asksBeside: ['try { await Promise.all([ask("Sure?"), db.take()]); } catch { db.giveBack(); }', "swallowed-pause"],
+    closesTicket: [holding("await db.closeTicket(1); return;"), "swallowed-pause"],
+    closesById: [holding("await db.close(1); throw e;"), "swallowed-pause"],
+    closesAndReturns: [holding("await c.close(); return;"), "swallowed-pause"],
+    namesRelease: [holding('await db.pay("rollback", c.release()); throw e;'), "swallowed-pause"],
+    returnsAction: [holding("return db.pay();", FREE), "swallowed-pause"],
+    actsAtOnce: [holding("db.pay(); return;", FREE), "swallowed-pause"],
+    assigns: [holding("db.paid = true; throw e;", FREE), "swallowed-pause"],
+    tagged: [holding("await db.sql`DELETE FROM a`; throw e;", FREE), "swallowed-pause"],
+    actsInHelper: [holding("const undo = () => db.pay(); undo(); throw e;", FREE), "swallowed-pause"],
+    actsInLet: [holding("let undo = () => {}; undo = db.pay; undo(); throw e;", FREE), "swallowed-pause"],
+    actsAfterRelease: [holding("await c.end().then(db.pay); throw e;"), "swallowed-pause"],
+    ends: [holding("await c.end(); throw e;"), "rejects"],
+    aborts: [holding("await c.abortTransaction(); throw e;", "await c.end();"), "rejects"],
+    sendsRollback: [holding('await c.query("ROLLBACK").catch(() => { return; }); throw e;', FREE), "rejects"],
+    releasesInHelper: [holding("const undo = () => c.end(); await undo(); throw e;"), "rejects"],
+    releasesInArrow: ['await ask("Sure?").catch(async (e) => { await db.end(); throw e; });', "rejects"],
+    branches: [holding('if (db.isFatal(e)) { throw new Error("No."); } else throw db.wrap(e);', FREE), "rejects"],
+    switches: [holding("switch (e.code) { case 1: throw 1; default: throw e; }", FREE), "rejects"],
+    breaks: [holding("switch (e.code) { case 1: break; default: throw e; }", FREE), "swallowed-pause"],
+    rewords: [holding("e.message = String(e); await db.logger.error(e); throw e;", FREE), "rejects"],
+    unknownRelease: [holding("await db.giveBack(c); throw e;"), "swallowed-pause"],
+    namedHandler: ['await db.take(); await ask("Sure?").catch(db.giveBack);', "swallowed-pause"],
+    releasesAfter: [holding("") + FREE, "swallowed-pause"],
+    releasesAnother: [`${holding("")} const d = await elsewhere(); d.release();`, "freezes"],
+    onlyLogs: [`let failed; ${holding("console.error(e); failed = true;")}`, "freezes"],
+    lendsContext: ['await ask("Sure?"); await db.find(); try { await elsewhere(mcp); } catch { db.pay(); }', "freezes"],
   };
   const code = Object.entries(bodies).map(([name, [body]]) =>
     marked(["@tool"], `export async function ${name}(ask: Ask, mcp: McpContext): Promise<void> { ${body} }`),

@@ -1,20 +1,19 @@
 // On revision 2026-07-28 an open question ends the run, and the function runs again with the answer. The question
 // rejects, so that clean-up runs. A function that might catch that and go on is left waiting for ever instead.
+// Where neither is known to be safe, the build fails.
 import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import type { Tool, Traits } from "../../model/tool.js";
 import type { ToolReader } from "../reader.js";
-import { someNode } from "../syntax.js";
+import { rootName, someNode } from "../syntax.js";
+import { type AskingTool, type Effect, effectsOf, helperNamed, isWithin } from "./effects.js";
 
 /** The methods of arrays and promises, which hold nothing while their callback runs. Any other call may. */
 const HOLDS_NOTHING =
   /^(?:map|flatMap|forEach|filter|find(?:Last)?(?:Index)?|some|every|reduce(?:Right)?|from(?:Async)?|then|catch|finally)$/;
-const RELEASES = /rollback|release|unlock|dispose|close/i;
 
 const methodName = (node: ts.Node): string =>
   ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression) ? node.expression.name.text : "";
-
-const releases = (node: ts.Node): boolean => ts.isCallExpression(node) && RELEASES.test(node.getText());
 
 /** The argument to which this call of a promise's method gives a rejection. */
 function rejectionArgument(node: ts.Node): ts.Node | undefined {
@@ -43,11 +42,16 @@ function handlerAt({ outer, inner }: Step): ts.Node | undefined {
   return dropsRejections(outer) ? outer.expression : undefined;
 }
 
+/** A handler is a block, a function or its name, or else a method of `Promise` that runs no code of the user's. */
+const handlerEffects = (handler: ts.Node, tool: AskingTool) => effectsOf(handler, tool, !ts.isBlock(handler));
+
+const isRelease = ({ kind }: Effect) => kind === "release";
+
 /** Whether `outer` may give something back when `inner` rejects. */
-function cleansUp(step: Step): boolean {
+function cleansUp(step: Step, tool: AskingTool): boolean {
   const { outer, inner, takesCallback } = step;
   const handler = handlerAt(step);
-  if (handler && someNode(handler, releases)) return true;
+  if (handler && handlerEffects(handler, tool).some(isRelease)) return true;
   if (ts.isTryStatement(outer)) return outer.finallyBlock !== undefined && outer.finallyBlock !== inner;
   if (ts.isBlock(outer)) {
     const isUsing = (one: ts.Node) => ts.isVariableStatement(one) && one.declarationList.flags & ts.NodeFlags.Using;
@@ -57,23 +61,51 @@ function cleansUp(step: Step): boolean {
   return ts.isNewExpression(outer) ? outer.expression.getText() !== "Promise" : !HOLDS_NOTHING.test(methodName(outer));
 }
 
-const isWithin = (node: ts.Node | undefined, owner: ts.Node) => !!ts.findAncestor(node, (one) => one === owner);
-
 const rethrows = (node: ts.Node): boolean =>
   ts.isThrowStatement(node) || /^(?:return\s+)?Promise\.reject\(/.test(node.getText());
 
-/** Whether a handler does more than clean up and leave `owner`. To return from a helper or a callback is to go on. */
-function acts(handler: ts.Node, owner: ts.Node): boolean {
+/** Whether the last thing on every path through `node` is one that `leaves`. */
+function endsIn(node: ts.Node | undefined, leaves: (node: ts.Node) => boolean): boolean {
+  const ends = (part: ts.Node | undefined) => endsIn(part, leaves);
+  if (!node) return false;
+  if (ts.isBlock(node)) return ends(node.statements.at(-1));
+  if (ts.isIfStatement(node)) return ends(node.thenStatement) && ends(node.elseStatement);
+  if (ts.isTryStatement(node))
+    return ends(node.finallyBlock) || (ends(node.tryBlock) && ends(node.catchClause?.block ?? node.tryBlock));
+  if (!ts.isSwitchStatement(node)) return leaves(node);
+  const { clauses } = node.caseBlock;
+  return clauses.some(ts.isDefaultClause) && ends(clauses.at(-1)?.statements.at(-1));
+}
+
+/** Whether a handler always throws, or returns from `owner` if that is given. To return from a helper is to go on. */
+function alwaysLeaves(handler: ts.Node, owner?: ts.Node): boolean {
   const returnsFrom = ts.findAncestor(handler, ts.isFunctionLike);
   const isOwn =
-    isWithin(returnsFrom, owner) && !isWithin(ts.findAncestor(returnsFrom?.parent, ts.isFunctionLike), owner);
+    !!owner &&
+    isWithin(returnsFrom, owner) &&
+    !isWithin(ts.findAncestor(returnsFrom?.parent, ts.isFunctionLike), owner);
   const body = ts.isArrowFunction(handler) || ts.isFunctionExpression(handler) ? handler.body : handler;
-  const last = ts.isBlock(body) ? body.statements.at(-1) : body;
   const leaves = (node: ts.Node) => rethrows(node) || (isOwn && ts.isReturnStatement(node));
   const goesOn = (node: ts.Node) =>
-    (ts.isReturnStatement(node) || ts.isBreakOrContinueStatement(node)) && !leaves(node);
-  const waits = (node: ts.Node) => ts.isAwaitExpression(node) && !someNode(node, releases);
-  return !last || !leaves(last) || someNode(body, goesOn) || someNode(body, waits);
+    (ts.isReturnStatement(node) || ts.isBreakOrContinueStatement(node)) &&
+    ts.findAncestor(node, ts.isFunctionLike) === returnsFrom &&
+    !leaves(node);
+  return endsIn(body, leaves) && !someNode(body, goesOn);
+}
+
+/** What stands around a question: the effects that may come before it, and those that come after. */
+function effectsBeside(steps: Step[], tool: AskingTool): Record<"before" | "after", Effect[]> {
+  const [before, after]: [Effect[], Effect[]] = [[], []];
+  for (const { outer, inner } of steps) {
+    if (isWithin(tool.owner, inner) || ts.isClassLike(outer)) continue;
+    // A loop's last round came before this one, and the promises of a list run together.
+    const isUnordered = ts.isIterationStatement(outer, false) || ts.isArrayLiteralExpression(outer);
+    ts.forEachChild(outer, (part) => {
+      if (isUnordered || part !== inner)
+        (isUnordered || part.pos < inner.pos ? before : after).push(...effectsOf(part, tool));
+    });
+  }
+  return { before, after };
 }
 
 /** A place that asks, or that hands the means to ask to code that is not read. */
@@ -85,13 +117,10 @@ interface AskingPlace {
 }
 
 /** The parameter that `argument` becomes, if it goes to a function of the same file. */
-function parameterFor(argument: ts.Node, { checker }: ToolReader): ts.ParameterDeclaration | undefined {
+function parameterFor(argument: ts.Node, reader: ToolReader): ts.ParameterDeclaration | undefined {
   const { parent: call } = argument;
   if (!ts.isCallExpression(call)) return undefined;
-  const declared = checker.getSymbolAtLocation(call.expression)?.valueDeclaration;
-  const helper = declared && ts.isVariableDeclaration(declared) ? declared.initializer : declared;
-  if (!helper || !ts.isFunctionLike(helper) || helper.getSourceFile() !== call.getSourceFile()) return undefined;
-  const parameter = "body" in helper && helper.body && helper.parameters[call.arguments.indexOf(argument as never)];
+  const parameter = helperNamed(call.expression, reader)?.parameters[call.arguments.indexOf(argument as never)];
   return parameter && ts.isIdentifier(parameter.name) ? parameter : undefined;
 }
 
@@ -162,31 +191,86 @@ function stepsAround({ at, callers }: AskingPlace, owner: ts.Node, reader: ToolR
   return steps;
 }
 
-/** Says how a pause must end the function. It is an error if the function needs a rejection, and might go on after it. */
+const handlersIn = (steps: Step[]) => [...new Set(steps.flatMap((step) => handlerAt(step) ?? []))];
+
+function quoted({ at }: Effect, reader: ToolReader): string {
+  const callee = ts.isCallOrNewExpression(at) ? at.expression : at;
+  return `\`${callee.getText().replace(/\s+/g, " ").slice(0, 40)}\` on line ${reader.placeOf(at).line}`;
+}
+
+/** Why a handler must not get the rejection of a question that has no answer yet, if it must not. */
+function riskOfRunning(handler: ts.Node, tool: AskingTool): string | undefined {
+  const effects = handlerEffects(handler, tool);
+  // Only a throw shows that `ticket.close()` is clean-up, and not what to do for want of an answer.
+  const action = effects.find((one) => !isRelease(one)) ?? (alwaysLeaves(handler) ? undefined : effects[0]);
+  if (action) return `this catch would then run ${quoted(action, tool.reader)} without the answer`;
+  return alwaysLeaves(handler, tool.owner) ? undefined : "this catch would then go on without the answer";
+}
+
+/** What may be clean-up that a handler does or leads to, and that a question which never settles would skip. */
+function skippedCleanUp(handler: ts.Node, steps: Step[], tool: AskingTool): Effect | undefined {
+  const { before, after } = effectsBeside(steps, tool);
+  // A function that asks first holds nothing.
+  if (before.length === 0) return undefined;
+  const namesBefore = (name: string | undefined) =>
+    before.some(({ at }) =>
+      someNode(ts.findAncestor(at, ts.isStatement) ?? at, (node) => ts.isIdentifier(node) && node.text === name),
+    );
+  const releasesEarlier = (one: Effect) =>
+    isRelease(one) && ts.isCallExpression(one.at) && namesBefore(rootName(one.at.expression));
+  return (
+    handlerEffects(handler, tool)[0] ?? (alwaysLeaves(handler, tool.owner) ? undefined : after.find(releasesEarlier))
+  );
+}
+
+/** Says how a pause must end the function. It is an error if that might run an action, or skip clean-up. */
 export function pauseTraits({ forms = {}, injected }: Tool, owner: ts.Node, reader: ToolReader): Traits {
   const askedBy = (names: string[]) => names.flatMap((name) => questionsIn(owner, name, reader));
   const ofForms = askedBy(Object.keys(forms));
   const questions = [...ofForms, ...askedBy(Object.keys(injected).filter((name) => injected[name] === "mcpContext"))];
-  const around = questions.flatMap((question) => stepsAround(question, owner, reader));
-  const cleanUp = around.find(cleansUp);
-  if (!cleanUp) {
-    const mayCatch =
-      questions.some(({ isHandedOn }) => isHandedOn) ||
-      around.some(({ outer }) => ts.isFunctionLike(outer) && someNode(outer, catches));
-    return mayCatch ? { freezesAtPause: true } : {};
-  }
-  const holder = `${cleanUp.takesCallback ? "the call" : "the code"} on line ${reader.placeOf(cleanUp.outer).line}`;
-  const refuse = (at: ts.Node, risk: string, remedy: string) => {
-    const message = `On revision 2026-07-28 a question must reject, since ${holder} may have to clean up, and ${risk}.`;
-    const next = `Ask outside ${holder}, or ${remedy}.`;
-    reader.report(finding("swallowed-pause", { message, next, ...reader.placeOf(at) }));
+  const tool = { owner, reader, questions: questions.map(({ at }) => at) };
+  const paths = questions.map((question) => ({
+    steps: stepsAround(question, owner, reader),
+    // An `McpContext` is mostly handed on for its log or its token.
+    isLikelyAsked: !question.isHandedOn || ofForms.includes(question),
+  }));
+  const around = paths.flatMap(({ steps }) => steps);
+  const refused = new Set<ts.Node>();
+  const refuse = (at: ts.Node, problem: string, next: string) => {
+    const message = `On revision 2026-07-28 ${problem}.`;
+    if (!refused.has(at)) reader.report(finding("swallowed-pause", { message, next, ...reader.placeOf(at) }));
+    refused.add(at);
   };
-  for (const handler of new Set(around.flatMap((step) => handlerAt(step) ?? []))) {
-    if (acts(handler, owner))
-      refuse(handler, "this catch would then act without the answer", "have the catch only clean up and throw");
+
+  const cleanUp = around.find((step) => cleansUp(step, tool));
+  if (cleanUp) {
+    const holder = `${cleanUp.takesCallback ? "the call" : "the code"} on line ${reader.placeOf(cleanUp.outer).line}`;
+    const reason = `a question must reject, since ${holder} may have to clean up`;
+    const forContext = paths.some(({ isLikelyAsked }) => isLikelyAsked)
+      ? ""
+      : " If the code that gets the `McpContext` asks nothing, give it only the members that it uses.";
+    for (const handler of handlersIn(around)) {
+      const risk = riskOfRunning(handler, tool);
+      const next = `Ask outside ${holder}, or have the catch only log, release and throw. Other clean-up goes in a \`finally\`.`;
+      if (risk) refuse(handler, `${reason}, and ${risk}`, next + forContext);
+    }
+    for (const { at } of ofForms.filter(({ isHandedOn }) => isHandedOn)) {
+      const next = `Ask outside ${holder}, or ask in this file and hand on the answer.`;
+      refuse(at, `${reason}, and code that is not read here could catch that`, next);
+    }
+    return {};
   }
-  // An `McpContext` is mostly handed on for its log or its token, so that is let through.
-  for (const { at } of ofForms.filter(({ isHandedOn }) => isHandedOn))
-    refuse(at, "code that is not read here could catch that", "ask in this file and hand on the answer");
-  return {};
+
+  for (const { steps } of paths.filter(({ isLikelyAsked }) => isLikelyAsked)) {
+    for (const handler of handlersIn(steps)) {
+      const skipped = skippedCleanUp(handler, steps, tool);
+      if (!skipped) continue;
+      const problem = `a question ends the run, and ${quoted(skipped, reader)} may be clean-up that must then run, or an action that must not`;
+      refuse(handler, problem, "Move clean-up to a `finally`. For an action, ask first, or out of this catch's reach.");
+    }
+  }
+  const mayCatch =
+    questions.some(({ isHandedOn }) => isHandedOn) ||
+    around.some(({ outer }) => ts.isFunctionLike(outer) && someNode(outer, catches));
+  return mayCatch ? { freezesAtPause: true } : {};
 }
