@@ -9,7 +9,7 @@ import type { AnyTool } from "../runtime/types/tool.js";
 import { read, remember } from "../runtime/values.js";
 import type { AboutTarget } from "./about/target.js";
 import { executeWithin } from "./frameworks/execute.js";
-import { jsonBytes, MAX_REPLY_BYTES, mediaBlocks, textBlock } from "./mcp/content.js";
+import { jsonBytes, MAX_REPLY_BYTES, mediaBlocks, textBlock, withBlobs } from "./mcp/content.js";
 import { ANSWER_SECONDS, approvalForm, type FormCapabilities, showsForms } from "./mcp/forms.js";
 import { listableOf, listing, promisedOutput } from "./mcp/listing.js";
 import { ranWithProblem, TYPE_MISMATCH } from "./mcp/problems.js";
@@ -38,7 +38,8 @@ interface SdkServer {
   onerror?: (error: Error) => void;
   getClientCapabilities(): FormCapabilities | undefined;
   /** The releases from before forms do not have it. */
-  elicitInput?(form: object, options: object): Promise<{ action: string; content?: unknown }>;
+  elicitInput?: unknown;
+  request(request: object, resultSchema: object, options: object): Promise<{ action?: unknown; content?: unknown }>;
 }
 
 interface RequestExtra extends RequestV1, Pick<ReportedRequest, "_meta"> {
@@ -111,8 +112,10 @@ async function contextFor<Needs>(server: SdkServer, { context }: OptionsV1<Needs
   }
 }
 
-const canAsk = (server: SdkServer): server is SdkServer & Required<Pick<SdkServer, "elicitInput">> =>
-  !!server.elicitInput && showsForms(server.getClientCapabilities() ?? {});
+const canAsk = (server: SdkServer): boolean => !!server.elicitInput && showsForms(server.getClientCapabilities() ?? {});
+
+/** Stands for a zod schema that takes anything. Earlier releases call `parse`, and later ones `safeParse`. */
+const ANY_ANSWER = { parse: (data: unknown) => data, safeParse: (data: unknown) => ({ success: true, data }) };
 
 /** The filled form, or `undefined` if the user declined or closed it. */
 async function askUser(
@@ -123,7 +126,9 @@ async function askUser(
   if (!canAsk(server))
     throw new ToolError("This tool must ask the user a question, and the client cannot show a form.");
   const waiting = { timeout: ANSWER_SECONDS * 1000, signal: extra.signal, relatedRequestId: extra.requestId };
-  const { action, content } = await server.elicitInput({ message, requestedSchema }, waiting);
+  // `elicitInput` throws on an answer that does not fit, where the runtime repairs it or asks again.
+  const question = { method: "elicitation/create", params: { mode: "form", message, requestedSchema } };
+  const { action, content } = await server.request(question, ANY_ANSWER, waiting);
   return action === "accept" ? (content ?? {}) : undefined;
 }
 
@@ -133,6 +138,8 @@ async function isApprovedByUser(server: SdkServer, call: PendingCall, extra: Req
 }
 
 async function resultFor(message: ToolMessage, tool: AnyTool): Promise<CallResult> {
+  const passed = sdkResultOf(message) as CallResult | undefined;
+  if (passed) return withBlobs(passed, message, MAX_REPLY_BYTES);
   const content = [textBlock(message.content)];
   if (message.status === "error") return { content, isError: true };
   const result = { content, ...(hasStructure(tool) && { structuredContent: message.data }) };
@@ -166,7 +173,7 @@ async function answer<Needs>(
     },
   ).finally(reporter?.end);
   if (asksForUrl(message.error?.cause)) throw message.error?.cause;
-  const result = (sdkResultOf(message) as CallResult | undefined) ?? (await resultFor(message, tool));
+  const result = await resultFor(message, tool);
   const isSendable = result.isError || !hasStructure(tool) || keepsPromise(server, tool, result);
   return isSendable ? result : ranWithProblem(message, TYPE_MISMATCH, result.content);
 }

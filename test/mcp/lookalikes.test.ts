@@ -1,8 +1,10 @@
 // Handlers as existing servers write them: in the form of the SDK's results, with no return type.
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { createProject, OUT, tool } from "../support/project.js";
-import { connectInMemory } from "./clients.js";
+import { connect, connectInMemory } from "./clients.js";
 
 const SOURCE = [
   `interface Person { id: number; boss?: Person }
@@ -40,6 +42,15 @@ const fail = (text: string) => ({ ...say(text), isError: true });`,
   tool(
     `export function wrapped() { return { ...say(JSON.stringify([person], null, 2)), structuredContent: { rows: [person] } }; }`,
   ),
+  tool(`export function perRow(count: number) {
+    const rows = Array.from({ length: count }, (_, id) => ({ ...row, id, passwordHash: "HASH" }));
+    const content = rows.map((one) => ({ type: "text" as const, text: JSON.stringify(one) })).reverse();
+    return { content, structuredContent: { page: { rows: rows as { id: number }[] } } };
+  }`),
+  tool(`export function crashed() {
+    return { isError: true, content: [{ type: "image", mimeType: "image/gif", data: "AAAA" }], screenshot: PNG };
+  }`),
+  tool(`export function crashedWithin() { return { ...fail("No."), structuredContent: { screenshot: PNG } }; }`),
   tool("export function empty() { return { content: [] as any[] }; }"),
   tool(
     `export function open(): { row: typeof row; [key: string]: unknown } { return { ...fail("No."), structuredContent: { row }, row }; }`,
@@ -67,7 +78,7 @@ export function stored() { return { description: null as string | null, messages
 ].join("\n");
 
 const project = createProject(SOURCE, { packages: true });
-await project.generate({ target: ["mcp"] });
+await project.generate({ target: ["mcp", "mcp-v1"] });
 const { registry, bindTools, defineTool } = await project.load(`${OUT}/index.ts`, `${OUT}/mcp.ts`);
 const text = (words) => ({ type: "text", text: words });
 const FAILURE = { content: [text("No.")], isError: true };
@@ -92,6 +103,17 @@ test("a failure is pruned to the outputSchema of defineTool", async () => {
     func: () => ({ ...FAILURE, sql: "select salary" }),
   });
   expect(await execute({ name: "pruned", args: {} })).toMatchObject({ status: "error", content: "No." });
+});
+
+test("the mcp-v1 target sends the Blob of a failure", async () => {
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  const v1 = await project.load(`${OUT}/mcp-v1.ts`);
+  await v1
+    .bindTools(registry)
+    .register(new McpServer({ name: "test", version: "1" }))
+    .connect(far);
+  const { content } = await (await connect("v1", near)).call("crashedWithin");
+  expect(content).toEqual([text("No."), { type: "image", mimeType: "image/png", data: "YWJj" }]);
 });
 
 describe.each(["v1", "v2 modern"])("client %s", async (kind) => {
@@ -125,6 +147,24 @@ describe.each(["v1", "v2 modern"])("client %s", async (kind) => {
     expect((await call("circular")).structuredContent).toEqual({ id: 1 });
     for (const name of ["chart", "looseChart"])
       expect((await call(name)).content).toContainEqual({ type: "image", mimeType: "image/png", data: "YWJj" });
+  });
+
+  test("gets no pruned field through a copy of one row, even of a row that the structure had no room for", async () => {
+    expect((await call("perRow", { count: 2 })).content).toEqual([text('{"id":1}'), text('{"id":0}')]);
+    const { content, structuredContent } = await call("perRow", { count: 10_000 });
+    expect(structuredContent.page.rows.length).toBeLessThan(10_000);
+    expect(content[0]).toEqual(text('{"id":9999}'));
+    expect(JSON.stringify(content)).not.toMatch(/HASH|salary/);
+  });
+
+  test("gets the Blobs of a failure, in the order of their numbers", async () => {
+    const png = { type: "image", mimeType: "image/png", data: "YWJj" };
+    const named = text('{"screenshot":"[attachment 1: image/png, 3 bytes]"}');
+    expect(await call("crashed")).toMatchObject({ isError: true, content: [png, { mimeType: "image/gif" }, named] });
+    expect((await call("crashedWithin")).content).toEqual([text("No."), png]);
+    const { content, attachments } = await registry.execute({ name: "crashed", args: {} });
+    expect(content).toContain("[attachment 2: image/gif");
+    expect(attachments.map(({ type }) => type)).toEqual(["image/png", "image/gif"]);
   });
 
   test.each(["folder", "named", "headed"])("is promised the data of %s, whose items are no blocks", (name) => {

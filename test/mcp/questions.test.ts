@@ -1,3 +1,4 @@
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { createMcpHandler, InMemoryTransport, Server } from "@modelcontextprotocol/server";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { createProject, OUT, tool } from "../support/project.js";
@@ -66,7 +67,7 @@ type AskCode = Elicit<{ /** @pattern ^[A-Z]+$ */ code: string; /** @format date 
 ].join("\n");
 
 const project = createProject(SOURCE, { packages: true });
-await project.generate({ target: ["mcp"] });
+await project.generate({ target: ["mcp", "mcp-v1"] });
 const { registry, bindTools, runs } = await project.load(`${OUT}/index.ts`, `${OUT}/mcp.ts`, "src/tools.ts");
 const onError = vi.fn();
 const logged = registry.configure({ onError });
@@ -183,6 +184,28 @@ test.each([undefined, "k".repeat(32)])(
     expect((await call("own")).structuredContent).toEqual({ state: "mine" });
   },
 );
+
+test("the mcp-v1 target also takes an empty box, and asks three times for an answer that fits", async () => {
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  const v1 = await project.load(`${OUT}/mcp-v1.ts`);
+  await v1
+    .bindTools(logged)
+    .register(new McpServer({ name: "test", version: "1" }))
+    .connect(far);
+  const asked = user(
+    { code: "AB", day: "soon" },
+    { code: "AB", day: "" },
+    {},
+    { code: 1 },
+    { code: "ab" },
+    { approve: "yes" },
+  );
+  const { text } = await connect("v1", near, asked);
+  expect(await text("code")).toBe("AB undefined");
+  expect(asked.mock.calls[1][0].message).toMatch(/^Code\?\n\nday: must/);
+  expect(await text("code")).toMatch(/does not fit the form/);
+  expect(await text("pay", { cents: 5 })).toMatch(/denied/);
+});
 
 test("state that another key signed is refused", async () => {
   const handlers = ["a", "b"].map((letter) => createMcpHandler(bindTools(logged, { stateKey: letter.repeat(32) })));

@@ -228,6 +228,25 @@ describe.each(["v2", "v2 modern"])("client %s", async (kind) => {
   });
 });
 
+const USER = { id: 1, name: 'a "}" b', apiKey: "s3", credentials: { pin: "s4" } };
+const SENT_USER = { ...USER, apiKey: "[withheld]", credentials: "[withheld]" };
+
+test.each([
+  ["alone", (user) => JSON.stringify(user)],
+  ["in a list", (user) => JSON.stringify([user, user])],
+  ["in another object, with tabs", (user) => JSON.stringify({ found: [user] }, null, "\t")],
+  [
+    "after stray quotes and brackets",
+    (user) => `] A 5" nail [see {: ${JSON.stringify(user)} "${JSON.stringify(user)}"`,
+  ],
+  ["with other keys", (user) => JSON.stringify({ rank: 1, ...user }, null, 2)],
+  ["deep in brackets", (user) => "[".repeat(99) + JSON.stringify(user) + "]".repeat(99)],
+  ["nowhere", () => '{ "apiKey": "an example", "n": 12345678901234567890, "none": {} }'],
+])("a text with a part of the structure %s says what the structure does", async (_, write) => {
+  const result = { content: [text(write(USER))], structuredContent: { page: { users: [USER] } } };
+  expect((await bound.execute({ name: "echo", args: { result }, uncut: true })).content).toBe(write(SENT_USER));
+});
+
 test("other targets get the text, images and status of the SDK's result", async () => {
   const result = { content: [text("Look."), { type: "image", mimeType: "image/png", data: "YWJj" }], isError: true };
   const { status, content, attachments } = await bound.execute({ name: "echo", args: { result } });

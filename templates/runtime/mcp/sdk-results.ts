@@ -1,7 +1,6 @@
 // Results of the MCP SDK's own types. MCP clients get them as they are, and other targets their text, images and status.
 import type { Run, Runnable } from "../calls/runnable.js";
-import { budgetOf, CUT_LINE, setText, wellFormed } from "../results/budget.js";
-import { parsedOrNothing } from "../results/data.js";
+import { budgetOf, CUT_LINE, setText } from "../results/budget.js";
 import { encodeResult } from "../results/encode.js";
 import { encodeToolResult } from "../results/encode-tool-result.js";
 import { unsendable } from "../results/message.js";
@@ -9,7 +8,8 @@ import { ANYTHING } from "../results/prune.js";
 import { addAttachment } from "../results/untyped.js";
 import type { ToolMessage } from "../types/call.js";
 import type { Attachment } from "../types/platform.js";
-import { bytesOf, type Fields, kindOf, read, without } from "../values.js";
+import { bytesOf, type Fields, read, without } from "../values.js";
+import { asSentJson, copiesOf, replaceCopies } from "./copies.js";
 import { CALL_RESULT_KEYS, hasContentBlocks, isOnlyCallResult } from "./lookalikes.js";
 
 declare const Blob: new (parts: Uint8Array[], options: { type: string }) => Attachment;
@@ -23,11 +23,6 @@ interface Block {
   uri?: string;
   resource?: { uri: string; mimeType?: string; text?: string; blob?: string };
 }
-
-const asSentJson = (value: unknown, spell: (big: bigint) => unknown = String): string =>
-  JSON.stringify(value, (_, item) =>
-    typeof item === "string" ? wellFormed(item) : typeof item === "bigint" ? spell(item) : item,
-  );
 
 function blobIn({ data, mimeType, resource }: Block): Attachment | undefined {
   const base64 = data ?? resource?.blob;
@@ -52,35 +47,31 @@ function fitTexts(blocks: Block[], message: ToolMessage, budget: number): string
   return CUT_LINE.exec(whole.content)?.[0].slice(1);
 }
 
-/** It gives none for a value that is circular outside its type, whose JSON no text can hold. */
-function jsonOrNothing(value: unknown): string | undefined {
-  try {
-    return asSentJson(value);
-  } catch {
-    return undefined;
+const uncutRun = (run: Run): Run => ({ ...run, call: { name: run.name, uncut: true } });
+
+/** Makes each copy of `given` or of a part of it, in the blocks' texts, say no more than the `structured` message does. */
+function pruneTexts(spec: Runnable, run: Run, blocks: Block[], given: unknown, structured: ToolMessage): void {
+  const holders = textHolders(blocks).filter(({ text }) => /[[{]/.test(text));
+  if (holders.length === 0) return;
+  let copies = copiesOf(given, structured.data);
+  if (structured.cut) {
+    // A text may hold the rows that the structure had no room for. Mismatches have been reported already.
+    const whole: ToolMessage = { ...structured };
+    encodeResult(spec, { ...uncutRun(run), options: { ...run.options, onError() {} } }, whole);
+    copies = new Map([...copiesOf(given, whole.data), ...copies]);
   }
+  if ([...copies].every(([from, to]) => from === to)) return;
+  for (const holder of holders) holder.text = replaceCopies(holder.text, copies);
 }
 
-/** A text often repeats the structure, alone or among words, and would give away what is left out there. */
-function replaceCopies(blocks: Block[], given: unknown, sent: unknown, isWhole = true): void {
-  const [raw, json] = [jsonOrNothing(given), JSON.stringify(sent)];
-  if (raw === json) return;
-  // People write a bigint in either way.
-  for (const written of new Set(raw ? [raw, asSentJson(given, Number)] : [])) {
-    const pair = [JSON.parse(written), sent];
-    const copies = [0, 2, 4].map((indent) => pair.map((one) => JSON.stringify(one, null, indent)));
-    for (const holder of textHolders(blocks)) {
-      for (const [from = "", to] of copies) holder.text = holder.text.split(from).join(to);
-      if (JSON.stringify(parsedOrNothing(holder.text)) === written) holder.text = json;
-    }
-  }
-  if (!isWhole || kindOf(sent) !== "object") return;
-  // A structure must be an object, so a list is often wrapped there and bare in the text.
-  for (const [key, part] of Object.entries(sent as Fields))
-    if (typeof part === "object" && part !== null) replaceCopies(blocks, read(given, key), part, false);
-}
-
-function sendCallResult(spec: Runnable, run: Run, message: ToolMessage, value = message.value): object {
+/** `blobs` are those that `value` names, if it has been pruned already. */
+function sendCallResult(
+  spec: Runnable,
+  run: Run,
+  message: ToolMessage,
+  value = message.value,
+  blobs?: Attachment[],
+): object {
   const { structuredContent, ...rest } = value as Fields;
   const { content: given = [], ...result } = JSON.parse(asSentJson(rest)) as Fields & { content?: Block[] };
   if (!Array.isArray(given)) unsendable(["content"], "not a list of content blocks");
@@ -88,7 +79,7 @@ function sendCallResult(spec: Runnable, run: Run, message: ToolMessage, value = 
   if (structuredContent !== undefined) {
     encodeResult(spec, run, structured);
     const sent = JSON.stringify(structured.data);
-    replaceCopies(given, read(message.value, "structuredContent"), structured.data);
+    pruneTexts(spec, run, given, read(message.value, "structuredContent"), structured);
     result["structuredContent"] = structured.data;
     if (!given.some(({ type }) => type === "text")) given.push({ type: "text", text: sent });
   }
@@ -98,7 +89,7 @@ function sendCallResult(spec: Runnable, run: Run, message: ToolMessage, value = 
   message.cut ??= structured.cut;
   const content = line ? [...given.filter(({ text }) => text !== ""), { type: "text", text: line }] : given;
 
-  const attachments: Attachment[] = [];
+  const attachments = [...(blobs ?? structured.attachments ?? [])];
   const lines = content.map((block: Block) => {
     const blob = blobIn(block);
     if (blob) return addAttachment(attachments, blob);
@@ -138,12 +129,12 @@ function sendLookalike(spec: Runnable, run: Run, message: ToolMessage): object |
   const mayBeResult = envelope ? spec.mcpResults?.includes("CallToolResult") : !output;
   if (!isFailure && !(mayBeResult && isMarked)) return undefined;
   const pruned: ToolMessage = { ...message };
-  const uncut = { ...run, call: { name: run.name, uncut: true } };
-  encodeResult({ ...spec, output: envelope ?? output ?? ANYTHING }, uncut, pruned);
+  encodeResult({ ...spec, output: envelope ?? output ?? ANYTHING }, uncutRun(run), pruned);
   const data = pruned.data as Fields;
   if (!hasContentBlocks(data) || !(isFailure || (isOnlyCallResult(data) && !pruned.attachments))) return undefined;
   const inStructure = reveal.map((path) => path.replace(/^structuredContent\./, ""));
-  const result = sendCallResult({ ...rest, reveal: inStructure }, run, message, isFailure ? asFailure(data) : data);
+  const sent = isFailure ? asFailure(data) : data;
+  const result = sendCallResult({ ...rest, reveal: inStructure }, run, message, sent, pruned.attachments);
   if (pruned.mismatches) message.mismatches = pruned.mismatches;
   return result;
 }

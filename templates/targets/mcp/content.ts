@@ -1,5 +1,6 @@
 // A result's Blobs as content blocks, within the size that a client takes.
 import type { ToolMessage } from "../../runtime/types/call.js";
+import { read } from "../../runtime/values.js";
 import { attach, IMAGE_TYPES, type Media } from "../providers/media.js";
 
 declare const TextDecoder: new (label: string, options: { fatal: true }) => { decode(bytes: Uint8Array): string };
@@ -54,4 +55,23 @@ export async function mediaBlocks(message: ToolMessage, room: number): Promise<R
   const lost = blobs.length - blocks.length;
   if (lost === 0) return blocks;
   return [...blocks, textBlock(`[Not sent: ${lost} of ${blobs.length} attachments, as too large or unreadable.]`)];
+}
+
+/** One of the SDK's results, with the Blobs that it names but has no blocks for. They are the message's first. */
+export async function withBlobs<Result extends { content: object[] }>(
+  result: Result,
+  message: ToolMessage,
+  most: number,
+): Promise<Result> {
+  const hasBytes = (block: object) => (read(block, "data") ?? read(read(block, "resource"), "blob")) !== undefined;
+  const { attachments: all } = message;
+  if (!all) return result;
+  const content = [...result.content];
+  const attachments = all.slice(0, all.length - content.filter(hasBytes).length);
+  if (attachments.length === 0) return result;
+  // The files stay in the order of their numbers.
+  const first = content.findIndex(hasBytes);
+  const blocks = await mediaBlocks({ ...message, attachments }, most - jsonBytes(result));
+  content.splice(first < 0 ? content.length : first, 0, ...blocks);
+  return { ...result, content };
 }

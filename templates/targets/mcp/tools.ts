@@ -12,7 +12,7 @@ import type { JsonSchema } from "../../runtime/schema/json-schema.js";
 import type { ToolMessage } from "../../runtime/types/call.js";
 import type { AnyTool } from "../../runtime/types/tool.js";
 import { remember } from "../../runtime/values.js";
-import { jsonBytes, mediaBlocks, textBlock } from "./content.js";
+import { jsonBytes, mediaBlocks, textBlock, withBlobs } from "./content.js";
 import { runExchange } from "./exchange.js";
 import { listableOf, listing, mayHoldFiles, promisedOutput } from "./listing.js";
 import { ranWithProblem, TYPE_MISMATCH } from "./problems.js";
@@ -35,6 +35,8 @@ const promisedBy = (tool: AnyTool): Promised | undefined =>
   });
 
 async function callResult(message: ToolMessage, tool: AnyTool | undefined, most: number): Promise<CallToolResult> {
+  const passed = sdkResultOf(message) as CallToolResult | undefined;
+  if (passed) return withBlobs(passed, message, most);
   const content = [textBlock(message.content)];
   if (message.status === "error") return { content, isError: true };
   // Beside a file the structure holds only words that stand for it, and some clients show that in place of the content.
@@ -78,7 +80,7 @@ export function serveTools(server: Server, service: Service): void {
       if (!tool && message.error?.kind === "unknown_tool") throw invalidParams(message.content);
       const promised = tool && promisedBy(tool);
       const { maxReplyBytes: most } = service;
-      const made = (sdkResultOf(message) as CallToolResult | undefined) ?? (await callResult(message, tool, most));
+      const made = await callResult(message, tool, most);
       const result = fitted(promised ? await heldTo(promised, made, message) : made, message, most);
       return server.projectCallToolResult(result, promised?.schema as never);
     }
