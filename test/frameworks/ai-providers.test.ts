@@ -32,6 +32,10 @@ const SOURCE = [
   ),
   tool("export function names(): string[] { return Array(4321).fill('Ada'); }", "@resultLimit 1000"),
   tool("export function ids(n: number): number[] { return Array(n).fill(12345); }", "@resultLimit 1000"),
+  tool(
+    "export function grid(sizes: number[]): number[][] { return sizes.map((n) => Array(n).fill(12345)); }",
+    "@resultLimit 1000",
+  ),
   tool("export function found() { return toolResult({ text: 'Found one.', data: { id: 1 } }); }"),
   tool("export function counted() { return toolResult({ text: 'One.', data: 1 }); }"),
   tool("export function nobody(): { id: number } | undefined { return undefined; }"),
@@ -262,6 +266,13 @@ describe("an output", () => {
     expect(new Set(stored)).toEqual(new Set([12345]));
     expect(told(stored)).toMatch(/^\[12345,.*\]\n\[Cut: .*may not be whole/);
     expect([told(near), told([...short])]).toEqual([near, short]);
+  });
+
+  test("that is a list of lists may be cut far short of the budget, so it is only said to be long", async () => {
+    const stored = async (sizes) => JSON.parse(JSON.stringify(await execute("grid", { sizes })));
+    const [cut, whole] = [await stored([60, 110]), await stored([60])];
+    expect(cut).toEqual(whole);
+    expect(tools.grid.toModelOutput({ output: cut }).value).toMatch(/\n\[Cut: perhaps\..*may not be whole/);
   });
 
   test("that is a list of texts keeps the line that says what was cut", async () => {

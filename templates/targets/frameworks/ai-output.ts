@@ -44,7 +44,7 @@ const wordings = /* @__PURE__ */ new WeakMap<object, Wording>();
 
 const wholeLists = /* @__PURE__ */ new WeakSet<object>();
 
-const MAY_BE_CUT = "\n[Cut: this list is at the size limit, so it may not be whole. Ask more narrowly.]";
+const MAY_BE_CUT = "\n[Cut: perhaps. This list is long, so it may not be whole. Ask narrowly to check.]";
 
 const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
 const isMediaOutput = (output: unknown): output is MediaOutput => read(output, "type") === "toolcast-media";
@@ -99,7 +99,11 @@ function mediaIfConverted(parts: object[]): object[] {
   return Object.defineProperty([...text], "map", { value: map });
 }
 
-/** Whether a stored list had no room for the line that says what was cut, and is as long as one that was. */
+/**
+ * Whether a stored list had no place for the line that says what was cut, and is as long as one that was. A list is cut
+ * at whole items, so one of large items may end far short of the budget. The item that was lost is taken to be at most
+ * twice the size of the last.
+ */
 function mayHaveBeenCut(output: unknown, { tool, registry }: Source): boolean {
   if (!Array.isArray(output) || wholeLists.has(output) || holderIn(output) || typeof output[0] === "string")
     return false;
