@@ -34,7 +34,7 @@ export const COMMENT_CODES = {
     "A return type is a union of one of the MCP SDK's result types and another object, which could then not be pruned.",
   ),
   "swallowed-pause": error(
-    "A function cleans up around a question, and would go on without the answer when the question pauses it.",
+    "When a question pauses a function, a `catch` might act without the answer, or clean-up might be skipped.",
   ),
   "invalid-example": error("A JSON `@example` is not a call that the tool would accept."),
 } satisfies Codes;

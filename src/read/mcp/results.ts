@@ -21,6 +21,15 @@ const isInSdk = (node: ts.Node) => node.getSourceFile().fileName.includes("/@mod
 
 const isFromSdk = (property: ts.Symbol | undefined) => property?.declarations?.some(isInSdk);
 
+function isResult(name: McpResultName, type: ts.Type): boolean {
+  if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return false;
+  if (PROPERTIES[name].every((key) => isFromSdk(type.getProperty(key)))) return true;
+  // A spread such as `{ ...result, isError }` replaces those properties, and keeps the SDK's structure.
+  return (
+    name === "CallToolResult" && !!type.getProperty("content") && !!isFromSdk(type.getProperty("structuredContent"))
+  );
+}
+
 interface ReturnSite {
   type: ts.Type;
   node: ts.TypeNode | undefined;
@@ -90,9 +99,7 @@ function structureOf(
 export function splitResult(result: ReturnSite, kind: DocumentKind | undefined, reader: ToolReader): SplitResult {
   const { checker } = reader;
   const members = unionMembers(checker.getAwaitedType(result.type) ?? result.type);
-  const is = (name: McpResultName) => (member: ts.Type) =>
-    member.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection) &&
-    PROPERTIES[name].every((key) => isFromSdk(member.getProperty(key)));
+  const is = (name: McpResultName) => (member: ts.Type) => isResult(name, member);
   const answer = ANSWERS[kind ?? "tool"];
   const mcpResults = [answer, "InputRequiredResult" as const].filter((name) => members.some(is(name)));
   if (mcpResults.length === 0) return { rest: result };
