@@ -12,7 +12,7 @@ import { CannotRun } from "../diagnostics/cannot-run.js";
 import { INDEX_FILE, RUNTIME_FILE, WRAPPERS_FOLDER, wrapperNames } from "../emit/names.js";
 import { absolutePath, withSlashes } from "../files/paths.js";
 import { type ByKind, ofEveryKind, type Tool } from "../model/tool.js";
-import { importCycles } from "./import-cycles.js";
+import { importCycles, useOfIndex } from "./import-cycles.js";
 import { locationPlugin, type Precompile } from "./location-plugin.js";
 import { type Packages, type ResolveSettings, resolvePlugin } from "./resolve-plugin.js";
 
@@ -28,8 +28,11 @@ export interface ServedSources extends ByKind<Tool> {
 
 const MCP_FILE = "mcp.ts";
 
+/** Where the program enters the output. The index imports every tool's file, and a wrapper only its own. */
+type Entry = "index" | "wrapper" | "wrapper in the index's order";
+
 /** Code that declares `program`: see `server/program.ts`. */
-function programCode(sources: ServedSources): string {
+function programCode(sources: ServedSources, entry: Entry): string {
   const { config, files, only, context: typed } = sources;
   const generated = (path: string) => JSON.stringify(resolve(config.root, config.out, path));
   // The runtime loads first, so that a class can extend `ToolError` wherever the import cycle is entered.
@@ -42,10 +45,12 @@ function programCode(sources: ServedSources): string {
     const source = typed === undefined ? 'of "context" in the config' : "given to --context";
     throw new CannotRun(`There is no module at ${context}.`, `Check the path ${source}.`);
   }
-  if (only) {
+  if (only && entry !== "index") {
     const sourceFiles = [...new Set(ofEveryKind(sources).map((tool) => tool.origin.file))];
     const wrapper = wrapperNames(sourceFiles)[sourceFiles.indexOf(only.origin.file)];
     const isWanted = `(tool) => tool.name === ${JSON.stringify(only.name)}`;
+    // This sets only the order of loading. The bundler still drops the tools that nothing uses.
+    if (entry !== "wrapper") lines.push(`import ${generated(INDEX_FILE)};`);
     lines.push(
       `import * as wrapper from ${generated(`${WRAPPERS_FOLDER}/${wrapper}.ts`)};`,
       `const registry = createRegistry(Object.values(wrapper).filter(${isWanted}));`,
@@ -152,9 +157,15 @@ export async function compile(sources: ServedSources, linking: Linking): Promise
   const { root } = sources.config;
   const tsconfigs = loadTsconfigs(sources.config);
   const precompiled: Precompiled = new Map();
-  try {
+  const [realRoot, out] = [realpathSync(root), resolve(root, sources.config.out)];
+  const plugins = [
+    resolvePlugin(resolutionOf(sources, tsconfigs), linking),
+    locationPlugin(linking.locate, withDecoratorMetadata(sources, tsconfigs, precompiled)),
+  ];
+
+  async function link(entry: Entry): Promise<Compilation> {
     const { outputFiles, metafile } = await build({
-      stdin: { contents: `${programCode(sources)}\n${linking.handOver}`, resolveDir: root },
+      stdin: { contents: `${programCode(sources, entry)}\n${linking.handOver}`, resolveDir: root },
       absWorkingDir: root,
       write: false,
       metafile: true,
@@ -169,14 +180,20 @@ export async function compile(sources: ServedSources, linking: Linking): Promise
       keepNames: true,
       sourcesContent: false,
       logLevel: "silent",
-      plugins: [
-        resolvePlugin(resolutionOf(sources, tsconfigs), linking),
-        locationPlugin(linking.locate, withDecoratorMetadata(sources, tsconfigs, precompiled)),
-      ],
+      plugins,
       ...linking.options,
     });
-    const problems = await importCycles(metafile, realpathSync(root), resolve(root, sources.config.out), sources.files);
-    return problems.length > 0 ? { problems } : { code: outputFiles[0]?.text ?? "", metafile };
+    const use = entry === "wrapper" ? useOfIndex(metafile, realRoot, out) : "none";
+    // An index that is reached through a wrapper runs before that wrapper, and would list a tool that has not loaded.
+    if (use === "run") return link("index");
+    const problems = await importCycles(metafile, realRoot, out, sources.files);
+    if (problems.length === 0) return { code: outputFiles[0]?.text ?? "", metafile };
+    // What is early in this order may be in time in the index's, which is the one that `serve` has.
+    return use === "passed" ? link("wrapper in the index's order") : { problems };
+  }
+
+  try {
+    return await link(sources.only ? "wrapper" : "index");
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;

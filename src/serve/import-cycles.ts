@@ -1,22 +1,30 @@
 // A module that reads a tool before the tool's wrapper has loaded gets `undefined`, and the server could never start.
 import { resolve } from "node:path";
-import type { Metafile } from "esbuild";
+import type { ImportKind, Metafile } from "esbuild";
 import { BREAK_THE_CYCLE } from "../diagnostics/import-cycle.js";
 import { INDEX_FILE, WRAPPERS_FOLDER } from "../emit/names.js";
 import { readText } from "../files/text.js";
 
-/** The bundler's inputs in the order in which they run. One that is loaded on demand is left out. */
-function loadOrder({ inputs, outputs }: Metafile): string[] {
+/** The bundler's inputs in the order in which they run, as far as imports of these kinds lead. */
+function loadOrder({ inputs, outputs }: Metafile, kinds: ImportKind[] = ["import-statement"]): string[] {
   const [seen, order] = [new Set<string>(), [] as string[]];
   function visit(file: string): void {
     if (seen.has(file)) return;
     seen.add(file);
     for (const { path, kind, external } of inputs[file]?.imports ?? [])
-      if (kind === "import-statement" && !external) visit(path);
+      if (kinds.includes(kind) && !external) visit(path);
     order.push(file);
   }
   for (const { entryPoint } of Object.values(outputs)) if (entryPoint) visit(entryPoint);
   return order;
+}
+
+/** Whether loading the program leads to the index, and whether any of the index's own code is then kept. */
+export function useOfIndex(metafile: Metafile, root: string, out: string): "none" | "passed" | "run" {
+  const reached = loadOrder(metafile, ["import-statement", "require-call"]);
+  const index = reached.find((file) => resolve(root, file) === resolve(out, INDEX_FILE));
+  if (!index) return "none";
+  return Object.values(metafile.outputs).some(({ inputs }) => inputs[index]?.bytesInOutput) ? "run" : "passed";
 }
 
 /** One problem for each such module. The bundler names files from `root`, and `files` are those of the folder `out`. */

@@ -1,5 +1,5 @@
 // What `bundle` and `call` say about tools that they cannot load or supply.
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { createProject, run, tool } from "../support/project.js";
 
 const withTools = (rest) =>
@@ -42,4 +42,30 @@ test("a tool that takes the SDK's `extra` is not told to use a context module", 
   const { stderr } = await project.cli(["call", "scan"], 1);
   expect(stderr).toContain("`@injected progress`, an `AbortSignal` or an `McpContext`");
   expect(stderr).not.toContain("--context");
+});
+
+describe("`call`, where a tool's file imports the index", () => {
+  const from = (names) => `import { ${names} } from "./generated/tools/index.js";\n`;
+
+  test("runs a tool that uses the registry, and loads no other file for one that does not", async () => {
+    const project = createProject({
+      "src/help.ts": from("registry") + tool("export function help(): number { return registry.tools.length; }"),
+      "src/fail.ts": from("ToolError") + tool("export function fail(): string { return ToolError.name; }"),
+      "src/uses.ts": `${from("failTool")}console.log("loaded", failTool.name);\n${tool("export function uses(): void {}")}`,
+    });
+    const [help, fail] = await Promise.all(["help", "fail"].map((name) => project.cli(["call", name])));
+    expect(help.stdout).toBe("3\n");
+    expect(fail).toMatchObject({ stdout: "ToolError\n", stderr: "" });
+
+    // The bundler links the index in another way once any file imports it on demand.
+    const count = '(await import("./generated/tools/index.js")).registry.tools.length';
+    project.write("src/later.ts", tool(`export async function later(): Promise<number> { return ${count}; }`));
+    const calls = await Promise.all(["help", "later"].map((name) => project.cli(["call", name])));
+    expect(calls.map(({ stdout }) => stdout)).toEqual(["4\n", "4\n"]);
+  });
+
+  test("names the line that uses the registry as it loads", async () => {
+    const { stderr } = await withTools("export const names = registry.tools;").command(["call", "ping"], 1);
+    expect(stderr).toMatch(/src\/tools.ts:\d+:22: This file uses registry as it loads/);
+  });
 });
