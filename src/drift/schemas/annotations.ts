@@ -1,6 +1,7 @@
 import type { Codes } from "../../diagnostics/finding.js";
 import { canonical } from "../../model/json.js";
 import { type Change, subject, valueChange } from "../change.js";
+import type { TargetKey } from "./copies.js";
 import { membersOf, type Node, perNode } from "./graph.js";
 import type { Match } from "./matches.js";
 
@@ -34,7 +35,7 @@ const enumValuesIn = perNode(
 );
 
 /** Descriptions, defaults, native values and the rules of results, which change what a caller does or gets, and not what is valid. */
-export function annotationChanges({ path, before, after, members }: Match): Change[] {
+function annotationChanges({ path, before, after, members }: Match): Change[] {
   const notes = [
     ["description", "description-changed", "description"],
     ["default", "default-changed", "default"],
@@ -59,4 +60,17 @@ export function annotationChanges({ path, before, after, members }: Match): Chan
       ];
     }),
   );
+}
+
+/** A field that has changed alike in several copies of its type is reported for the first. */
+export function annotationChangesIn(matches: Match[], keyOf: TargetKey): Change[] {
+  const told = new Set<string>();
+  return matches.flatMap((match) => {
+    const changes = annotationChanges(match);
+    if (changes.length === 0 || !match.field) return changes;
+    const key = keyOf(match.field) + JSON.stringify(annotationChanges({ ...match, path: "" }));
+    if (told.has(key)) return [];
+    told.add(key);
+    return changes;
+  });
 }

@@ -20,6 +20,9 @@ import { accepts, cutLengths, scalarFits } from "./scalars.js";
 import { type Content, itemCounts, type Slot, slotsOf } from "./slots.js";
 import { best, FAILS, FITS, fitsIf, UNSURE, type Verdict, worst } from "./verdict.js";
 
+/** The objects or arrays, the left and then the right, whose contents are compared. */
+type Holders = [Node, Node];
+
 /** Something that the left type allows and the right one does not, or may not. */
 export type Reason = {
   verdict: Verdict;
@@ -30,7 +33,7 @@ export type Reason = {
   /** Some values of this member of the left type. */
   | { kind: "member"; member: Node; whole: boolean }
   /** The right type has no such field, or requires one that the left type can leave out. */
-  | { kind: "unknown" | "required"; step: PathStep; left: Content; right: Content }
+  | { kind: "unknown" | "required"; step: PathStep; left: Content; right: Content; holders: Holders }
   /** Without a step, the pair is a member of each union. */
   | { kind: "inside"; step?: PathStep; left: Node; right: Node }
 );
@@ -51,11 +54,12 @@ function offered(slot: Slot, container: Node, inquiry: Inquiry): Content {
   return inquiry.ignoresNewFields && !content.node ? { ...content, node: ANY } : content;
 }
 
-function slotReasons(step: PathStep, left: Content, right: Content, inquiry: Inquiry): Reason[] {
+function slotReasons(step: PathStep, left: Content, right: Content, holders: Holders, inquiry: Inquiry): Reason[] {
   const reasons: Reason[] = [];
-  if (right.required && !left.required) reasons.push({ kind: "required", verdict: FAILS, step, left, right });
+  const field = { verdict: FAILS, step, left, right, holders } as const;
+  if (right.required && !left.required) reasons.push({ kind: "required", ...field });
   if (!left.node) return reasons;
-  if (!right.node) return [...reasons, { kind: "unknown", verdict: FAILS, step, left, right }];
+  if (!right.node) return [...reasons, { kind: "unknown", ...field }];
   const verdict = inquiry.ask(left.node, right.node);
   if (verdict !== FITS) reasons.push({ kind: "inside", verdict, step, left: left.node, right: right.node });
   return reasons;
@@ -75,7 +79,7 @@ function versusOne(member: Node, right: Node, inquiry: Inquiry, peers: Node[] = 
     const [left, content] = [slot.of(member), offered(slot, right, inquiry)];
     const isTag = peers.length > 1 && left.node && content.node && literalsOf(left.node);
     const node = isTag ? inquiry.union(peers.flatMap((peer) => slot.of(peer).node ?? [])) : content.node;
-    return slotReasons(slot.step, left, { ...content, node }, inquiry);
+    return slotReasons(slot.step, left, { ...content, node }, [member, right], inquiry);
   });
   const verdict = limitsFit(member, right);
   return verdict === FITS ? reasons : [{ kind: "member", verdict, member, whole: false }, ...reasons];
@@ -113,7 +117,7 @@ function versusAll(member: Node, candidates: Node[], inquiry: Inquiry): Verdict 
       node: inquiry.union(contents.flatMap((content) => content.node ?? [])),
       required: contents.every((content) => content.required),
     };
-    return verdictOf(slotReasons(slot.step, slot.of(member), joined, inquiry));
+    return verdictOf(slotReasons(slot.step, slot.of(member), joined, [member, joined.node], inquiry));
   });
   return best([together, ...divided]);
 }

@@ -4,7 +4,8 @@ import { addTo } from "../../model/multimap.js";
 import { extendPath } from "../../model/path.js";
 import { type JsonSchema, nodesBelow } from "../../model/schema.js";
 import { type Change, RESULT, subject } from "../change.js";
-import { annotationChanges } from "./annotations.js";
+import { annotationChangesIn } from "./annotations.js";
+import { type Target, type TargetKey, targetKeys } from "./copies.js";
 import { conditionOf } from "./counterparts.js";
 import { describeNode, listSome } from "./describe.js";
 import { type Gap, gapsBetween } from "./gaps.js";
@@ -29,10 +30,10 @@ export const RULES = {
 } satisfies Codes;
 
 /** A gap as a reader thinks of it. `less` is true when the later version allows less. */
-type Difference = { path: string; when?: string | undefined; less: boolean; before: string; after: string } & (
-  | { kind: "type"; sure: boolean; extra: string[] }
-  | { kind: "added" | "removed" | "presence"; parent: string; required: boolean }
-);
+type Difference = Target & { path: string; when?: string | undefined; less: boolean; before: string; after: string } & (
+    | { kind: "type"; sure: boolean; extra: string[] }
+    | { kind: "added" | "removed" | "presence"; parent: string; required: boolean }
+  );
 
 function differences(gaps: Gap[], less: boolean): Difference[] {
   const inOrder = <Side>(left: Side, right: Side): [Side, Side] => (less ? [left, right] : [right, left]);
@@ -47,7 +48,17 @@ function differences(gaps: Gap[], less: boolean): Difference[] {
         if (reason.kind === "values") return reason.values.map((value) => JSON.stringify(value));
         return reason.whole ? [describeNode(reason.member)] : [];
       });
-      found.push({ kind: "type", path, when, less, before, after, sure: sure.length > 0, extra });
+      found.push({
+        kind: "type",
+        types: inOrder(left, right),
+        path,
+        when,
+        less,
+        before,
+        after,
+        sure: sure.length > 0,
+        extra,
+      });
     }
     for (const reason of reasons) {
       if (!("step" in reason) || reason.verdict === UNSURE) continue;
@@ -58,6 +69,8 @@ function differences(gaps: Gap[], less: boolean): Difference[] {
         kind,
         path: extendPath(path, reason.step),
         when: reason.when ?? when,
+        types: inOrder(...reason.holders),
+        step: reason.step,
         parent: path,
         less,
         before,
@@ -74,6 +87,20 @@ function bothWays(serious: Difference[], harmless: Difference[]): Difference[] {
   const keyOf = ({ kind, path, before, after }: Difference) => JSON.stringify([kind, path, before, after]);
   const told = new Set(serious.map(keyOf));
   return [...serious, ...harmless.filter((difference) => !told.has(keyOf(difference)))];
+}
+
+/** A change in a shared type is kept at the path that `matches` has first. The more serious must come first in `all`. */
+function onceEach(all: Difference[], matches: Match[], keyOf: TargetKey): Difference[] {
+  const ranks = new Map(matches.map(({ path }, rank) => [path, rank] as const).reverse());
+  const rankOf = (one: Difference) => ranks.get(one.kind === "type" ? one.path : one.parent) ?? Infinity;
+  const kept = new Map<string, Difference>();
+  for (const one of all) {
+    const key = `${one.kind} ${keyOf(one)}`;
+    const rival = kept.get(key);
+    // One from the other direction is less serious, so it never takes the place of the first.
+    if (!rival || (rival.less === one.less && rankOf(one) < rankOf(rival))) kept.set(key, one);
+  }
+  return [...kept.values()];
 }
 
 function typeChange(difference: Difference & { kind: "type" }, code: Change["code"], verb: string): Change {
@@ -169,11 +196,15 @@ function fieldDifferences({ path: parent, before, after, members }: Match): Diff
   const missing = (kind: "added" | "removed", object: Node, others: Node[]): Difference[] =>
     declaredKeys(object).flatMap((key) => {
       const node = propertyOf(object, key);
-      if (!node || others.length === 0 || others.some((other) => propertyOf(other, key))) return [];
+      const [closest] = others;
+      if (!node || !closest || others.some((other) => propertyOf(other, key))) return [];
       const types =
         kind === "added" ? { before: "", after: describeNode(node) } : { before: describeNode(node), after: "" };
       const when = conditionOf(object, kind === "added" ? after : before);
-      return [{ kind, path: extendPath(parent, { key }), when, parent, less: false, ...types, required: false }];
+      const target: Target = { types: kind === "added" ? [closest, object] : [object, closest], step: { key } };
+      return [
+        { kind, ...target, path: extendPath(parent, { key }), when, parent, less: false, ...types, required: false },
+      ];
     });
   return [
     ...members.flatMap(({ member, versions }) => missing("removed", member, versions)),
@@ -200,9 +231,11 @@ export function argumentChanges(before: JsonSchema, after: JsonSchema): Change[]
   const all = bothWays(refused, allowed);
   // When a field becomes optional or required, its default affects no call that is valid in both versions.
   const presences = new Set(all.filter((one) => one.kind === "presence").map((one) => one.path));
-  const notes = matchesOf(was, now, "").flatMap(annotationChanges);
+  const matches = matchesOf(was, now, "");
+  const keyOf = targetKeys(was, now);
+  const notes = annotationChangesIn(matches, keyOf);
   return [
-    ...withRenames(all, "argument-renamed", argumentChange),
+    ...withRenames(onceEach(all, matches, keyOf), "argument-renamed", argumentChange),
     ...notes.filter(({ code, path = "" }) => code !== "default-changed" || !presences.has(path)),
   ];
 }
@@ -217,10 +250,11 @@ export function resultChanges(before: JsonSchema, after: JsonSchema): Change[] {
   const all = bothWays(bothWays(wider, matches.flatMap(fieldDifferences)), narrower);
   const pruned = matches.filter((match) => isAny(match.before) && !isAny(match.after) && prunes(match.after));
   const others = all.filter(({ path }) => !pruned.some((match) => match.path === path));
+  const keyOf = targetKeys(was, now);
   return [
-    ...withRenames(others, "result-field-removed", resultChange),
+    ...withRenames(onceEach(others, matches, keyOf), "result-field-removed", resultChange),
     ...pruned.map((match) => prunedChange(match.path, match.after)),
-    ...matches.flatMap(annotationChanges),
+    ...annotationChangesIn(matches, keyOf),
   ];
 }
 

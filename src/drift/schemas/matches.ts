@@ -1,4 +1,5 @@
 import { extendPath } from "../../model/path.js";
+import type { Target } from "./copies.js";
 import { counterparts } from "./counterparts.js";
 import { declaredKeys, isContainer, membersOf, type Node, propertyOf } from "./graph.js";
 import { slotsOf } from "./slots.js";
@@ -8,6 +9,8 @@ export interface Match {
   path: string;
   before: Node;
   after: Node;
+  /** What holds it. The root has none. */
+  field: Target | undefined;
   /** Each member of `before`, with what it has become, the most alike first. */
   members: { member: Node; versions: Node[] }[];
 }
@@ -16,9 +19,9 @@ export interface Match {
 export function matchesOf(before: Node, after: Node, root: string): Match[] {
   const matches: Match[] = [];
   const entered = new Set<string>();
-  const add = (path: string, before: Node, after: Node) => {
+  const add = (path: string, before: Node, after: Node, field?: Target) => {
     const members = membersOf(before).map((member) => ({ member, ...counterparts(member, before, after) }));
-    matches.push({ path, before, after, members });
+    matches.push({ path, before, after, field, members });
   };
   add(root, before, after);
   for (const { path, members } of matches) {
@@ -31,11 +34,12 @@ export function matchesOf(before: Node, after: Node, root: string): Match[] {
         // When an object is split into a union, a property may have gone to any of the members.
         const holder = versions.find((version) => propertyOf(version, name));
         const [was, now] = [propertyOf(member, name), holder && propertyOf(holder, name)];
-        if (was && now) add(extendPath(path, { key: name }), was, now);
+        if (was && now)
+          add(extendPath(path, { key: name }), was, now, { types: [member, closest], step: { key: name } });
       }
       for (const { step, of } of slotsOf(member, [closest])) {
         const [was, now] = [of(member).node, of(closest).node];
-        if (was && now && !("key" in step)) add(extendPath(path, step), was, now);
+        if (was && now && !("key" in step)) add(extendPath(path, step), was, now, { types: [member, closest], step });
       }
     }
   }

@@ -1,0 +1,46 @@
+// A recursive type is not always a reference. It is written out again at the root, in a union that adds a member to it,
+// and wherever another type closes the cycle.
+import { mapChildren } from "../../../templates/runtime/schema/walk.js";
+import { digest } from "../../files/digest.js";
+import { addTo } from "../../model/multimap.js";
+import type { PathStep } from "../../model/path.js";
+import { childrenOf, nodesBelow } from "../../model/schema.js";
+import { type Node, perNode } from "./graph.js";
+
+/** What a difference is about, whichever path leads to it: a type in its two versions, or one of that type's fields. */
+export interface Target {
+  types: [before: Node, after: Node];
+  step?: PathStep;
+}
+
+export type TargetKey = (target: Target) => string;
+
+/** Equal for nodes that are written alike, apart from descriptions and defaults. */
+const outlineOf: (node: Node) => string = perNode(({ id, name, description, default: _, ...keywords }) =>
+  digest(JSON.stringify(mapChildren(keywords, (child: Node) => child.name ?? outlineOf(child)))),
+);
+
+const isRecursive = (node: Node): boolean => [...nodesBelow(childrenOf(node))].some(({ id }) => id === node.id);
+
+/** Gives a key that is the same for a target in every copy of its type. Other look-alikes may be unrelated, and stay apart. */
+export function targetKeys(before: Node, after: Node): TargetKey {
+  const originals = new Map<number, number>();
+  const originalOf = (id: number): number => (originals.has(id) ? originalOf(originals.get(id) as number) : id);
+  function join(original: Node, copy: Node): void {
+    const [kept, dropped] = [originalOf(original.id), originalOf(copy.id)];
+    if (kept === dropped) return;
+    originals.set(dropped, kept);
+    const parts = childrenOf(copy);
+    for (const [index, part] of childrenOf(original).entries()) join(part, parts[index] as Node);
+  }
+  for (const root of [before, after]) {
+    const lookAlikes = new Map<string, Node[]>();
+    const distinct = new Map([...nodesBelow([root])].map((node) => [node.id, node]));
+    for (const node of distinct.values()) if (node.type === "object") addTo(lookAlikes, outlineOf(node), node);
+    for (const group of lookAlikes.values()) {
+      const original = group.length > 1 && group.find(isRecursive);
+      if (original) for (const copy of group) join(original, copy);
+    }
+  }
+  return ({ types, step }) => JSON.stringify([types.map(({ id }) => originalOf(id)), step]);
+}
