@@ -1,12 +1,12 @@
 // One try at a migration, made in a ts-morph project. Nothing reaches the disk.
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { Node, type SourceFile } from "ts-morph";
+import { Node, type Project, type SourceFile } from "ts-morph";
 import { type Finding, finding, type Place } from "../diagnostics/finding.js";
 import { importPath } from "../emit/imports.js";
 import { WRAPPERS_FOLDER, wrapperNames } from "../emit/names.js";
 import { relativePath } from "../files/paths.js";
-import { type FunctionUses, refuseConditional } from "./conditions.js";
+import { refuseConditional } from "./conditions.js";
 import type { Inlined } from "./constants.js";
 import { asFunction, type Converted } from "./convert.js";
 import type { Corrections } from "./corrections.js";
@@ -16,14 +16,18 @@ import { fileContext, type OutputLocation } from "./file-context.js";
 import { afterEdits, type LeftAlone, leftAlone, placeOfNode } from "./left-alone.js";
 import { BY_HAND, NotConvertible } from "./not-convertible.js";
 import { rewriteEdits, WRAPPER_PLACEHOLDER } from "./rewrite.js";
+import { serverKeys } from "./servers.js";
 import { type Split, split, worksOnLoad } from "./split.js";
 import { applyEdits, type Edit, type Style } from "./text.js";
 import { deleteUnused, type Leftovers, leftoversOf } from "./unused.js";
+import { type Wiring, wiringOf } from "./wiring.js";
 
 export interface AttemptOptions extends OutputLocation {
   root: string;
   /** In a dry run, findings point into the unedited files. Otherwise they point into the edited ones. */
   isDryRun: boolean;
+  /** The project's files without its tests, which make servers that nobody is offered. */
+  sources: Set<string>;
   /** Whether the compiler and toolcast would see a new file. */
   sees(path: string): boolean;
 }
@@ -35,6 +39,8 @@ export interface MigratedTool
   name: string;
   description: string;
   framework: Framework;
+  /** The keys of the MCP servers that it is known to be registered on. */
+  servers: string[];
   place: Place;
 }
 
@@ -62,7 +68,7 @@ interface FilePlan {
 interface Progress {
   corrections: Corrections;
   functionNames: Set<string>;
-  functionUses: FunctionUses;
+  wiring: Wiring;
   left: LeftAlone[];
   findings: Finding[];
 }
@@ -83,13 +89,21 @@ function planFile(source: SourceFile, options: AttemptOptions, progress: Progres
       if (!/\.[cm]?tsx?$/.test(source.getFilePath())) {
         throw new NotConvertible(call, "its file is JavaScript", "Rename the file to .ts, and run this again.");
       }
-      if (definition.server) refuseConditional(call, definition.server, progress.functionUses);
+      if (definition.server) refuseConditional(call, definition.server, progress.wiring);
       const key = `${source.getFilePath()}:${call.getStart()}`;
       const { reason, ...adjustments } = progress.corrections.tools.get(key) ?? {};
       if (reason) throw new NotConvertible(call, reason.message, reason.next ?? BY_HAND);
       const one = asFunction(call, framework, definition, inlined, adjustments, progress.functionNames, file);
       converted.push(one);
-      tools.push({ ...one, key, name, description: definition.description, place: placeOfNode(call, options.root) });
+      const servers = definition.server ? serverKeys(definition.server, progress.wiring, options.sources) : [];
+      tools.push({
+        ...one,
+        key,
+        name,
+        servers,
+        description: definition.description,
+        place: placeOfNode(call, options.root),
+      });
     } catch (error) {
       if (!(error instanceof NotConvertible)) throw error;
       progress.left.push(leftAlone(call, name, error, options.root));
@@ -169,8 +183,19 @@ function finishFile(
   return { source, home, tools };
 }
 
-export function attempt(sources: SourceFile[], options: AttemptOptions, corrections: Corrections): Attempt {
-  const progress: Progress = { corrections, functionNames: new Set(), functionUses: new Map(), left: [], findings: [] };
+export function attempt(
+  project: Project,
+  sources: SourceFile[],
+  options: AttemptOptions,
+  corrections: Corrections,
+): Attempt {
+  const progress: Progress = {
+    corrections,
+    functionNames: new Set(),
+    wiring: wiringOf(project),
+    left: [],
+    findings: [],
+  };
   // An edit has the compiler start again, so each step that asks it is made for all files before the edits that follow.
   const plans = sources.flatMap((source) => planFile(source, options, progress) ?? []);
   for (const { source, edits } of plans) applyEdits(source, edits);

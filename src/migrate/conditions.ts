@@ -1,12 +1,11 @@
 // Whether a server gets a tool only some of the time. `@tool` has no condition, so `serve` would always offer it.
-import { Node, SyntaxKind } from "ts-morph";
-import { remember } from "../../templates/runtime/values.js";
+import { Node } from "ts-morph";
 import { isShortCircuit } from "../read/syntax.js";
+import { argumentsAt, type Use } from "./function-uses.js";
 import { NotConvertible } from "./not-convertible.js";
-import { bare, contains, originOf, ownDeclarationsOf } from "./syntax.js";
-
-/** The uses of each function that has been looked up. It holds until the project is edited. */
-export type FunctionUses = Map<Node, Node[]>;
+import { makingsOf, sourcesOf } from "./servers.js";
+import { bare, contains, ownDeclarationsOf } from "./syntax.js";
+import type { Wiring } from "./wiring.js";
 
 function isBranch(node: Node, parent: Node): boolean {
   if (Node.isIfStatement(parent)) return node !== parent.getExpression();
@@ -21,34 +20,25 @@ function isBranch(node: Node, parent: Node): boolean {
 const mayReturn = (node: Node): boolean =>
   Node.isReturnStatement(node) || (!Node.isSignaturedDeclaration(node) && !!node.forEachChild(mayReturn));
 
-/** The places, in any file, that call a function or hand it on. */
-function usesOfFunction(func: Node): Node[] {
-  const declaration = Node.isExpression(func) ? func.getParentOrThrow() : func;
-  if (!Node.hasName(declaration)) return [];
-  const name = declaration.getName();
-  const files = func.getProject().getSourceFiles();
-  return files
-    .filter((file) => file.getFullText().includes(name))
-    .flatMap((file) => file.getDescendantsOfKind(SyntaxKind.Identifier))
-    .filter((use) => use.getText() === name && !contains(declaration, use) && originOf(use) === declaration);
-}
-
-/** What the call at this use of a function passes for one of its parameters. */
-function argumentAt(use: Node, index: number): Node | undefined {
-  const callee = use.getParentIfKind(SyntaxKind.PropertyAccessExpression) ?? use;
-  const call = callee.getParentIfKind(SyntaxKind.CallExpression);
-  return call?.getExpression() === callee ? call.getArguments()[index] : undefined;
+/** The variable or the parameter that `server` names, past any variable that only gives it another name. */
+function declarationOf(server: Node | undefined, seen: Node[] = []): Node | undefined {
+  const value = server && bare(server);
+  const [declaration] = Node.isIdentifier(value) ? ownDeclarationsOf(value) : [];
+  const held = Node.isVariableDeclaration(declaration) && declaration.getInitializer();
+  if (!held || seen.includes(held)) return declaration;
+  const isAlias = Node.isIdentifier(bare(held)) || Node.isPropertyAccessExpression(bare(held));
+  return isAlias ? declarationOf(held, [...seen, held]) : declaration;
 }
 
 /** Looks outwards from `start` as far as the making of the server, as a condition around both switches no tool off. */
-function isConditional(start: Node, server: Node | undefined, uses: FunctionUses, seen: Set<Node>): boolean {
-  const value = server && bare(server);
-  if (Node.isNewExpression(value)) return false;
-  const [declaration] = Node.isIdentifier(value) ? ownDeclarationsOf(value) : [];
+function isConditional(start: Use, server: Node | undefined, wiring: Wiring, seen: Set<Node>): boolean {
+  if (start.isPicked) return true;
+  if (server && Node.isNewExpression(bare(server))) return false;
+  const declaration = declarationOf(server);
   const made = Node.isVariableDeclaration(declaration) ? declaration.getVariableStatement() : undefined;
-  let node = start;
-  for (const parent of start.getAncestors()) {
-    if (isBranch(node, parent)) return true;
+  let { node } = start;
+  for (const parent of node.getAncestors()) {
+    if (isBranch(node, parent) && !start.loops?.includes(parent)) return true;
     const isHome = made?.getParent() === parent;
     const statements = Node.isBlock(parent) ? parent.getStatements() : [];
     const earlier = statements.filter(
@@ -58,10 +48,14 @@ function isConditional(start: Node, server: Node | undefined, uses: FunctionUses
     if (isHome) return false;
     if (Node.isSignaturedDeclaration(parent) && !seen.has(parent)) {
       seen.add(parent);
-      const index = (parent.getParameters() as (Node | undefined)[]).indexOf(declaration);
-      const callers = remember(uses, parent, () => usesOfFunction(parent));
-      if (callers.some((use) => isConditional(use, index < 0 ? server : argumentAt(use, index), uses, seen)))
-        return true;
+      const isConstructor = server && Node.isConstructorDeclaration(parent);
+      if (isConstructor && makingsOf(server, wiring).some(([first]) => first && contains(parent.getParent(), first)))
+        return false;
+      // A constructor may have put its parameter in a property.
+      const given = isConstructor ? sourcesOf(bare(server), wiring).map((one) => declarationOf(one) ?? one) : [];
+      const index = parent.getParameters().findIndex((one) => one === declaration || given.includes(one));
+      const serverAt = (use: Use) => (index < 0 ? server : argumentsAt(use)[index]);
+      if (wiring.usesOf(parent).some((use) => isConditional(use, serverAt(use), wiring, seen))) return true;
       if (index >= 0) return false;
     }
     node = parent;
@@ -70,8 +64,8 @@ function isConditional(start: Node, server: Node | undefined, uses: FunctionUses
 }
 
 /** Throws if `call`, or a call of the function that holds it, may be skipped for a `server` that goes on to run. */
-export function refuseConditional(call: Node, server: Node, uses: FunctionUses): void {
-  if (!isConditional(call, server, uses, new Set())) return;
+export function refuseConditional(call: Node, server: Node, wiring: Wiring): void {
+  if (!isConditional({ node: call }, server, wiring, new Set())) return;
   throw new NotConvertible(
     call,
     "it is registered only under a condition, and with `@tool` the commands `serve` and `bundle` would always offer it",

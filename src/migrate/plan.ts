@@ -16,8 +16,9 @@ import { changeTo, type FileChange, readExactly } from "../init/changes.js";
 import { inOrder } from "../model/order.js";
 import { type AttemptOptions, attempt, type MigratedFile, type MigratedTool } from "./attempt.js";
 import { type Corrections, gatherProblems } from "./corrections.js";
-import { MAY_DEFINE_TOOLS } from "./defining-calls.js";
+import { isMcp, MAY_DEFINE_TOOLS } from "./defining-calls.js";
 import { buildDrafts } from "./drafts.js";
+import { mergedServers } from "./servers.js";
 import { configFor } from "./settings.js";
 import { verifyBuild } from "./verify-build.js";
 import { verifyTypes } from "./verify-types.js";
@@ -72,6 +73,16 @@ function tiedToSdk({ takesExtra, name, place }: MigratedTool): Finding[] {
   return takesExtra ? [finding("migrated-extra", { message, next, tool: name, ...place })] : [];
 }
 
+/** These tools are values that any code may choose from, so no search could show that they are always offered. */
+function offeredToAll(tools: MigratedTool[]): Finding[] {
+  if (tools.every(({ framework }) => isMcp(framework))) return [];
+  const message =
+    "Your code chooses its AI SDK and LangChain tools as before. The output's `registry`, `serve` and `bundle` offer every migrated tool to everyone, even one that your code offers only under a condition.";
+  const next =
+    "Before you use those, put any such condition in `registry.filter`, or in the `filter` of the context module.";
+  return [finding("migrated-unfiltered", { message, next })];
+}
+
 function changesOf(files: MigratedFile[], originals: Map<string, string>): FileChange[] {
   return files.flatMap(({ source, home, tools }) => {
     const raw = originals.get(source.getFilePath()) ?? "";
@@ -88,11 +99,13 @@ function changesOf(files: MigratedFile[], originals: Map<string, string>): FileC
 
 function optionsFor(config: Config, isDryRun: boolean): AttemptOptions {
   const matchers = loadTsconfigs(config).map((tsconfig) => createFilesMatcher(tsconfig));
+  const { files, importExtension } = findSources({ ...config, include: [] });
   return {
     root: config.root,
     isDryRun,
     out: absolutePath(config.root, config.out),
-    importExtension: findSources({ ...config, include: [] }).importExtension,
+    importExtension,
+    sources: new Set(files),
     sees: (path) => config.include.length > 0 || matchers.some((matches) => matches(path)),
   };
 }
@@ -124,7 +137,7 @@ export async function planMigration(config: Config, searched: Config, isDryRun: 
 
   // A tool or a file has only a few corrections, and the last is to leave it alone, so this ends.
   for (;;) {
-    const { files, findings } = attempt(restore(), options, corrections);
+    const { files, findings } = attempt(project, restore(), options, corrections);
     const tools = files.flatMap((file) => file.tools);
     if (tools.length === 0) return { ...nothing, findings: inOrder(findings) };
 
@@ -139,7 +152,13 @@ export async function planMigration(config: Config, searched: Config, isDryRun: 
     const output = code.map(([path, text]) => put(project, `${options.out}/${path}`, text));
     if (output.length > 0) verifyTypes(files, output, before, problems);
     if (!isOutdated && !problems.exist()) {
-      const all = inOrder([...findings, ...revealed(tools, corrections), ...tools.flatMap(tiedToSdk)]);
+      const all = inOrder([
+        ...findings,
+        ...revealed(tools, corrections),
+        ...tools.flatMap(tiedToSdk),
+        ...mergedServers(tools),
+        ...offeredToAll(tools),
+      ]);
       return { config: wanted, changes: changesOf(files, originals), output: built.files, tools, findings: all };
     }
 

@@ -1,5 +1,5 @@
 // Questions about names and expressions that several steps of a migration ask.
-import { type Identifier, Node, type SourceFile, SyntaxKind } from "ts-morph";
+import { type Identifier, Node, type ParameteredNode, type SourceFile, SyntaxKind } from "ts-morph";
 import { remember } from "../../templates/runtime/values.js";
 import { addTo } from "../model/multimap.js";
 
@@ -48,11 +48,24 @@ export function ownDeclarationsOf(name: Node): Node[] {
   return symbol?.getDeclarations() ?? [];
 }
 
-/** What a name stands for, through any imports. */
-export function originOf(name: Node): Node | undefined {
-  const [own] = ownDeclarationsOf(name);
-  const symbol = own?.getSymbol();
-  return symbol?.isAlias() ? symbol.getAliasedSymbol()?.getDeclarations()[0] : own;
+/** What a name stands for, through any imports. A function with overloads has several declarations. */
+export function originsOf(name: Node): Node[] {
+  const own = ownDeclarationsOf(name);
+  const symbol = own[0]?.getSymbol();
+  return symbol?.isAlias() ? (symbol.getAliasedSymbol()?.getDeclarations() ?? []) : own;
+}
+
+export const originOf = (name: Node): Node | undefined => originsOf(name)[0];
+
+/** The function, with its body, that an expression is or names. */
+export function functionOf(expression: Node | undefined): (Node & ParameteredNode) | undefined {
+  const value = expression && bare(expression);
+  if (Node.isArrowFunction(value) || Node.isFunctionExpression(value)) return value;
+  const origin = value && originsOf(value).at(-1);
+  if (Node.isFunctionDeclaration(origin) || Node.isMethodDeclaration(origin))
+    return origin.hasBody() ? origin : undefined;
+  const held = Node.isVariableDeclaration(origin) ? origin.getInitializer() : undefined;
+  return held && Node.isSignaturedDeclaration(bare(held)) ? functionOf(held) : undefined;
 }
 
 /** The names that a statement declares. */
@@ -92,8 +105,8 @@ export function isWritten(use: Node): boolean {
 const usesByName = new WeakMap<object, Map<string, Identifier[]>>();
 const usesByDeclaration = new WeakMap<Identifier[], Map<Node, Identifier[]>>();
 
-function grouped<Key>(uses: Identifier[], keysOf: (use: Identifier) => Key[]): Map<Key, Identifier[]> {
-  const groups = new Map<Key, Identifier[]>();
+export function grouped<Key, Name>(uses: Name[], keysOf: (use: Name) => Key[]): Map<Key, Name[]> {
+  const groups = new Map<Key, Name[]>();
   for (const use of uses) for (const key of keysOf(use)) addTo(groups, key, use);
   return groups;
 }

@@ -19,7 +19,11 @@ ${definition("all", credentials)}`,
   const note = (step) => void steps.push(step);
   progress.subscribe(note);
   onTestFinished(() => void progress.unsubscribe(note));
-  expect((await migrate(project)).map(({ code }) => code)).toEqual(["migrated-credential", "migrated-credential"]);
+  expect((await migrate(project)).map(({ code }) => code)).toEqual([
+    "migrated-unfiltered",
+    "migrated-credential",
+    "migrated-credential",
+  ]);
   const tags = Object.values(project.snapshot("src"))
     .join("")
     .match(/^ \* @reveal .*/gm);

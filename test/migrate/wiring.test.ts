@@ -1,0 +1,152 @@
+// What `migrate` does about tools that not every caller is offered.
+import { expect, test } from "vitest";
+import { migrate, projectWith } from "./support.js";
+
+const SDK = 'import { McpServer } from "@modelcontextprotocol/server";\n';
+const MAKE = 'new McpServer({ name: "test", version: "1.0.0" })';
+
+/** `ADD(name)` registers a tool on `server`, and `ADD(name, other)` on another expression. */
+const source = (text) =>
+  SDK +
+  text
+    .replaceAll("MAKE", MAKE)
+    .replace(
+      /ADD\((\w+)(?:, ([\w.]+))?\)/g,
+      (_, name, server = "server") =>
+        `${server}.registerTool("${name}", { description: "Do it." }, async () => ({ content: [] }));`,
+    );
+const projectOf = (files) =>
+  projectWith(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, source(text)])));
+const withCode = (findings, wanted) => findings.filter(({ code }) => code === wanted);
+
+// The name of each tool says whether it is registered only under a condition.
+const WAYS = {
+  "src/ways.ts": `export interface Plugin { register(server: McpServer): void }
+    export default function (server: McpServer) { ADD(if_default) }
+    export function renamed(server: McpServer) { ADD(if_renamed) }
+    export function reexported(server: McpServer) { ADD(if_reexported) }
+    export function dynamic(server: McpServer) { ADD(if_dynamic) }
+    export function dynamicRenamed(server: McpServer) { ADD(if_dynamic_renamed) }
+    export function overloaded(server: McpServer): void;
+    export function overloaded(server: McpServer, _?: number) { ADD(if_overloaded) }
+    export const checked = ((server) => { ADD(if_checked) }) satisfies Plugin["register"];
+    export function aliased(server: McpServer) { ADD(if_aliased) }
+    export function bound(server: McpServer) { ADD(if_bound) }
+    export function passed(server: McpServer) { ADD(if_passed) }
+    export function tabled(server: McpServer) { ADD(if_tabled) }
+    export function picked(server: McpServer) { ADD(if_picked) }
+    export function skipped(server: McpServer) { ADD(if_skipped) }
+    export function unpacked(app: { server: McpServer }) { const server = app.server; ADD(if_unpacked) }
+    export const plugin: Plugin = { register(server) { ADD(if_object) } };
+    export class Admin { constructor(server: McpServer) { ADD(if_constructor) } }
+    export class Base { constructor(server: McpServer) { ADD(if_inherited) } }
+    export class Derived extends Base {}
+    export class Parent { constructor(server: McpServer) { ADD(if_super) } }
+    export class Child extends Parent { constructor(_: number, server: McpServer) { super(server); } }
+    export class Module implements Plugin { register(server: McpServer) { ADD(if_interface) } }
+    export class Hidden { #add(server: McpServer) { ADD(if_private) } run(server: McpServer, isOn: boolean) { if (isOn) this.#add(server); } }
+    export class Pushed implements Plugin { register(server: McpServer) { ADD(if_pushed) } }
+
+    export function always(server: McpServer) { ADD(always_renamed) }
+    export function listed(server: McpServer) { ADD(always_listed) }
+    export function each(server: McpServer) { ADD(always_each) }
+    export function beside(server: McpServer) { ADD(always_beside) }
+    export class Tools { static version = 1; constructor(server: McpServer) { ADD(always_constructor) } }
+    export class Keeper { constructor(private server: McpServer) { this.setUp(); } setUp() { ADD(always_kept, this.server) } }
+    export class App { server: McpServer; constructor() { this.server = MAKE; this.setUp(); } setUp() { ADD(always_own, this.server) } }
+    export class Own extends McpServer { constructor() { super({ name: "own", version: "1" }); ADD(always_this, this) } }`,
+  "src/arrow.ts": "export default (server: McpServer) => { ADD(if_default_arrow) };",
+  "src/named.ts": "function named(server: McpServer) { ADD(if_default_named) }\nexport default named;",
+  "src/lazy.ts": "export default function (server: McpServer) { ADD(if_default_dynamic) }",
+  "src/class.ts": "export default class { constructor(server: McpServer) { ADD(if_default_class) } }",
+  "src/barrel.ts": 'export { reexported as other } from "./ways.js";',
+  "src/server.ts": `import first, { renamed as second, always as renamed, Tools, type Plugin } from "./ways.js";
+    import * as ways from "./ways.js";
+    import arrow from "./arrow.js";
+    import third from "./named.js";
+    import Nameless from "./class.js";
+    import { other } from "./barrel.js";
+    function when(isOn: boolean, add: Plugin["register"], server: McpServer) { if (isOn) add(server); }
+    export async function make(isWanted: boolean, isAdmin: boolean, name: "picked" | "none") {
+      if (!isWanted) return [new ways.App(), new ways.Own()];
+      const server = MAKE;
+      const [alias, bound] = [ways.aliased, ways.bound.bind(null)];
+      const { dynamic, dynamicRenamed: fourth } = await import("./ways.js");
+      const module: Plugin = new ways.Module();
+      const plugins: Plugin[] = [];
+      const pair = { beside: ways.beside, none() {} };
+      if (isAdmin) {
+        first(server); second(server); third(server); fourth(server); arrow(server); other(server); dynamic(server);
+        alias(server); bound(server); ways.overloaded(server); ways.checked(server); ways.unpacked({ server });
+        new ways.Admin(server); new ways.Derived(server); new ways.Child(1, server); new Nameless(server);
+        ways.plugin.register(server); module.register(server); plugins.push(new ways.Pushed());
+        (await import("./lazy.js")).default(server);
+        const found: Tools | undefined = server instanceof Tools ? server : undefined;
+        console.log(found, Tools.version, pair.none());
+      }
+      for (const one of plugins) one.register(server);
+      when(isAdmin, ways.passed, server);
+      for (const [key, add] of Object.entries({ admin: ways.tabled })) if (key === name) add(server);
+      ({ picked: ways.picked, none() {} })[name](server);
+      for (const add of [ways.skipped]) { if (!isAdmin) continue; add(server); }
+
+      renamed(server); pair.beside(server); new Tools(server); new ways.Keeper(server);
+      for (const add of [ways.listed]) add(server);
+      [ways.each].forEach((add) => add(server));
+      return [server];
+    }`,
+};
+
+test("a condition is found however the registering function is reached", async () => {
+  const project = projectOf(WAYS);
+  const left = withCode(await migrate(project), "not-migrated");
+  const names = (pattern) => Object.values(WAYS).join().match(pattern).sort();
+  expect(left.filter(({ message }) => !message.includes("only under a condition"))).toEqual([]);
+  expect(left.map(({ tool }) => tool).sort()).toEqual(names(/\bif_\w+/g));
+  const { tools } = JSON.parse(project.text("src/generated/tools/tools.json"));
+  expect(tools.map(({ name }) => name).sort()).toEqual(names(/\balways_\w+/g));
+});
+
+const SHARED = {
+  "src/shared.ts": `export function addShared(server: McpServer) { ADD(shared) }
+    export function create() { const server = MAKE; addShared(server); ADD(made) return server; }`,
+};
+
+test("tools of servers that differ get one warning", async () => {
+  const project = projectOf({
+    ...SHARED,
+    "src/main.ts": `import { addShared, create } from "./shared.js";
+      export function forUsers() { const server = create(); ADD(own) return server; }
+      export function forAdmins() { const server = create(); ADD(wipe) return server; }
+      export const forGuests = () => create();
+      export class Staff { server = MAKE; start() { addShared(this.server); } }`,
+  });
+  const [warning, ...others] = await migrate(project);
+  expect(others).toEqual([]);
+  expect(warning).toMatchObject({ code: "migrated-servers", severity: "warning" });
+  expect(warning.message).toContain("4 MCP servers, and not every server has own, wipe, made.");
+});
+
+test("one server that is passed around, a second with the same tools and a test's server get none", async () => {
+  const project = projectOf({
+    ...SHARED,
+    "src/main.ts": `import { create } from "./shared.js";
+      const one = create();
+      const get = () => one;
+      function more(server: McpServer) { ADD(more) }
+      export function start() { const server = get(); more(server); more(get()); more(create()); }`,
+    "src/shared.test.ts": 'import { addShared } from "./shared.js";\naddShared(MAKE);',
+  });
+  expect(await migrate(project)).toEqual([]);
+});
+
+test("the tools of a framework are migrated, with a note that the output does not filter them", async () => {
+  const project = projectWith({
+    "src/chat.ts": `import { tool } from "ai";
+      import { z } from "zod";
+      export const toolsFor = (isAdmin: boolean) =>
+        isAdmin ? { wipe: tool({ description: "Wipe.", inputSchema: z.object({}), execute: async () => "done" }) } : {};`,
+  });
+  const { stdout } = await project.command(["migrate"]);
+  expect(stdout).toMatch(/migrated-unfiltered[\s\S]*offer every migrated tool to everyone[\s\S]*Migrated 1 tool/);
+});
