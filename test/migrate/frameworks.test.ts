@@ -96,7 +96,7 @@ test.each([
   expect(before.last.includes("tool-approval-request")).toBe(hasApproval);
 
   const findings = await migrate(project);
-  expect(findings.map(({ code }) => code)).toEqual(["migrated-credential", "not-migrated"]);
+  expect(findings.map(({ code }) => code)).toEqual(["migrated-unfiltered", "migrated-credential", "not-migrated"]);
   await project.compile("--noEmit");
   expect(await observe()).toEqual(before);
   // The functions left the file that uses them, so the output can be loaded first.
@@ -149,7 +149,7 @@ test("tools for LangChain", async () => {
   const before = await observe();
   expect(before.results).toEqual(["2 for u1", true, "bye"]);
   const findings = await migrate(project);
-  expect(findings).toEqual([]);
+  expect(findings.map(({ code }) => code)).toEqual(["migrated-unfiltered"]);
   await project.compile("--noEmit");
   expect(await observe()).toEqual(before);
 });
