@@ -41,8 +41,8 @@ const NEEDED: Record<keyof Features, (tool: Tool) => boolean> = {
   judged: ({ schemas }) => schemas !== undefined,
   jsonForm: ({ input, schemas, hasShadowedMembers = false }) =>
     hasShadowedMembers || schemas !== undefined || holds(input, mayBeNative),
-  matchMember: ({ output, partial, envelope }) =>
-    [output, partial, envelope].some((one) => one && holds(one, mayBeObject) && holds(one, isChoice)),
+  matchMember: ({ output, partial, envelope, structure }) =>
+    [output, partial, envelope, structure].some((one) => one && holds(one, mayBeObject) && holds(one, isChoice)),
   mcpValue: ({ forms, injected }) => forms !== undefined || Object.values(injected).includes("mcpContext"),
   performAfterWaiting: ({ traits }) => traits.requiresApproval === true,
   performStream: ({ traits }) => traits.streams === true,

@@ -1,5 +1,6 @@
 import { mapChildren, mapValues } from "../../templates/runtime/schema/walk.js";
 import { manifestTool } from "../model/manifest.js";
+import type { Schema } from "../model/schema.js";
 import type { DocumentKind, Tool } from "../model/tool.js";
 import { collectNodes, type ShapeNode } from "../validators/nodes.js";
 import { withRestLimit } from "../validators/rest.js";
@@ -87,12 +88,14 @@ function compiledExport({ tool, published }: WrappedTool, features: string[], fo
     named.add(id);
     return shapeReference(id);
   });
+  const resultShape = (schema?: Schema) => schema && shapeReference(collectNodes(schema, "output", outputs));
   const compiled = {
     input: new RawCode("input"),
     depth: node.depth < Infinity ? node.depth : undefined,
-    output: tool.output && shapeReference(collectNodes(tool.output, "output", outputs)),
-    partial: tool.partial && shapeReference(collectNodes(tool.partial, "output", outputs)),
-    envelope: tool.envelope && shapeReference(collectNodes(tool.envelope, "output", outputs)),
+    output: resultShape(tool.output),
+    partial: resultShape(tool.partial),
+    envelope: resultShape(tool.envelope),
+    structure: resultShape(tool.structure),
     formShapes: tool.forms && formShapes,
     inputSchema: rebuiltSchema(published.inputSchema, root, inputs) ?? parsedSchema(published.inputSchema),
     outputSchema: published.outputSchema && parsedSchema(published.outputSchema),

@@ -105,6 +105,8 @@ export interface Tool extends ToolOutput {
   partial?: Schema;
   /** The type of a result that looks like MCP's `CallToolResult`. `output` is then only what is sent as data. */
   envelope?: Schema;
+  /** What `structuredContent` is pruned to, where only some of a tool's `CallToolResult`s declare it. */
+  structure?: Schema;
   examples: Record<string, Json>[];
   exposes: (Export | typeof EVERY_ERROR)[];
   /** The classes that `input` names as native values. `member` leads on from an export that is a namespace. */

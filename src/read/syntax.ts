@@ -49,3 +49,15 @@ export const ownerOf = (declaration: ts.Node): ts.Node =>
 
 /** Whether this binary operator may skip its right side. */
 export const isShortCircuit = (operator: string): boolean => /^(?:&&|\|\||\?\?)=?$/.test(operator);
+
+/** What a function's own `return` statements give. */
+export function returnsOf({ body }: ts.FunctionLikeDeclaration): (ts.Expression | undefined)[] {
+  if (body && !ts.isBlock(body)) return [body];
+  const found: (ts.Expression | undefined)[] = [];
+  const visit = (node: ts.Node): void => {
+    if (ts.isReturnStatement(node)) found.push(node.expression);
+    else if (!ts.isExpression(node) && !ts.isFunctionLike(node) && !ts.isClassLike(node)) ts.forEachChild(node, visit);
+  };
+  if (body) visit(body);
+  return found;
+}

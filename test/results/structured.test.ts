@@ -14,6 +14,7 @@ const PRUNED = {
   spread: "() => ({ ...ok(user), _meta: {} })",
   flagged: "() => ({ ...ok(user), isError: false })",
   reworded: '() => ({ ...ok(user), content: [{ type: "text" as const, text: "Found." }], isError: false })',
+  replaced: "() => ({ ...plain(), structuredContent: user })",
   aliased: "async (): Promise<Result<User>> => ok(user)",
   extended: "(): Extended<User> => ok(user)",
   mapped: "(): Readonly<Result<User>> => ok(user)",
@@ -21,25 +22,62 @@ const PRUNED = {
   failing: "(fails?: boolean) => (fails ? fail() : ok(user))",
 };
 
-test("a generic CallToolResult is pruned to its type argument", async () => {
-  const project = createProject({
-    "node_modules/@modelcontextprotocol/sdk/types.d.ts": SDK,
-    "src/tools.ts": `import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+/** A client would refuse a success without a structure, so these have no `outputSchema`. */
+const MIXED = {
+  partly: "(other?: boolean): Result<User> | CallToolResult => (other ? plain() : ok(user))",
+  returns: "async (other?: boolean) => { if (other) return plain(); return ok(user); }",
+  chooses: "(other?: boolean) => (other ? plain() : ok(user))",
+  orText: '(other?: boolean): Result<User> | string => (other ? "None." : ok(user))',
+};
+
+const OTHERS = {
+  detailed: "(): Result<User> => ({ ...fail(), structuredContent: { reason: 1 } as never })",
+  withKey: "() => ({ ...plain(), isError: false, user })",
+  withText: '() => ({ ...plain(), content: "Hello." })',
+};
+
+const project = createProject({
+  "node_modules/@modelcontextprotocol/sdk/types.d.ts": SDK,
+  "src/tools.ts": `import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 type User = { id: number };
 type Result<T> = CallToolResult & { structuredContent?: T };
 interface Extended<T extends Record<string, unknown>> extends CallToolResult { structuredContent: T }
 const user: User = JSON.parse('{ "id": 1, "ssn": "111" }');
 const ok = <T extends Record<string, unknown>>(data: T): CallToolResult & { structuredContent: T } => ({ content: [], structuredContent: data });
 const fail = (): CallToolResult & { isError: true } => ({ content: [], isError: true });
-${Object.entries(PRUNED)
+const plain = (): CallToolResult => ({ content: [], structuredContent: { count: 0 } });
+${Object.entries({ ...PRUNED, ...MIXED, ...OTHERS })
   .map(([name, code]) => tool(`export const ${name} = ${code};`))
-  .join("")}
-${tool("export const partly = (): Result<User> | (CallToolResult & { structuredContent?: undefined }) => ({ content: [] });")}`,
-  });
-  await project.generate();
-  const { registry } = await project.load(`${OUT}/index.ts`);
-  for (const name of Object.keys(PRUNED))
-    expect((await registry.execute({ name, args: {} })).data, name).toEqual({ id: 1 });
-  // A client would refuse a success without a structure.
-  expect(registry.tools.filter(({ outputSchema }) => !outputSchema).map(({ name }) => name)).toEqual(["partly"]);
+  .join("")}`,
+});
+await project.generate();
+const { registry } = await project.load(`${OUT}/index.ts`);
+const call = (name, args = {}) => registry.execute({ name, args });
+const structureOf = async (name, args) => (await call(name, args))["~mcp"].result.structuredContent;
+
+test.each(Object.keys(PRUNED))(
+  "a CallToolResult is pruned to its own structure's type, which is listed: %s",
+  async (name) => {
+    expect((await call(name)).data).toEqual({ id: 1 });
+    expect(registry.get(name).outputSchema).toBeDefined();
+  },
+);
+
+test.each(Object.keys(MIXED))(
+  "beside results that declare no structure, it is pruned and not listed: %s",
+  async (name) => {
+    expect(await structureOf(name)).toEqual({ id: 1 });
+    expect(registry.get(name).outputSchema).toBeUndefined();
+    if (name === "orText") expect((await call(name, { other: true })).content).toBe("None.");
+    else expect(await structureOf(name, { other: true })).toEqual({ count: 0 });
+  },
+);
+
+test("a failure may have a structure of its own", async () => {
+  expect(await structureOf("detailed")).toEqual({ reason: 1 });
+});
+
+test("a spread with a key or a content that MCP lacks is pruned as data", async () => {
+  expect((await call("withKey")).data.user).toEqual({ id: 1 });
+  expect((await call("withText")).data.content).toBe("Hello.");
 });

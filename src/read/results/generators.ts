@@ -3,6 +3,7 @@ import { ts } from "ts-morph";
 import { has, isAbsent, isBuiltInType, unionMembers } from "../compiler.js";
 import { isErrorType, unionOf } from "../internals.js";
 import type { ToolReader } from "../reader.js";
+import { returnsOf } from "../syntax.js";
 
 interface WrittenType {
   type: ts.Type;
@@ -11,17 +12,6 @@ interface WrittenType {
 
 const ASYNC_ITERABLES = ["AsyncGenerator", "AsyncIterable", "AsyncIterableIterator", "AsyncIteratorObject"];
 const UNTYPED = ts.TypeFlags.Any | ts.TypeFlags.Unknown;
-
-/** The function's own `return` values, without those of the functions inside it. */
-function returnedExpressions(node: ts.Node): ts.Expression[] {
-  const found: ts.Expression[] = [];
-  const visit = (child: ts.Node): void => {
-    if (ts.isReturnStatement(child) && child.expression) found.push(child.expression);
-    else if (!ts.isFunctionLike(child)) ts.forEachChild(child, visit);
-  };
-  ts.forEachChild(node, visit);
-  return found;
-}
 
 /** The type arguments as written in `AsyncGenerator<…>`, or in a promise of one. */
 function writtenArguments(node: ts.TypeNode | undefined): readonly ts.TypeNode[] {
@@ -52,7 +42,7 @@ export function streamTypesOf(
   let returns = unionMembers(returned);
   // `AsyncGenerator<Row>` returns `any` without the author having said so, which must not turn pruning off.
   if (!returnNode && has(returned, UNTYPED)) {
-    const expressions = body ? returnedExpressions(body) : [];
+    const expressions = body ? returnsOf(body).flatMap((one) => one ?? []) : [];
     const types = expressions.map(
       (expression) => checker.getAwaitedType(checker.getTypeAtLocation(expression)) ?? yielded,
     );

@@ -5,9 +5,9 @@ import { commentsAbove, scanAll } from "../comments/locate.js";
 import type { Comment } from "../comments/scan.js";
 import { annotationOf } from "../compiler.js";
 import { isKindTag } from "../mcp/kind.js";
-import { hasModifier, returnNodeOf, unwrap } from "../syntax.js";
+import { hasModifier, returnNodeOf, returnsOf, unwrap } from "../syntax.js";
 import { exportNameOf, laterExportsOf } from "./exports.js";
-import { bodyStatements, isRetyped, memberHolding, objectsIn, returnsOf } from "./objects.js";
+import { bodyStatements, isRetyped, memberHolding, objectsIn } from "./objects.js";
 
 export type Callable = ts.FunctionDeclaration | ts.MethodDeclaration | ts.ArrowFunction | ts.FunctionExpression;
 

@@ -29,18 +29,6 @@ export function objectsIn(
 export const bodyStatements = ({ body }: ts.FunctionLikeDeclaration): readonly ts.Statement[] =>
   body && ts.isBlock(body) ? body.statements : [];
 
-/** What a function's own `return` statements give. */
-export function returnsOf({ body }: ts.FunctionLikeDeclaration): (ts.Expression | undefined)[] {
-  if (body && !ts.isBlock(body)) return [body];
-  const found: (ts.Expression | undefined)[] = [];
-  const visit = (node: ts.Node): void => {
-    if (ts.isReturnStatement(node)) found.push(node.expression);
-    else if (!ts.isExpression(node) && !ts.isFunctionLike(node) && !ts.isClassLike(node)) ts.forEachChild(node, visit);
-  };
-  if (body) visit(body);
-  return found;
-}
-
 /** The member of a literal that holds the local value `local`, as in `{ charge }` or `{ pay: charge }`. */
 export function memberHolding(literal: ts.ObjectLiteralExpression, local: string): ts.ObjectLiteralElement | undefined {
   return literal.properties.find((member) => {

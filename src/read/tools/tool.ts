@@ -53,7 +53,9 @@ function read(candidate: Candidate, name: string, reader: ToolReader, failed: ()
   const results = createResultReader(tags, reader, sink, place);
   const owner = candidate.declaration;
   const partial = stream && results.read({ ...stream.partial, owner });
-  const { mcpResults, rest } = splitResult(stream?.final ?? signature.result, kind, reader);
+  const split = splitResult(stream?.final ?? signature.result, candidate.implementation, kind, reader);
+  const { mcpResults, rest } = split;
+  const structure = split.structure && results.read({ ...split.structure, owner });
   const output = results.finish({ owner, ...rest });
   const tool: Tool = {
     name,
@@ -64,6 +66,7 @@ function read(candidate: Candidate, name: string, reader: ToolReader, failed: ()
     ...(inheritance.isRestricted && { inheritsTags: true }),
     ...output,
     ...(partial && { partial }),
+    ...(structure && { structure }),
     hidden: [...new Set([...taken.hidden, ...results.hidden])],
     examples,
     exposes: exposesOf(tags, file, reader, sink),

@@ -29,7 +29,7 @@ async function sendPartial(spec: Runnable, run: Run, value: unknown): Promise<vo
 /** Performs a call whose function gives an async iterable. The result is the returned value, or else the last yield. */
 export function performStream(spec: Runnable, run: Run, self: unknown, values: unknown[]): Promise<ToolMessage> {
   const { partial, receiver, ...plain } = without(spec, ["streams"]);
-  const untyped = without(plain, ["output", "voidResult", "mcpResults", "envelope"]);
+  const untyped = without(plain, ["output", "voidResult", "mcpResults", "envelope", "structure"]);
   const forYields: Runnable = { ...untyped, ...(partial && { output: partial }) };
   // The timeout and the caller's signal both abort this.
   run.controller ??= new AbortController();

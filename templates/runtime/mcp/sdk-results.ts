@@ -6,6 +6,8 @@ import { encodeToolResult } from "../results/encode-tool-result.js";
 import { unsendable } from "../results/message.js";
 import { ANYTHING } from "../results/prune.js";
 import { addAttachment } from "../results/untyped.js";
+import { membersOf } from "../schema/members.js";
+import type { Shape } from "../schema/shape.js";
 import type { ToolMessage } from "../types/call.js";
 import type { Attachment } from "../types/platform.js";
 import { bytesOf, type Fields, read, without } from "../values.js";
@@ -64,6 +66,14 @@ function pruneTexts(spec: Runnable, run: Run, blocks: Block[], given: unknown, s
   for (const holder of holders) holder.text = replaceCopies(holder.text, copies);
 }
 
+/** A failure, or a result that declares no structure, may hold another one. That has none of the type's required fields. */
+function shapeOfStructure({ structure, output = ANYTHING }: Runnable, value: unknown, isFailure: boolean): Shape {
+  const shape = structure ?? output;
+  const lacksAll = ({ required = [] }: Shape) =>
+    required.length > 0 && required.every((key) => read(value, key) === undefined);
+  return (structure || isFailure) && membersOf(shape).every(lacksAll) ? ANYTHING : shape;
+}
+
 /** `blobs` are those that `value` names, if it has been pruned already. */
 function sendCallResult(
   spec: Runnable,
@@ -77,9 +87,10 @@ function sendCallResult(
   if (!Array.isArray(given)) unsendable(["content"], "not a list of content blocks");
   const structured: ToolMessage = { ...message, value: structuredContent };
   if (structuredContent !== undefined) {
-    encodeResult(spec, run, structured);
+    const pruning = { ...spec, output: shapeOfStructure(spec, structuredContent, result["isError"] === true) };
+    encodeResult(pruning, run, structured);
     const sent = JSON.stringify(structured.data);
-    pruneTexts(spec, run, given, read(message.value, "structuredContent"), structured);
+    pruneTexts(pruning, run, given, read(message.value, "structuredContent"), structured);
     result["structuredContent"] = structured.data;
     if (!given.some(({ type }) => type === "text")) given.push({ type: "text", text: sent });
   }

@@ -83,6 +83,8 @@ export interface ToolSpec<Name extends string = string, Func = unknown> extends 
   partial?: Shape;
   /** The type of a result that looks like a `CallToolResult`, which is pruned to this first. */
   envelope?: Shape;
+  /** The type of `structuredContent`, where only some results declare it, so that it is no `output`. */
+  structure?: Shape;
   /** The schemas of other libraries, by the names that `input` gives them. */
   schemas?: () => Record<string, Judge>;
   /** The forms of the `Elicit` parameters and their shapes, by the parameter's name. */

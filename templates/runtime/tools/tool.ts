@@ -41,7 +41,16 @@ const UNLOGGED: RegistryOptions = { onError() {} };
 export interface Compiled
   extends Pick<
     ToolSpec,
-    "input" | "depth" | "output" | "partial" | "envelope" | "formShapes" | "inputSchema" | "outputSchema" | "parameters"
+    | "input"
+    | "depth"
+    | "output"
+    | "partial"
+    | "envelope"
+    | "structure"
+    | "formShapes"
+    | "inputSchema"
+    | "outputSchema"
+    | "parameters"
   > {
   uses: Partial<Features>;
 }
