@@ -111,6 +111,13 @@ test.each([
 test.each([
   ["a declaration file imports", { "src/reset.d.ts": 'import "@total-typescript/ts-reset";' }],
   ["a module imports in part", { "src/main.ts": 'import "@total-typescript/ts-reset/filter-boolean";' }],
+  [
+    "a comment names it too, and a module imports",
+    {
+      "src/main.ts": 'import "@total-typescript/ts-reset";',
+      "src/env.d.ts": '// import "@total-typescript/ts-reset";',
+    },
+  ],
   ["the tsconfig names", { "tsconfig.json": tsconfig({ types: ["@total-typescript/ts-reset"] }) }],
 ])("ts-reset is seen by a tool that needs nothing else, when %s it", async (_name, files) => {
   const source = tool("export const f = (ids: (number | null)[]) => ids.filter(Boolean);");

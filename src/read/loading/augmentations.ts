@@ -2,6 +2,7 @@ import { ts } from "ts-morph";
 import type { SurveyedProject } from "../../config/survey.js";
 import type { Host } from "./host.js";
 import type { Reach } from "./reach.js";
+import { wordSearch } from "./word-search.js";
 
 const AUGMENTED = /\bdeclare\s+module\s+["']([^"']+)/g;
 
@@ -23,13 +24,15 @@ export function findAugmentations(host: Host, { packages }: SurveyedProject, rea
 const RESET = "@total-typescript/ts-reset";
 
 /** The entry files of ts-reset that the project uses. Every program loads them, however little else it does. */
-export function findResets(host: Host, { packages, ambientFiles }: SurveyedProject): string[] {
+export function findResets(host: Host, { packages, ambientFiles, files }: SurveyedProject): string[] {
   const isReset = (name: string) => `${name}/`.startsWith(`${RESET}/`);
   // The list of packages is made from text alone, so it also holds an import that is commented out.
   function isImported(name: string): boolean {
     const mentioning = ambientFiles.flatMap((path) => host.parse(path) ?? []).filter(({ text }) => text.includes(name));
-    const imports = mentioning.flatMap(({ text }) => ts.preProcessFile(text).importedFiles);
-    return mentioning.length === 0 || imports.some(({ fileName }) => fileName === name);
+    const imports = ({ text }: ts.SourceFile) =>
+      ts.preProcessFile(text).importedFiles.some(({ fileName }) => fileName === name);
+    // Searching the modules makes every reading depend on them all, so it is the last resort.
+    return mentioning.length === 0 || mentioning.some(imports) || wordSearch(host, files)(name).some(imports);
   }
   const names = [...packages.filter(isReset).filter(isImported), ...(host.options.types ?? []).filter(isReset)];
   return names.flatMap((name) => host.entryOf(name) ?? []);
