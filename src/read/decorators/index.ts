@@ -3,49 +3,56 @@ import { ts } from "ts-morph";
 import { remember } from "../../../templates/runtime/values.js";
 import type { Barrels } from "../loading/barrels.js";
 import type { Host } from "../loading/host.js";
-import { rootName, unwrap } from "../syntax.js";
-import { createNames, isName, type Names } from "./names.js";
-import { type DecoratorPackage, isDecoratorPackage, NEST, packageExporting } from "./packages.js";
-import { appliedBy, argumentsOf, returnedBy, type Scope, substituted } from "./wrappers.js";
+import { unwrap } from "../syntax.js";
+import { argumentsOf, NO_SCOPE, type Scope, substituted } from "./arguments.js";
+import { createNames, isName, type Names, type Trail } from "./names.js";
+import { isDecoratorPackage, NEST } from "./packages.js";
+import { createSearch, type Mention, type Search, scan } from "./search.js";
+import { appliedBy, returnedBy } from "./wrappers.js";
 
-export interface DecoratorCall {
-  from: DecoratorPackage;
-  /** Its name in the package, whatever it is imported as. */
-  name: string;
-  /** Where they are not known, this is one expression that cannot be read as options. */
-  args: readonly ts.Expression[];
+export interface DecoratorCall extends Mention {
   /** False if it only stands somewhere in a wrapper that cannot be read, so that it may or may not apply. */
   isCertain: boolean;
   /** The decorator as it is written on the class. */
   decorator: ts.Decorator;
 }
 
-export interface Expansion extends Pick<Names, "imports" | "files"> {
+export interface Expansion {
   calls: DecoratorCall[];
+  /** All but the first are shared with other decorators and may be long, so work on one is worth remembering. */
+  trails: Trail[];
 }
 
 export interface Decorators {
   expand(decorator: ts.Decorator): Expansion;
-  /** Makes every reading depend on a file that no loaded import leads to. */
-  watch(file: ts.SourceFile): void;
+  /** Makes every reading depend on a trail's files, for when the loaded imports do not lead to them all. */
+  watch(trail: Trail): void;
 }
 
 /** Wrappers that nest deeper than this are not read, which also ends a cycle. */
 const MAX_DEPTH = 20;
 
-const NO_SCOPE: Scope = new Map();
-
 export function createDecorators(host: Host, barrels: Barrels): Decorators {
   const known = new Map<ts.Decorator, Expansion>();
+  const watched = new Set<Trail>();
+  const resolutions = new Map<ts.Node, ReturnType<Host["resolve"]>>();
+  const resolve: Host["resolve"] = (specifier, from) =>
+    remember(resolutions, specifier, () => host.resolve(specifier, from));
+  const newNames = () => createNames({ ...host, resolve }, barrels);
+  const searchOf = createSearch(newNames);
   return {
-    expand: (decorator) => remember(known, decorator, () => expand(decorator, createNames(host, barrels))),
-    watch: (file) => void host.files.readFile(file.fileName),
+    expand: (decorator) => remember(known, decorator, () => expand(decorator, newNames(), searchOf)),
+    watch(trail) {
+      if (!watched.has(trail)) for (const file of trail.files) host.files.readFile(file.fileName);
+      watched.add(trail);
+    },
   };
 }
 
-function expand(decorator: ts.Decorator, { resolve, imports, files }: Names): Expansion {
+function expand(decorator: ts.Decorator, names: Names, searchOf: (declaration: ts.Node) => Search): Expansion {
+  const { resolve } = names;
   const calls: DecoratorCall[] = [];
-  const searched = new Set<ts.Node>();
+  const trails = new Set([names.trail]);
 
   /** `node` gives a decorator. */
   function read(node: ts.Node, scope: Scope, depth: number): void {
@@ -72,7 +79,7 @@ function expand(decorator: ts.Decorator, { resolve, imports, files }: Names): Ex
     else if (!named || depth > MAX_DEPTH) search(call, scope);
     else if ("code" in named) readCall(call, named.code, scope, depth + 1);
     else if (isDecoratorPackage(named.from)) {
-      calls.push({ from: named.from, name: named.name, ...argumentsOf(given), decorator });
+      calls.push({ from: named.from, name: named.name, ...argumentsOf(call, scope), decorator });
     } else if (named.from === NEST && named.name === "applyDecorators") {
       for (const one of call.arguments) read(unwrap(one), scope, depth + 1);
     } else {
@@ -81,35 +88,16 @@ function expand(decorator: ts.Decorator, { resolve, imports, files }: Names): Ex
     }
   }
 
-  /** Finds each decorator that this code names, itself or through the user's functions and variables. */
   function search(start: ts.Node, scope: Scope): void {
-    const pending = [start];
-    for (const node of pending) {
-      // The decorators in a class are on that class.
-      if (searched.has(node) || ts.isClassLike(node) || ts.isTypeNode(node)) continue;
-      if (scope.size === 0) searched.add(node);
-      if (!isName(node)) {
-        const { name } = node as ts.NamedDeclaration;
-        const isLabel = (child: ts.Node) => child === name && !ts.isShorthandPropertyAssignment(node);
-        ts.forEachChild(node, (child) => void (isLabel(child) || pending.push(child)));
-        continue;
-      }
-      const root = rootName(node) ?? "";
-      const passed = scope.get(root);
-      if (passed) search(passed.expression, passed.scope);
-      const named = scope.has(root) ? undefined : resolve(node);
-      if (!named) continue;
-      if ("code" in named) search(named.code, NO_SCOPE);
-      else if (isDecoratorPackage(named.from) && packageExporting(named.name) === named.from) {
-        const { parent } = node;
-        const args = ts.isCallExpression(parent) && parent.expression === node ? parent.arguments : [node];
-        calls.push({ from: named.from, name: named.name, args, isCertain: false, decorator });
-      }
-    }
+    const { mentions, declarations } = scan(start, scope, names);
+    const searches = [...declarations].map(searchOf);
+    for (const { trail } of searches) trails.add(trail);
+    for (const mention of new Set([...mentions, ...searches.flatMap((one) => one.mentions)]))
+      calls.push({ ...mention, isCertain: false, decorator });
   }
 
   read(unwrap(decorator.expression), NO_SCOPE, 0);
-  return { calls, imports, files };
+  return { calls, trails: [...trails] };
 }
 
 const mayHoldDecorators = (node: ts.Node) =>

@@ -13,7 +13,12 @@ export type Named = { from: string; name: string } | { code: ts.Node };
 export interface Names {
   /** For a name, or a chain such as `cv.Max`. */
   resolve(expression: ts.Expression): Named | undefined;
-  /** The imports of the user's own files that were looked through so far, with the path of each file. */
+  trail: Trail;
+}
+
+/** What was looked through to resolve some names. */
+export interface Trail {
+  /** The imports of the user's own files, with the path of each file. */
   imports: Map<ts.StringLiteralLike, string>;
   /** The files that those led to. A built package's is its JavaScript. */
   files: Set<ts.SourceFile>;
@@ -22,9 +27,10 @@ export interface Names {
 export const isName = (node: ts.Node): node is ts.Identifier | ts.PropertyAccessExpression =>
   ts.isIdentifier(node) || (ts.isPropertyAccessExpression(node) && isName(unwrap(node.expression)));
 
+/** Each has bindings of its own, since one that was remembered from another would leave nothing on this trail. */
 export function createNames(host: Host, barrels: Barrels): Names {
-  const imports: Names["imports"] = new Map();
-  const files: Names["files"] = new Set();
+  const imports: Trail["imports"] = new Map();
+  const files: Trail["files"] = new Set();
 
   function ownPathOf(specifier: ts.StringLiteralLike): string | undefined {
     if (isDecoratorPackage(specifier.text)) return undefined;
@@ -68,7 +74,7 @@ export function createNames(host: Host, barrels: Barrels): Names {
     return isName(code) ? resolve(code, path, seen.add(declaration)) : { code: path.reduce(memberOf, code) };
   }
 
-  return { resolve, imports, files };
+  return { resolve, trail: { imports, files } };
 }
 
 /** The `a` of `const { a: name } = …`, if that is how the name is declared. */

@@ -1,14 +1,7 @@
 // The parts of a function that makes a decorator out of others, where it does nothing else.
 import { ts } from "ts-morph";
-import { isUndefined, someNode, unwrap } from "../syntax.js";
-
-/** What a wrapper's parameters hold in one call. One that was left out holds `undefined`. */
-export type Scope = ReadonlyMap<string, Argument | undefined>;
-
-export interface Argument {
-  expression: ts.Expression;
-  scope: Scope;
-}
+import { unwrap } from "../syntax.js";
+import { type Argument, substituted } from "./arguments.js";
 
 /** A function's body as a list of statements or one expression. */
 function partsOf(code: ts.Node): readonly ts.Node[] {
@@ -38,23 +31,4 @@ export function appliedBy(code: ts.Node): ts.Expression[] | undefined {
   const passesOn = ({ arguments: given }: ts.CallExpression) =>
     given.length > 0 && given.every((one, index) => unwrap(one).getText() === own[index]);
   return parts.every(passesOn) ? parts.map(({ expression }) => expression) : undefined;
-}
-
-/** What was passed, where an expression only names a parameter. Undefined if its value is `undefined`. */
-export function substituted(argument: Argument): Argument | undefined {
-  const node = unwrap(argument.expression);
-  if (!ts.isIdentifier(node) || !argument.scope.has(node.text)) return isUndefined(node) ? undefined : argument;
-  const passed = argument.scope.get(node.text);
-  return passed && substituted(passed);
-}
-
-/** A call's arguments with a wrapper's parameters filled in. They are not certain if one is computed from a parameter. */
-export function argumentsOf(given: Argument[]): { args: ts.Expression[]; isCertain: boolean } {
-  const passed = given.map(substituted);
-  const filled = given.slice(0, passed.findLastIndex(Boolean) + 1).map((one, index) => passed[index] ?? one);
-  // Options are judged one by one, so that a message may still use a parameter.
-  const isComputed = ({ expression, scope }: Argument) =>
-    !ts.isObjectLiteralExpression(unwrap(expression)) &&
-    someNode(expression, (node) => ts.isIdentifier(node) && scope.has(node.text));
-  return { args: filled.map(({ expression }) => expression), isCertain: !filled.some(isComputed) };
 }

@@ -1,5 +1,6 @@
 import { ts } from "ts-morph";
 import type { Decorators } from "../decorators/index.js";
+import type { Trail } from "../decorators/names.js";
 import { type Barrels, EVERYTHING, isFollowedByName, namesImportedBy } from "./barrels.js";
 import type { Host } from "./host.js";
 import { inferenceWalker } from "./inference.js";
@@ -30,6 +31,7 @@ export function findReach(
 ): Reach {
   const reach: Reach = new Map();
   const done = { types: new Map<ts.SourceFile, Set<string>>(), values: new Map<ts.SourceFile, Set<string>>() };
+  const trails = new Set<Trail>();
   const work: (() => void)[] = [];
 
   function enter(file: ts.SourceFile): void {
@@ -69,8 +71,10 @@ export function findReach(
 
   /** Loads the user's files that a class's decorators lead through, and none of the packages behind them. */
   function needDecorators(owner: ts.ClassLikeDeclaration): void {
-    for (const decorator of dataDecoratorsOf(owner)) {
-      for (const [specifier, path] of decorators.expand(decorator).imports) {
+    for (const trail of dataDecoratorsOf(owner).flatMap((one) => decorators.expand(one).trails)) {
+      if (trails.has(trail)) continue;
+      trails.add(trail);
+      for (const [specifier, path] of trail.imports) {
         const target = isFollowedByName(path) ? host.parse(path) : undefined;
         if (!target) continue;
         enter(target);

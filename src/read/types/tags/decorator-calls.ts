@@ -1,46 +1,52 @@
 // Finds the decorators of a package on a declaration, and reads their options. The package itself is never loaded.
 import { ts } from "ts-morph";
+import { remember } from "../../../../templates/runtime/values.js";
+import type { Given } from "../../decorators/arguments.js";
 import type { DecoratorCall } from "../../decorators/index.js";
+import type { Trail } from "../../decorators/names.js";
 import type { DecoratorPackage } from "../../decorators/packages.js";
 import { resolvedPathOf } from "../../internals.js";
 import type { Reader } from "../../reader.js";
-import { unwrap } from "../../syntax.js";
 
 export interface LoadedCall extends DecoratorCall {
   /** The checker may be asked about its arguments. */
   isLoaded: boolean;
 }
 
+/** A trail belongs to one program. */
+const followed = new WeakMap<Trail, boolean>();
+
 export function decoratorsOn(
   { decorators, program }: Reader,
   declaration: ts.Node,
   from: DecoratorPackage,
 ): LoadedCall[] {
+  const isInProgram = (file: ts.SourceFile) => program.getSourceFile(file.fileName) === file;
+  function follow(trail: Trail): boolean {
+    if (![...trail.files].every(isInProgram)) decorators.watch(trail);
+    return [...trail.imports.keys()].every((one) => resolvedPathOf(program, one as ts.StringLiteral));
+  }
   const written = ts.canHaveDecorators(declaration) ? ts.getDecorators(declaration) : undefined;
   return (written ?? []).flatMap((decorator) => {
-    const { calls, imports, files } = decorators.expand(decorator);
-    const isFollowed = [...imports.keys()].every((one) => resolvedPathOf(program, one as ts.StringLiteral));
-    const isInProgram = (file: ts.SourceFile) => isFollowed && program.getSourceFile(file.fileName) === file;
-    for (const file of files) if (!isInProgram(file)) decorators.watch(file);
-    const isAtHand = (file: ts.SourceFile) => file === declaration.getSourceFile() || isInProgram(file);
+    const { calls, trails } = decorators.expand(decorator);
+    const isFollowed = trails.every((trail) => remember(followed, trail, () => follow(trail)));
+    if (!isFollowed) for (const trail of trails) decorators.watch(trail);
+    const isAtHand = (file: ts.SourceFile) => file === declaration.getSourceFile() || (isFollowed && isInProgram(file));
     return calls
       .filter((call) => call.from === from)
-      .map((call) => ({ ...call, isLoaded: call.args.every((one) => isAtHand(one.getSourceFile())) }));
+      .map((call) => ({ ...call, isLoaded: argumentNodes(call).every((one) => isAtHand(one.getSourceFile())) }));
   });
 }
 
-/** The options in an argument, by name. Undefined unless it is absent or an object whose keys are all written out. */
-export function optionsIn(argument: ts.Expression | undefined): Map<string, ts.Node> | undefined {
-  const options = new Map<string, ts.Node>();
-  if (!argument) return options;
-  const literal = unwrap(argument);
-  if (!ts.isObjectLiteralExpression(literal)) return undefined;
-  for (const property of literal.properties) {
-    if (!property.name || ts.isComputedPropertyName(property.name)) return undefined;
-    options.set(property.name.text, ts.isPropertyAssignment(property) ? unwrap(property.initializer) : property);
-  }
-  return options;
-}
+/** The arguments and their options, which a wrapper may have taken from another file. */
+export const argumentNodes = ({ args }: DecoratorCall): ts.Node[] =>
+  args.flatMap((one) => (one ? [one.expression, ...(one.options?.values() ?? [])] : []));
+
+/** The options in an argument, by name. Undefined unless it is absent or an object whose keys are all known. */
+export const optionsIn = (argument: Given | undefined): Given["options"] => (argument ? argument.options : new Map());
+
+/** Whether an option is left out or written as `false`. */
+export const isOff = (option: ts.Node | undefined): boolean => !option || option.kind === ts.SyntaxKind.FalseKeyword;
 
 export const isTrueKeyword = (option: ts.Node | undefined): boolean => option?.kind === ts.SyntaxKind.TrueKeyword;
 

@@ -4,6 +4,7 @@ import { finding } from "../../../diagnostics/finding.js";
 import type { ConstraintTag, Docs } from "../../comments/docs.js";
 import { readPattern } from "../../comments/pattern.js";
 import { has, typeArgumentsOf, unionMembers } from "../../compiler.js";
+import type { Given } from "../../decorators/arguments.js";
 import { isErrorType } from "../../internals.js";
 import { someNode } from "../../syntax.js";
 import { docsAt, presentMembers } from "../alternatives.js";
@@ -11,7 +12,15 @@ import { escapePattern } from "../patterns.js";
 import type { Session } from "../session.js";
 import { elementsOf } from "../trace/parts.js";
 import type { Traced } from "../trace/traced.js";
-import { decoratorsOn, isTrueKeyword, type LoadedCall, optionsIn, PLAIN_WRAPPER } from "./decorator-calls.js";
+import {
+  argumentNodes,
+  decoratorsOn,
+  isOff,
+  isTrueKeyword,
+  type LoadedCall,
+  optionsIn,
+  PLAIN_WRAPPER,
+} from "./decorator-calls.js";
 
 type Keyword = ConstraintTag["keyword"];
 type Rule = [Keyword, ConstraintTag["value"]];
@@ -49,18 +58,22 @@ const ISO_DATE = String.raw`^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])(T([01]\
 const MAX_DECIMAL_PLACES = 6;
 
 /** Whether an argument is an object of no other options than these, and those that only word a message. */
-function hasOnly(argument: ts.Expression, ...allowed: string[]): boolean {
+function hasOnly(argument: Given | undefined, ...allowed: string[]): boolean {
   const options = optionsIn(argument);
   return !!options && [...options.keys()].every((key) => ["message", "context", ...allowed].includes(key));
 }
 
-const isForEach = (argument: ts.Expression) => isTrueKeyword(optionsIn(argument)?.get("each"));
+const isForEach = (argument: Given | undefined) => isTrueKeyword(argument?.options?.get("each"));
 
 /** The arguments that decide what is valid. An option such as `groups` stays among them, since it changes when. */
-function decisiveArguments(args: readonly ts.Expression[]): ts.Expression[] {
-  const given = args.filter((one) => !(isForEach(one) ? hasOnly(one, "each") : hasOnly(one)));
-  return given.slice(0, given.findLastIndex((one) => one.getText() !== "undefined") + 1);
+function decisiveArguments(args: readonly (Given | undefined)[]): (Given | undefined)[] {
+  const isIdle = (one: Given) => hasOnly(one, "each") && (isForEach(one) || isOff(one.options?.get("each")));
+  const given = args.filter((one) => !one || !isIdle(one));
+  return given.slice(0, given.findLastIndex(Boolean) + 1);
 }
+
+/** These options of `@IsNumber` allow only what JSON cannot hold. */
+const NON_FINITE = ["allowNaN", "allowInfinity"];
 
 /** For `@IsEnum` and `@IsIn`, on a value whose type has these members. */
 function choiceRules(
@@ -94,8 +107,8 @@ function uuidRules(checker: ts.TypeChecker, given: ts.Expression | undefined): R
   ];
 }
 
-function numberRules(checker: ts.TypeChecker, given: ts.Expression | undefined): Rule[] | undefined {
-  if (given && !hasOnly(given, "maxDecimalPlaces", "allowNaN", "allowInfinity")) return undefined;
+function numberRules(checker: ts.TypeChecker, given: Given | undefined): Rule[] | undefined {
+  if (!hasOnly(given, "maxDecimalPlaces", ...NON_FINITE)) return undefined;
   const option = optionsIn(given)?.get("maxDecimalPlaces");
   if (!option) return [];
   const places = checker.getTypeAtLocation(option);
@@ -108,15 +121,15 @@ function numberRules(checker: ts.TypeChecker, given: ts.Expression | undefined):
 function rulesFor(
   checker: ts.TypeChecker,
   name: string,
-  given: ts.Expression[],
+  given: (Given | undefined)[],
   members: readonly ts.Type[],
 ): Rule[] | undefined {
-  const [first] = given;
+  const first = given[0]?.expression;
   const isText = members.some((one) => has(one, ts.TypeFlags.StringLike));
   if (SAID_BY_TYPE.test(name)) return given.every((one) => hasOnly(one, "each")) ? [] : undefined;
   if (name === "IsEnum" || name === "IsIn") return first && choiceRules(checker, name, first, members);
   if (name === "IsUUID") return given.length <= 1 ? uuidRules(checker, first) : undefined;
-  if (name === "IsNumber") return given.length <= 1 ? numberRules(checker, first) : undefined;
+  if (name === "IsNumber") return given.length <= 1 ? numberRules(checker, given[0]) : undefined;
   if (name === "IsDateString" || name === "IsISO8601") {
     if (!given.every((one) => hasOnly(one, "strictSeparator"))) return undefined;
     if (isText) return [["pattern", ISO_DATE]];
@@ -130,7 +143,7 @@ function rulesFor(
   if (name === "IsNotEmpty" && !isText) return given.length === 0 ? [] : undefined;
   if (Object.hasOwn(FIXED, name)) return given.length === 0 ? [FIXED[name] as Rule] : undefined;
   const keywords = Object.hasOwn(BOUNDS, name) ? BOUNDS[name] : undefined;
-  const limits = given.map((one) => checker.getTypeAtLocation(one));
+  const limits = given.map((one) => (one ? checker.getTypeAtLocation(one.expression) : checker.getUndefinedType()));
   if (!keywords || limits.length > keywords.length || !limits.every((one) => one.isNumberLiteral())) return undefined;
   return limits.map(({ value }, index) => [keywords[index] as Keyword, value]);
 }
@@ -167,9 +180,9 @@ export const hasIsOptional = ({ reader }: Session, declaration: ts.Node): boolea
   );
 
 /** Reports a validator in a wrapper that cannot be read, unless it asks for no more than the type does. */
-function reportUnread({ reader }: Session, { name, isCertain, decorator }: LoadedCall): void {
+function reportUnread({ reader }: Session, { name, args, isCertain, decorator }: LoadedCall): void {
   // Options that cannot be read can only make such a check apply less often.
-  if (SAID_BY_TYPE.test(name)) return;
+  if (SAID_BY_TYPE.test(name) || (name === "IsNumber" && hasOnly(args[0], ...NON_FINITE))) return;
   const mayBeLoadedLater = isCertain && reader.depth !== "whole";
   const message = `${decorator.getText()} uses class-validator's \`${name}\` in a way that cannot be read, so a tool would run without this check.`;
   const next = name === "registerDecorator" ? REPLACE_PROPERTY : PLAIN_WRAPPER;
@@ -202,7 +215,7 @@ export function docsFromDecorators(session: Session, declaration: ts.Node, value
     if (rules && (rules.length === 0 || itemsHave(session, value, rules))) return [];
     // An imported constant is loaded only once something reports that it is missing.
     const isMissing = (node: ts.Node) => ts.isIdentifier(node) && isErrorType(checker.getTypeAtLocation(node));
-    const code = args.some((one) => someNode(one, isMissing)) ? "unresolved-type" : "unsupported-type";
+    const code = argumentNodes(call).some((one) => someNode(one, isMissing)) ? "unresolved-type" : "unsupported-type";
     const written = decorator.getText();
     const subject = written.includes(`${name}(`) ? written : `The @${name} in ${written}`;
     const message = `${subject} cannot be written as a constraint, so a tool would run without this check.`;

@@ -2,11 +2,12 @@
 import { ts } from "ts-morph";
 import { finding, type Place } from "../../../diagnostics/finding.js";
 import { intersected } from "../../compiler.js";
+import type { Given } from "../../decorators/arguments.js";
 import type { DecoratorCall } from "../../decorators/index.js";
 import { madeFrom } from "../../internals.js";
 import { ownerOf } from "../../syntax.js";
 import type { Session } from "../session.js";
-import { decoratorsOn, isTrueKeyword, optionsIn, PLAIN_WRAPPER } from "./decorator-calls.js";
+import { decoratorsOn, isOff, isTrueKeyword, optionsIn, PLAIN_WRAPPER } from "./decorator-calls.js";
 
 function callsOf({ reader }: Session, name: string, declarations: readonly ts.Node[]): DecoratorCall[] {
   return declarations
@@ -15,7 +16,7 @@ function callsOf({ reader }: Session, name: string, declarations: readonly ts.No
 }
 
 /** Whether a decorator holds in the direction being read. With both of the options, it holds in both. */
-function holds({ direction }: Session, argument: ts.Expression | undefined): boolean {
+function holds({ direction }: Session, argument: Given | undefined): boolean {
   const options = optionsIn(argument);
   const [own, other] = direction === "output" ? ["toPlainOnly", "toClassOnly"] : ["toClassOnly", "toPlainOnly"];
   return isTrueKeyword(options?.get(own)) || !isTrueKeyword(options?.get(other));
@@ -94,19 +95,16 @@ const UNTRANSFORMED = {
   ],
 } as const;
 
-/** Reports each `@Transform` that would have run. Gives the place of one that is only for results, and so may be a mask. */
+/** Reports each `@Transform` that would have run. Gives the place of one that may be only for results, and so a mask. */
 export function reportTransforms(session: Session, name: string, declarations: readonly ts.Node[]): Place | undefined {
   const { direction, reader } = session;
   let mask: Place | undefined;
-  for (const {
-    args: [, options],
-    decorator,
-  } of callsOf(session, "Transform", declarations)) {
-    if (!holds(session, options)) continue;
-    const [place, mayMask] = [
-      reader.placeOf(decorator),
-      direction === "output" && isTrueKeyword(optionsIn(options)?.get("toPlainOnly")),
-    ];
+  for (const { args, decorator } of callsOf(session, "Transform", declarations)) {
+    const argument = args.find((one, index) => index === 1 || one?.isRest);
+    const options = optionsIn(argument);
+    const mayMask = direction === "output" && !(options && isOff(options.get("toPlainOnly")));
+    if (!mayMask && !holds(session, argument)) continue;
+    const place = reader.placeOf(decorator);
     if (mayMask) mask = place;
     const [effect, next] = UNTRANSFORMED[mayMask ? "hidden" : direction];
     const message = `The @Transform of \`${name}\` is not run, so ${effect}.`;
