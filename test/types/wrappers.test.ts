@@ -11,9 +11,9 @@ export * from "./wrappers.js";\nexport { Exclude as Omitted } from "class-transf
   "src/wrappers.ts": `import { applyDecorators } from "@nestjs/common";
 import { ApiProperty } from "@nestjs/swagger";
 import * as ct from "class-transformer";
-import { IsIn, IsInt, IsOptional, IsString, isEmail, Max, registerDecorator, type ValidationOptions } from "class-validator";
+import { IsIn, IsInt, IsNumber, IsOptional, IsString, IsUUID, isEmail, Max, registerDecorator, type ValidationOptions } from "class-validator";
 import { LIMIT } from "./limit.js";
-const { Exclude, Expose } = ct;
+const { Exclude, Expose, Transform } = ct;
 export const Secret = () => Exclude({ toPlainOnly: true });
 export const Gone = Exclude();
 export const Alias = Exclude;
@@ -32,6 +32,19 @@ export const Text = (optional: boolean) => applyDecorators(IsString(), ...(optio
 export const Capped = (max?: number) => { const all = [IsInt()]; if (max) all.push(Max(max)); return applyDecorators(...all); };
 export const Either = (a: number, b: number) => IsIn([a, b]);
 export const Even = () => (target: object, propertyName: string) => registerDecorator({ target: target.constructor, propertyName } as never);
+export const Keyed = (o: ct.ExposeOptions = {}) => Expose({ name: o.name, groups: o.groups });
+export const Spread = (o?: ct.ExposeOptions) => Expose({ ...o });
+export const Grouped = (groups?: string[]) => Expose({ groups });
+export const OPTIONS = {};
+export const Masked = (toPlainOnly = true) => Transform(String, { toPlainOnly });
+export const MaskedWith = (o = {}) => Transform(String, { toPlainOnly: true, ...o });
+export function MaybeMasked(toPlainOnly: boolean) { const one = Transform(String, { toPlainOnly }); return one; }
+export const Num = (optional = false) => { const all = [IsNumber()]; if (optional) all.push(IsOptional()); return applyDecorators(...all); };
+export const Decimal = (o?: { maxDecimalPlaces?: number }) => IsNumber(o, { message: "No." });
+export const Places = (maxDecimalPlaces?: number) => IsNumber({ maxDecimalPlaces });
+export const MaybePlaces = (maxDecimalPlaces?: number) => { const one = IsNumber({ maxDecimalPlaces }); return one; };
+export const Each = (each = false) => IsNumber({}, { each });
+export const Id = (version?: "4") => IsUUID(version, { message: "No." });
 export const Noted = () => (target: object) => void isEmail(target);`,
 };
 
@@ -62,11 +75,18 @@ describe("a result", () => {
     "@Private()",
     "@Manual()",
     '@Shown({ groups: ["x"] })',
+    '@Keyed({ groups: ["x"] })',
+    '@Spread({ groups: ["x"] })',
+    '@Grouped(["x"])',
   ];
   const showing = [
     "@Alias({ toClassOnly: true })",
     "@Field.shown()",
     "@Shown()",
+    "@Keyed()",
+    '@Keyed({ name: "c" })',
+    "@Spread()",
+    "@Grouped()",
     "@MaybeShown(true)",
     "@ApiProperty()",
     "@Loop()",
@@ -75,6 +95,16 @@ describe("a result", () => {
   const rows = [
     ...hiding.map((one) => [on(one), "a", []]),
     ...showing.map((one) => [on(one), "a b", []]),
+    ...[
+      "@Keyed(OPTIONS)",
+      "@Spread(OPTIONS)",
+      "@Masked()",
+      "@MaskedWith()",
+      "@MaskedWith(OPTIONS)",
+      "@MaybeMasked(true)",
+    ].map((one) => [on(one), "a", ["type-left-out"]]),
+    [on("@Masked(false)"), "a b", ["type-left-out"]],
+    [on("@MaskedWith({ toPlainOnly: false })"), "a b", ["type-left-out"]],
     [on("@Maybe(true)"), "a", ["type-left-out"]],
     [on("@All(Exclude())"), "a", ["type-left-out"]],
     ["@Exclude() class T { @Shown() a = 1; b = 1 }", "a", []],
@@ -100,6 +130,10 @@ describe("an argument", () => {
     [on("@Text(true)", "string"), { type: "string" }],
     [on("@Noted() @ApiProperty() @Secret()"), { type: "number" }],
     [on('@Count(4, { groups: ["x"] })')],
+    ...["@Num()", "@Decimal()", "@Places()", "@Each()"].map((one) => [on(one), { type: "number" }]),
+    [on("@Places(2)"), { type: "number", multipleOf: 0.01 }],
+    [on("@Id()", "string"), { type: "string", format: "uuid", pattern: "^.{8}-.{4}-[1-8].{3}-[89abAB]" }],
+    [on("@MaybePlaces(2)")],
     [on("@Capped(5)")],
     [on("@Either(1, 2)", "1 | 2 | 3")],
     [on("@Even()")],
@@ -133,6 +167,32 @@ describe("a constructor", () => {
     ["class T { constructor(public a = 10) {} }", undefined, []],
     ["class T { a?: number; constructor(init: Partial<T>) { this.a = init.a; } }", undefined, []],
     ["class T { constructor(public a: number | undefined = Date.now()) {} }", undefined, ["type-left-out"]],
+    ["class T { a?: number = 10; constructor(init?: Partial<T>) { Object.assign(this, init); } }", 10, []],
+    ["class T { a?: number = 10; b: number; constructor() { this.b = this.a ?? 0; } }", 10, []],
+    ["class T { a?: number; constructor(a?: number) { if (a) this.a = a; } }", undefined, []],
+    [`${BASE}class T extends U { a: number | undefined = 5 }`, 5, []],
+    ...[
+      `${BASE}class T extends U { constructor() { super(); this.a = 2; } }`,
+      `${BASE}class T extends U { constructor(o = { a: 2 }) { super(o.a); } }`,
+      "class U { a?: number; constructor() { this.a = 1; } }\nclass T extends U { constructor() { super(); this.a = 2; } }",
+      "class T { a?: number = 1; constructor() { this.a = 2; } }",
+      "class T { a?: number = 1; constructor() { Object.assign(this, { a: 2 }); } }",
+      "class T { a?: number = 1; constructor() { Reflect.set(this, 'a', 2); } }",
+      "class T { a?: number[] = []; constructor() { this.a?.push(1); } }",
+      ...[
+        "(o = { a: 5 }) { this.a = o.a ?? 1; }",
+        "({ a } = { a: 5 }) { this.a = a ?? 1; }",
+        "(o: T = {}) { o.a = 5; this.a = o.a ?? 1; }",
+        "(o: T = {}) { Object.assign(o, { a: 5 }); this.a = o.a ?? 1; }",
+        "(a = 0) { this.a = a || 1; }",
+        "(a = 0) { a++; this.a = a; }",
+        "(b: number, a?: number) { this.a = a ?? b; }",
+        "(all = false) { this.a = 1; if (!all) this.a = 2; }",
+        "(o = {}) { const all = { a: 5, ...o }; this.a = all.a ?? 1; }",
+        "(all?: boolean) { let a = 0; if (!all) a = 3; this.a = a; }",
+        "(o?: T) { if (!o) return; this.a = 1; }",
+      ].map((rest) => `class T { a?: number; constructor${rest} }`),
+    ].map((types) => [types, undefined, ["type-left-out"]]),
   ];
   const read = readRows(rows, "f(input: T): void {}");
 
@@ -162,6 +222,13 @@ test("an edit on the way to a decorator is noticed, and what the wrapper's file 
   expect(await sentAfter("src/wrappers.ts", wrapping("Exclude"))).toBe("a");
   expect(Object.keys((await project.read()).observations)).not.toContain(`text:${project.path("src/db.ts")}`);
   expect(await sentAfter("src/wrappers.ts", wrapping("Expose"))).toBe("a b");
+  project.write(
+    "src/wrappers.ts",
+    'import { pick } from "./db.js";\nexport function Secret() { const one = pick(); return one; }',
+  );
+  const picking = (name) => `import { ${name} } from "class-transformer";\nexport const pick = () => ${name}();`;
+  expect(await sentAfter("src/db.ts", picking("Expose"))).toBe("a b");
+  expect(await sentAfter("src/db.ts", picking("Exclude"))).toBe("a");
   expect(await sentAfter("src/barrel.ts", 'export { Exclude as Secret } from "class-transformer";')).toBe("a");
   expect(await sentAfter("src/barrel.ts", 'export { Expose as Secret } from "class-transformer";')).toBe("a b");
 });

@@ -1,7 +1,6 @@
 // Which properties of an object are data, and what their comments say.
 import { ts } from "ts-morph";
 import { finding, type Place } from "../../diagnostics/finding.js";
-import { constantJson } from "../arguments/constants.js";
 import type { Docs } from "../comments/docs.js";
 import { annotationOf, has, intersected, isAbsent, unionMembers } from "../compiler.js";
 import { docsAt, kindsOf } from "./alternatives.js";
@@ -9,7 +8,7 @@ import { INJECT, isBrand, isFunction, type Obstacle } from "./kinds.js";
 import { about, named, type Session, type Spot } from "./session.js";
 import { fits } from "./tags/constraints.js";
 import { docsFromDecorators, hasIsOptional } from "./tags/decorators.js";
-import { docsFromInitializer, initializerOf } from "./tags/initializers.js";
+import { constantOf, docsFromInitializer, initializerOf } from "./tags/initializers.js";
 import { exclusionOf, reportTransforms } from "./tags/transformer.js";
 import { originsOf } from "./trace/origins.js";
 import { type Property, propertiesOf } from "./trace/parts.js";
@@ -75,9 +74,9 @@ export function holdsFunction({ reader }: Session, { notes, value }: Property): 
 
 /** `@IsOptional()` frees a call from sending a required property only if a default gives the function its value. */
 function isFilledIn(session: Session, property: DataProperty): boolean {
-  const initializer = property.owner && initializerOf(property.owner, property.symbol);
+  const initializer = property.owner && initializerOf(session, property.owner, property.symbol);
   if (!initializer || !declarationsOf(property).some((one) => hasIsOptional(session, one))) return false;
-  return constantJson(initializer, session.reader) !== undefined;
+  return constantOf(session, initializer) !== undefined;
 }
 
 /** JSON has no `undefined`, so a property that may hold it may be absent. */
@@ -133,7 +132,7 @@ export function commentsOn(session: Session, property: DataProperty): Docs[] {
     : (exclusionOf(session, owner, name, declarations) ?? reportTransforms(session, name, declarations));
   if (hidden) docs.push({ hidden, constraints: [], lenient: false });
   if (session.direction === "output") return docs;
-  const initializer = initializerOf(owner, symbol);
+  const initializer = initializerOf(session, owner, symbol);
   if (!initializer || !(isTagged || hidden || isOptional(session, property))) return docs;
   return [...docs, ...docsFromInitializer(session, name, initializer, docs)];
 }
