@@ -1,5 +1,9 @@
 // A change to one definition is reported once, however many paths lead to it.
 import { expect, test } from "vitest";
+import { targetKeys } from "../../src/drift/schemas/copies.js";
+import { link } from "../../src/drift/schemas/graph.js";
+import { typesBelow } from "../../src/drift/schemas/recursion.js";
+import { nodesBelow } from "../../src/model/schema.js";
 import { array, integer, nothing, number, object, oneOf, ref, string, union } from "../support/schemas.js";
 import { compare, summary } from "./compare.js";
 
@@ -70,4 +74,36 @@ test("look-alikes that only hold a recursive type stay apart", () => {
     "argument-required x.a",
     "argument-required y.a",
   ]);
+});
+
+const numbered = (count, value) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`T${n}`, value(n)]));
+
+test("copies are looked for only when a key is wanted, and each type is then read a few times", () => {
+  const count = 30;
+  const holder = object({ hub: ref("Hub") });
+  const $defs = { Hub: object(numbered(count, (n) => ref(`T${n}`))), ...numbered(count, () => holder) };
+  const root = link(object({ hub: ref("Hub"), ...numbered(count, () => object({ holder })) }, { $defs }));
+  let reads = 0;
+  for (const node of [...nodesBelow([root])].filter(({ name }) => name === "Hub")) {
+    const { properties } = node;
+    const get = () => {
+      reads++;
+      return properties;
+    };
+    Object.defineProperty(node, "properties", { get });
+  }
+  const keyOf = targetKeys(root, root);
+  expect(reads).toBe(0);
+  keyOf({ types: [root, root] });
+  expect(reads).toBeLessThan(count);
+});
+
+test.each([
+  ["leads nowhere", string, 0],
+  ["ends in a type that holds itself", ref("T19999"), 1],
+  ["leads back to its middle", ref("T10000"), 10000],
+])("the recursive types of a long chain that %s", (_, end, expected) => {
+  const $defs = numbered(20000, (n) => object({ next: n < 19999 ? ref(`T${n + 1}`) : end }));
+  const root = link(object({ first: ref("T0"), again: ref("T5") }, { $defs }));
+  expect(typesBelow(root).recursiveIds.size).toBe(expected);
 });
