@@ -1,5 +1,5 @@
 // A module that reads a tool before the tool's wrapper has loaded gets `undefined`, and the server could never start.
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { ImportKind, Metafile } from "esbuild";
 import { BREAK_THE_CYCLE } from "../diagnostics/import-cycle.js";
 import { INDEX_FILE, WRAPPERS_FOLDER } from "../emit/names.js";
@@ -19,12 +19,17 @@ function loadOrder({ inputs, outputs }: Metafile, kinds: ImportKind[] = ["import
   return order;
 }
 
-/** Whether loading the program leads to the index, and whether any of the index's own code is then kept. */
+/** Whether loading the program leads to the index, and whether the registry, which is the index's own code, is then kept. */
 export function useOfIndex(metafile: Metafile, root: string, out: string): "none" | "passed" | "run" {
   const reached = loadOrder(metafile, ["import-statement", "require-call"]);
   const index = reached.find((file) => resolve(root, file) === resolve(out, INDEX_FILE));
   if (!index) return "none";
-  return Object.values(metafile.outputs).some(({ inputs }) => inputs[index]?.bytesInOutput) ? "run" : "passed";
+  const isKept = (file: string) => Object.values(metafile.outputs).some(({ inputs }) => inputs[file]?.bytesInOutput);
+  // An index that any file imports on demand leaves a stub, even if that file is dropped. The registry, though, keeps
+  // every wrapper that the index imports.
+  const imported = metafile.inputs[index]?.imports.map(({ path }) => path) ?? [];
+  const wrappers = imported.filter((file) => dirname(resolve(root, file)) === resolve(out, WRAPPERS_FOLDER));
+  return [index, ...wrappers].every(isKept) ? "run" : "passed";
 }
 
 /** One problem for each such module. The bundler names files from `root`, and `files` are those of the folder `out`. */

@@ -60,8 +60,9 @@ describe("`call`, where a tool's file imports the index", () => {
     // The bundler links the index in another way once any file imports it on demand.
     const count = '(await import("./generated/tools/index.js")).registry.tools.length';
     project.write("src/later.ts", tool(`export async function later(): Promise<number> { return ${count}; }`));
-    const calls = await Promise.all(["help", "later"].map((name) => project.cli(["call", name])));
-    expect(calls.map(({ stdout }) => stdout)).toEqual(["4\n", "4\n"]);
+    const calls = await Promise.all(["help", "later", "fail"].map((name) => project.cli(["call", name])));
+    expect(calls.map(({ stdout }) => stdout)).toEqual(["4\n", "4\n", "ToolError\n"]);
+    expect(calls[2].stderr).toBe("");
   });
 
   test("names the line that uses the registry as it loads", async () => {
