@@ -2,9 +2,9 @@
 import { Node } from "ts-morph";
 import { isShortCircuit } from "../read/syntax.js";
 import { argumentsAt, type Use } from "./function-uses.js";
+import { instancesOf, type Making, makingsOf, sourcesOf } from "./makings.js";
 import { NotConvertible } from "./not-convertible.js";
-import { makingsOf, sourcesOf } from "./servers.js";
-import { bare, contains, ownDeclarationsOf } from "./syntax.js";
+import { bare, contains, mayReturn, ownDeclarationsOf } from "./syntax.js";
 import type { Wiring } from "./wiring.js";
 
 function isBranch(node: Node, parent: Node): boolean {
@@ -16,10 +16,6 @@ function isBranch(node: Node, parent: Node): boolean {
   return Node.isCaseBlock(parent) || Node.isCatchClause(parent);
 }
 
-/** A `throw` does not count, since the server then does not start at all. */
-const mayReturn = (node: Node): boolean =>
-  Node.isReturnStatement(node) || (!Node.isSignaturedDeclaration(node) && !!node.forEachChild(mayReturn));
-
 /** The variable or the parameter that `server` names, past any variable that only gives it another name. */
 function declarationOf(server: Node | undefined, seen: Node[] = []): Node | undefined {
   const value = server && bare(server);
@@ -30,27 +26,59 @@ function declarationOf(server: Node | undefined, seen: Node[] = []): Node | unde
   return isAlias ? declarationOf(held, [...seen, held]) : declaration;
 }
 
+const isMadeIn = (scope: Node, makings: Making[]): boolean =>
+  makings.some(([first]) => first && contains(scope, first));
+
+/** A server that a class is, or that each of its instances has, is made where the class's only instance is. */
+function placeOf(first: Node, wiring: Wiring): Node | undefined {
+  const member = first.getFirstAncestor((one) => Node.isPropertyDeclaration(one) || Node.isSignaturedDeclaration(one));
+  const isPerInstance = Node.isPropertyDeclaration(member) ? !member.isStatic() : Node.isConstructorDeclaration(member);
+  const owner = isPerInstance ? member?.getParent() : first;
+  if (!Node.isClassLikeDeclarationBase(owner)) return first;
+  const [only, ...others] = instancesOf(owner, wiring);
+  return others.length === 0 && Node.isNewExpression(only) ? only : undefined;
+}
+
+/** The statement that makes the server. With several, it is not known which of them a tool is registered after. */
+function makingStatement([making, ...others]: Making[], wiring: Wiring): Node | undefined {
+  const place = making?.[0] && others.length === 0 ? placeOf(making[0], wiring) : undefined;
+  const statement = place?.getFirstAncestor(
+    (one) => Node.isSignaturedDeclaration(one) || Node.isBlock(one.getParent()),
+  );
+  // A call may give a server that it has given before, so it counts only where it sets up a variable.
+  return (Node.isNewExpression(place) && Node.isExpressionStatement(statement)) || Node.isVariableStatement(statement)
+    ? statement
+    : undefined;
+}
+
+/** The statements before which there is no such server. A variable for one that is made elsewhere is not among them. */
+function beginningsOf(declaration: Node | undefined, makings: Making[], wiring: Wiring): Node[] {
+  const declared = Node.isVariableDeclaration(declaration) ? declaration.getVariableStatement() : undefined;
+  const isOwn = declared && (makings.length === 0 || isMadeIn(declared.getParent(), makings));
+  return [makingStatement(makings, wiring) ?? [], isOwn ? declared : []].flat();
+}
+
 /** Looks outwards from `start` as far as the making of the server, as a condition around both switches no tool off. */
 function isConditional(start: Use, server: Node | undefined, wiring: Wiring, seen: Set<Node>): boolean {
   if (start.isPicked) return true;
   if (server && Node.isNewExpression(bare(server))) return false;
   const declaration = declarationOf(server);
-  const made = Node.isVariableDeclaration(declaration) ? declaration.getVariableStatement() : undefined;
+  const makings = server ? makingsOf(server, wiring) : [];
+  const beginnings = beginningsOf(declaration, makings, wiring);
   let { node } = start;
   for (const parent of node.getAncestors()) {
     if (isBranch(node, parent) && !start.loops?.includes(parent)) return true;
-    const isHome = made?.getParent() === parent;
+    const made = beginnings.find((one) => one.getParent() === parent);
     const statements = Node.isBlock(parent) ? parent.getStatements() : [];
     const earlier = statements.filter(
-      (one) => one.getEnd() <= node.getPos() && !(isHome && one.getEnd() <= made.getEnd()),
+      (one) => one.getEnd() <= node.getPos() && !(made && one.getEnd() <= made.getEnd()),
     );
     if (earlier.some(mayReturn)) return true;
-    if (isHome) return false;
+    if (made) return false;
     if (Node.isSignaturedDeclaration(parent) && !seen.has(parent)) {
       seen.add(parent);
       const isConstructor = server && Node.isConstructorDeclaration(parent);
-      if (isConstructor && makingsOf(server, wiring).some(([first]) => first && contains(parent.getParent(), first)))
-        return false;
+      if (isConstructor && isMadeIn(parent.getParent(), makings)) return false;
       // A constructor may have put its parameter in a property.
       const given = isConstructor ? sourcesOf(bare(server), wiring).map((one) => declarationOf(one) ?? one) : [];
       const index = parent.getParameters().findIndex((one) => one === declaration || given.includes(one));

@@ -2,6 +2,7 @@
 import {
   type BindingElement,
   type CallExpression,
+  type ElementAccessExpression,
   type ForOfStatement,
   type NewExpression,
   Node,
@@ -10,6 +11,7 @@ import {
   type VariableDeclaration,
 } from "ts-morph";
 import { remember } from "../../templates/runtime/values.js";
+import { loopOverKeys, runsInFull } from "./loops.js";
 import type { References } from "./references.js";
 import { bare, contains, functionOf, isWritten, originOf } from "./syntax.js";
 
@@ -49,6 +51,9 @@ const LISTINGS = new Map([
   ["Object.values", [ITEM]],
   ["Object.entries", [ITEM, "1"]],
 ]);
+
+/** Functions that look at a value, and neither call nor keep what it holds. */
+const INSPECTS = /^(?:console\.\w+|JSON\.stringify|Object\.keys)$/;
 
 const keyOf = (member: { getName(): string }): string => member.getName().replace(/^["']|["']$/g, "");
 const inside = (route: Route, ...steps: string[]): Route => ({ ...route, steps: [...steps, ...route.steps] });
@@ -97,6 +102,27 @@ function fromSubclass(subclass: Node, route: Route): Use[] {
   return calls.map((node) => ({ node }));
 }
 
+/** Whether `node` is only tested, or read for a property that does not lead to the function. */
+function isOnlyRead(node: Node, route: Route): boolean {
+  const parent = node.getParentOrThrow();
+  if (WRAPPERS.includes(parent.getKind())) return isOnlyRead(parent, route);
+  if (Node.isIfStatement(parent) || Node.isPrefixUnaryExpression(parent)) return true;
+  if (Node.isPropertyAccessExpression(parent))
+    return parent.getExpression() === node && !leadsBy(route, parent.getName()) && !callAt({ node: parent });
+  // One variable is followed and no more, since variables can name each other in a circle.
+  if (!Node.isVariableDeclaration(parent) || Node.isIdentifier(bare(node))) return false;
+  const uses = route.search.references(parent);
+  return uses.length > 0 && uses.every((use) => isOnlyRead(use, route));
+}
+
+/** `picked` is chosen at run time, and `route` leads from it to the function. */
+const fromPick = (picked: Node, route: Route): Use[] =>
+  isOnlyRead(picked, route) ? [] : [{ node: picked, isPicked: true }];
+
+/** The uses in the callback of a list's method, which is given each item. */
+const fromCallback = (call: CallExpression, route: Route): Use[] =>
+  fromBinding(functionOf(call.getArguments()[0])?.getParameters()[0], onward(route));
+
 /** `access` takes a member of the function or of what holds it. `key` is undefined if it is known only at run time. */
 function fromMember(access: Node, key: string | undefined, route: Route): Use[] {
   const [step] = route.steps;
@@ -105,24 +131,31 @@ function fromMember(access: Node, key: string | undefined, route: Route): Use[] 
     if (key === "bind" && call) return fromValue(call, route);
     return key === "call" || key === "apply" ? [{ node: access, loops: route.loops }] : [];
   }
-  if (key === undefined) return step === NEW ? [] : [{ node: access, isPicked: true }];
+  if (key === undefined) return step === NEW ? [] : fromPick(access, onward(route));
   if (leadsBy(route, key)) return fromValue(access, onward(route));
   if (step !== ITEM || !call) return [];
-  if (/^(?:filter|find|slice)$/.test(key)) return [{ node: access, isPicked: true }];
+  if (/^(?:filter|find|slice)$/.test(key)) {
+    const inTest = fromCallback(call, route).map((use) => ({ ...use, isPicked: true }));
+    return [...inTest, ...fromPick(call, key === "find" ? onward(route) : route)];
+  }
   if (key === "concat") return fromValue(call, route);
-  return /^(?:forEach|map)$/.test(key)
-    ? fromBinding(functionOf(call.getArguments()[0])?.getParameters()[0], onward(route))
-    : [];
+  return /^(?:forEach|map)$/.test(key) ? fromCallback(call, route) : [];
+}
+
+function fromElement(access: ElementAccessExpression, route: Route): Use[] {
+  const loop = route.steps.length > 0 && route.steps[0] !== NEW && loopOverKeys(access);
+  if (loop && runsInFull(loop)) return fromValue(access, { ...onward(route), loops: [...route.loops, loop] });
+  return fromMember(access, access.getArgumentExpression()?.getType().getLiteralValue()?.toString(), route);
 }
 
 function fromLoop(loop: ForOfStatement, route: Route): Use[] {
-  const jumps = [SyntaxKind.BreakStatement, SyntaxKind.ContinueStatement];
-  const loops = jumps.some((kind) => loop.getFirstDescendantByKind(kind)) ? route.loops : [...route.loops, loop];
+  const loops = runsInFull(loop) ? [...route.loops, loop] : route.loops;
   const item = loop.getInitializer().getFirstDescendantByKind(SyntaxKind.VariableDeclaration);
   return fromBinding(item, { ...onward(route), loops });
 }
 
 function fromArgument(call: CallExpression, argument: Node, route: Route): Use[] {
+  if (INSPECTS.test(call.getExpression().getText())) return [];
   const listing = LISTINGS.get(call.getExpression().getText());
   if (listing) return fromValue(call, inside(onward(route), ...listing));
   const parameter = functionOf(call.getExpression())?.getParameters()[call.getArguments().indexOf(argument)];
@@ -154,8 +187,7 @@ function fromValue(node: Node, route: Route): Use[] {
     return Node.isCallExpression(whole) ? endsAt(node, route) : fromValue(whole, route);
   }
   if (Node.isPropertyAccessExpression(parent)) return fromMember(parent, parent.getName(), route);
-  if (Node.isElementAccessExpression(parent) && parent.getExpression() === node)
-    return fromMember(parent, parent.getArgumentExpression()?.getType().getLiteralValue()?.toString(), route);
+  if (Node.isElementAccessExpression(parent) && parent.getExpression() === node) return fromElement(parent, route);
   if (Node.isForOfStatement(parent) && route.steps[0] === ITEM) return fromLoop(parent, route);
   if (Node.isExpressionWithTypeArguments(parent)) {
     const clause = parent.getParentIfKind(SyntaxKind.HeritageClause);

@@ -68,6 +68,10 @@ export function functionOf(expression: Node | undefined): (Node & ParameteredNod
   return held && Node.isSignaturedDeclaration(bare(held)) ? functionOf(held) : undefined;
 }
 
+/** A `throw` does not count, since the server then does not start at all. */
+export const mayReturn = (node: Node): boolean =>
+  Node.isReturnStatement(node) || (!Node.isSignaturedDeclaration(node) && !!node.forEachChild(mayReturn));
+
 /** The names that a statement declares. */
 export function declaredBy(statement: Node): string[] {
   if (!Node.isVariableStatement(statement)) return Node.hasName(statement) ? [statement.getName()] : [];

@@ -55,6 +55,53 @@ const WAYS = {
     export class Keeper { constructor(private server: McpServer) { this.setUp(); } setUp() { ADD(always_kept, this.server) } }
     export class App { server: McpServer; constructor() { this.server = MAKE; this.setUp(); } setUp() { ADD(always_own, this.server) } }
     export class Own extends McpServer { constructor() { super({ name: "own", version: "1" }); ADD(always_this, this) } }`,
+  "src/loops.ts": `const server = MAKE;
+    const isOn = !!process.env.ON;
+    const indexed = [(server: McpServer) => { ADD(always_indexed) }];
+    for (let i = 0; i < indexed.length; i++) indexed[i]!(server);
+    const later = [(server: McpServer) => { ADD(if_from_second) }];
+    for (let i = 1; i < later.length; i++) later[i]!(server);
+    const stepped = [(server: McpServer) => { ADD(if_stepped_over) }];
+    for (let i = 0; i < stepped.length; i++) { if (isOn) i++; stepped[i]!(server); }
+    const keyed = { one(server: McpServer) { ADD(always_keyed) }, none() {} };
+    for (const key of Object.keys(keyed) as (keyof typeof keyed)[]) keyed[key](server);
+    const some = { one(server: McpServer) { ADD(if_other_keys) }, none() {} };
+    for (const key of Object.keys(process.env) as (keyof typeof some)[]) some[key](server);
+    const tested = { one(server: McpServer) { ADD(if_key_tested) }, none() {} };
+    for (const key in tested) if (process.env[key]) tested[key as keyof typeof tested](server);
+    for (const add of [(server: McpServer) => { ADD(always_switch) }]) { add(server); switch (add.name) { case "": break; } }
+    for (const add of [(server: McpServer) => { ADD(if_switch) }]) { switch (isOn) { case true: continue; } add(server); }
+    outer: for (const add of [(server: McpServer) => { ADD(if_label) }]) { while (isOn) break outer; add(server); }
+    export function untilOn() { for (const add of [() => {}, (server: McpServer) => { ADD(if_returned) }]) { add(server); if (isOn) return; } }
+
+    const modules = [{ name: "a", add(server: McpServer) { ADD(always_inspected) } }];
+    for (const one of modules) one.add(server);
+    if (isOn) console.error(modules, JSON.stringify(modules));
+    export const help = (name: string) => modules.find((one) => one.name === name)?.name;
+    export function has(name: string) { const found = modules.find((one) => one.name === name); return !found; }
+    const found = [{ name: "a", add(server: McpServer) { ADD(if_found) } }].find((one) => one.name in process.env);
+    if (found) console.error(found.name);
+    found?.add(server);
+    [(server: McpServer) => { ADD(if_searching) return isOn; }].find((add) => add(server))?.name;
+    declare const host: { load(modules: unknown): void };
+    const handed = [{ add(server: McpServer) { ADD(if_handed_on) } }];
+    if (isOn) host.load(handed);`,
+  "src/started.ts": `function fromContext(context: { server: McpServer }) { const server = context.server; ADD(always_context) }
+    function fromOptions({ server }: { server: McpServer }) { ADD(always_options) }
+    function fromOuter({ server }: { server: McpServer }) { ADD(if_outer_server) }
+    function create() { const server = MAKE; fromContext({ server }); fromOptions({ server }); }
+    class App { private mcp = MAKE; setUp() { const server = this.mcp; ADD(always_only_instance) } }
+    function start() { const app = new App(); app.setUp(); }
+    class Twice { server = MAKE; extend() { ADD(if_second_instance, this.server) } }
+    export const plain = new Twice();
+    function second() { new Twice().extend(); }
+    let late: McpServer;
+    function assign() { late = MAKE; ADD(always_assigned, late) }
+    function afterwards() { ADD(if_afterwards, late) fromOuter({ server: late }); }
+    let cached: McpServer | undefined;
+    function get() { if (!cached) cached = MAKE; return cached; }
+    function borrow() { const server = get(); ADD(if_cached) }
+    if (process.argv[1]) { create(); start(); second(); assign(); afterwards(); borrow(); }`,
   "src/arrow.ts": "export default (server: McpServer) => { ADD(if_default_arrow) };",
   "src/named.ts": "function named(server: McpServer) { ADD(if_default_named) }\nexport default named;",
   "src/lazy.ts": "export default function (server: McpServer) { ADD(if_default_dynamic) }",
@@ -119,12 +166,17 @@ test("tools of servers that differ get one warning", async () => {
       export function forUsers() { const server = create(); ADD(own) return server; }
       export function forAdmins() { const server = create(); ADD(wipe) return server; }
       export const forGuests = () => create();
+      class Desk extends McpServer { start() { addShared(this); } }
+      export const desks = [new Desk({ name: "a", version: "1" }), new Desk({ name: "b", version: "1" })];
+      let latest: McpServer | undefined;
+      function renew() { if (latest) void latest.close(); latest = MAKE; return latest; }
+      addShared(renew()); addShared(renew());
       export class Staff { server = MAKE; start() { addShared(this.server); } }`,
   });
   const [warning, ...others] = await migrate(project);
   expect(others).toEqual([]);
   expect(warning).toMatchObject({ code: "migrated-servers", severity: "warning" });
-  expect(warning.message).toContain("4 MCP servers, and not every server has own, wipe, made.");
+  expect(warning.message).toContain("8 MCP servers, and not every server has own, wipe, made.");
 });
 
 test("one server that is passed around, a second with the same tools and a test's server get none", async () => {
@@ -136,6 +188,20 @@ test("one server that is passed around, a second with the same tools and a test'
       function more(server: McpServer) { ADD(more) }
       export function start() { const server = get(); more(server); more(get()); more(create()); }`,
     "src/shared.test.ts": 'import { addShared } from "./shared.js";\naddShared(MAKE);',
+  });
+  expect(await migrate(project)).toEqual([]);
+});
+
+test("a server of the project's own class, which a function makes once and keeps, gets none", async () => {
+  const project = projectOf({
+    "src/main.ts": `class Base extends McpServer { constructor() { super({ name: "own", version: "1" }); ADD(base, this) } }
+      class Own extends Base { constructor() { super(); ADD(own, this) } }
+      let kept: McpServer | undefined;
+      function get() { if (!kept) kept = new Own(); return kept; }
+      const one = get();
+      ADD(first, one)
+      const other = get();
+      ADD(second, other)`,
   });
   expect(await migrate(project)).toEqual([]);
 });
