@@ -6,14 +6,8 @@ import { parsedOrNothing } from "../results/data.js";
 import { WITHHELD } from "../results/prune.js";
 import { type Fields, kindOf, read } from "../values.js";
 
-/** The JSON to send for the JSON of a part. A withheld text is there as `"name":"text"`. */
+/** The JSON to send for the JSON of a part. A credential is there as `"name":value`. */
 type Copies = Map<string, string>;
-
-/** An escape, a string with any string that is its value, or a bracket. What follows a string tells it from a stray quote. */
-const JSON_MARK = /\\.|("[^"\\\n]*(?:\\.[^"\\\n]*)*")(?:(\s*:\s*)"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?=\s*[,:\]}]))|[[\]{}]/g;
-
-/** A part is read again with each bracket around it, so the outer ones past this many are not looked up. */
-const MAX_COPY_DEPTH = 32;
 
 export const asSentJson = (value: unknown, spell: (big: bigint) => unknown = String): string =>
   JSON.stringify(value, (_, item) =>
@@ -45,11 +39,8 @@ export function copiesOf(given: unknown, sent: unknown, copies: Copies = new Map
     copiesOf(part, kept, copies);
     if (Array.isArray(sent) || !isCredential(key) || (kept !== undefined && JSON.stringify(kept) !== WITHHELD))
       continue;
-    // A credential is also known by itself, in a row that was given other keys.
-    for (const one of spellingsOf(part)) {
-      if (one[0] === '"') copies.set(`${JSON.stringify(key)}:${one}`, WITHHELD);
-      else if (/^[[{]../.test(one)) copies.set(one, WITHHELD);
-    }
+    // A credential is also known under its name, in a row that was given other keys.
+    for (const one of spellingsOf(part)) copies.set(`${JSON.stringify(key)}:${one}`, WITHHELD);
   }
   return copies;
 }
@@ -61,28 +52,52 @@ function laidOutAs(copy: string, json: string): string {
   return indent && !margin.trim() ? JSON.stringify(JSON.parse(json), null, indent).replace(/\n/g, `\n${margin}`) : json;
 }
 
-/** `text` with what is sent in place of each copy, however that is spaced or escaped. */
-export function replaceCopies(text: string, copies: Copies): string {
-  const compact = (json: string) => JSON.stringify(parsedOrNothing(json)) ?? "";
-  const starts: number[] = [];
-  const edits: { start: number; end: number; json: string }[] = [];
-  for (const { 0: mark, 1: name, 2: colon, index = 0 } of text.matchAll(JSON_MARK)) {
-    const end = index + mark.length;
-    if (colon && copies.has(compact(`{${mark}}`).slice(1, -1))) {
-      edits.push({ start: index, end, json: name + colon + WITHHELD });
-    } else if (mark === "[" || mark === "{") {
-      if (starts.push(index) > MAX_COPY_DEPTH) starts.shift();
-    } else if (mark === "]" || mark === "}") {
-      const start = starts.pop() ?? index;
+/**
+ * Visits each span that may be a string, a list or an object, after those within it. Its `checksum` adds up what stands
+ * outside its strings and numbers, so spacing and escapes do not change it.
+ */
+function eachJsonSpan(text: string, visit: (checksum: number, start: number, end: number) => void): void {
+  // Words may hold a stray quote, so any quote may open a string or close one. Both readings are followed.
+  let outside = { sum: 0, open: [] as { start: number; sum: number }[] };
+  let inside: typeof outside = { sum: 0, open: [] };
+  let quote = 0;
+  for (let at = 0; at < text.length; at++) {
+    const char = text.charAt(at);
+    if (char === "[" || char === "{") outside.open.push({ start: at, sum: outside.sum });
+    if (!" \n\r\t0123456789+-.eE".includes(char)) outside.sum += text.charCodeAt(at);
+    if (char === "]" || char === "}") {
+      const opened = outside.open.pop();
+      if (opened) visit(outside.sum - opened.sum, opened.start, at + 1);
+    } else if (char === '"') {
+      visit(0, quote, at + 1);
+      [outside, inside, quote] = [inside, outside, at];
+    } else if (char === "\\" && (text[at + 1] === '"' || text[at + 1] === "\\")) at++;
+  }
+}
+
+/** Puts what is sent in place of each copy in the texts, however that is spaced or escaped. */
+export function replaceCopies(holders: { text: string }[], copies: Copies): void {
+  // Parsing is slow, above all where it fails, so it is kept for spans with the checksum of a copy.
+  const checksums = new Set<number>();
+  for (const copy of copies.keys()) eachJsonSpan(copy, (sum, _, end) => end === copy.length && checksums.add(sum));
+  for (const holder of holders) {
+    const { text } = holder;
+    const credentialAt = new Map<number, string>();
+    for (const { 0: label, 1: name = "", index = 0 } of text.matchAll(/"([^"\\]{1,200})"\s*:\s*/g))
+      if (isCredential(name)) credentialAt.set(index + label.length, name);
+    const edits: { start: number; end: number; json: string }[] = [];
+    eachJsonSpan(text, (checksum, start, end) => {
+      const name = credentialAt.get(start);
+      if (!checksums.has(checksum) || (checksum === 0 && !name)) return;
       const copy = text.slice(start, end);
-      const written = compact(copy);
-      const json = copies.get(written);
-      if (json === undefined) continue;
+      const written = JSON.stringify(parsedOrNothing(copy));
+      const json = (name && copies.get(`"${name}":${written}`)) || copies.get(written);
+      if (json === undefined) return;
       // What is sent for the whole already has the changes to its parts.
       while ((edits[edits.length - 1]?.start ?? -1) > start) edits.pop();
       if (json !== written) edits.push({ start, end, json: laidOutAs(copy, json) });
-    }
+    });
+    const pieces = edits.map(({ start, json }, at) => text.slice(edits[at - 1]?.end ?? 0, start) + json);
+    holder.text = pieces.join("") + text.slice(edits[edits.length - 1]?.end ?? 0);
   }
-  const pieces = edits.map(({ start, json }, at) => text.slice(edits[at - 1]?.end ?? 0, start) + json);
-  return pieces.join("") + text.slice(edits[edits.length - 1]?.end ?? 0);
 }

@@ -63,7 +63,7 @@ function pruneTexts(spec: Runnable, run: Run, blocks: Block[], given: unknown, s
     copies = new Map([...copiesOf(given, whole.data), ...copies]);
   }
   if ([...copies].every(([from, to]) => from === to)) return;
-  for (const holder of holders) holder.text = replaceCopies(holder.text, copies);
+  replaceCopies(holders, copies);
 }
 
 /** A failure, or a result that declares no structure, may hold another one. That has none of the type's required fields. */
