@@ -123,6 +123,27 @@ test("how a pause ends a function follows from what stands around its questions"
     switches: [holding("switch (e.code) { case 1: throw 1; default: throw e; }", FREE), "rejects"],
     breaks: [holding("switch (e.code) { case 1: break; default: throw e; }", FREE), "swallowed-pause"],
     rewords: [holding("e.message = String(e); await db.logger.error(e); throw e;", FREE), "rejects"],
+    trims: [holding('console.warn(e.message.trim().slice(0, 80).replace(/\\s+/g, " ")); throw e;', FREE), "rejects"],
+    matches: [holding("if (/busy/.test(e.code)) db.log(Object.keys(e), Math.round(1)); throw e;", FREE), "rejects"],
+    stamps: [holding("db.log(new Date().toISOString(), JSON.parse(e.body)); throw e;", FREE), "rejects"],
+    lists: [holding('db.log(e.issues.map((one: any) => one.path.join("."))); throw e;', FREE), "rejects"],
+    actsInList: [holding("e.issues.forEach((one: any) => db.pay(one)); throw e;", FREE), "swallowed-pause"],
+    joinsRoom: [holding('db.join("room"); throw e;', FREE), "swallowed-pause"],
+    splitsBill: [holding("return db.split(c);", FREE), "swallowed-pause"],
+    awaitsReading: [holding("await db.test(c); throw e;", FREE), "swallowed-pause"],
+    reports: [holding("db.captureException(e); throw e;", FREE), "rejects"],
+    failsJob: [holding("void db.fail(e); throw e;", FREE), "swallowed-pause"],
+    describes: [holding("throw new Error(elsewhere(e), { cause: worded(e) });", FREE), "rejects"],
+    describesThenActs: [holding("if (e) throw new Error(worded(e)); worded(e); throw e;", FREE), "swallowed-pause"],
+    actsInThrow: [holding("throw new Error(await db.pay().first());", FREE), "swallowed-pause"],
+    actsInWording: [
+      holding('const why = () => { db.pay(); return ""; }; throw new Error(why());', FREE),
+      "swallowed-pause",
+    ],
+    ownRollback: [holding("const rollback = () => db.pay(); await rollback(); throw e;", FREE), "swallowed-pause"],
+    tidiesFirst: ["const who = db.name.trim(); try { await ask(who); } catch { await db.pay(); }", "freezes"],
+    wordsFirst: ["try { await saying(elsewhere(1), ask); } catch { await db.pay(); }", "freezes"],
+    takesFirst: ["try { await saying(await db.take(), ask); } catch { db.giveBack(); }", "swallowed-pause"],
     unknownRelease: [holding("await db.giveBack(c); throw e;"), "swallowed-pause"],
     namedHandler: ['await db.take(); await ask("Sure?").catch(db.giveBack);', "swallowed-pause"],
     releasesAfter: [holding("") + FREE, "swallowed-pause"],
@@ -139,6 +160,8 @@ test("how a pause ends a function follows from what stands around its questions"
     async function confirm(question: Ask) { try { return await question("Sure?"); } catch { return undefined; } }
     async function pooled(work: () => unknown) { try { return await work(); } finally { db.free++; } }
     async function quietly(work: () => unknown) { try { await work(); } catch {} }
+    const worded = (error: unknown) => elsewhere(error);
+    const saying = (text: string, question: Ask) => question(text);
     const locked = (question: Ask) => db.withLock(() => question("Sure?"));\n`;
   const frozen = `export const object = Object.freeze({
     ${marked(["@tool frozen"], 'async frozen(ask: Ask): Promise<void> { try { await ask("Sure?"); } catch {} }')} });`;

@@ -2,22 +2,13 @@
 import { ts } from "ts-morph";
 import type { ToolReader } from "../reader.js";
 import { isAccess, isAssignment, unwrap } from "../syntax.js";
+import { callbacksOf, isHarmless, readsValue, releases } from "./call-names.js";
 
 /** A call or a change that gives a resource back, or one that may do anything. */
 export interface Effect {
   kind: "release" | "action";
   at: ts.Node;
 }
-
-const RELEASES =
-  /^(?:release(?:Lock|Connection)?|unlock|dispose|\$?disconnect|rollback|(?:rollback|abort)Transaction|endSession|clear(?:Timeout|Interval))$/i;
-/** With an argument these are as likely to be an action, as `tickets.close(id)` is. */
-const RELEASES_ITSELF = /^(?:close|end)$/;
-const RUNS_SQL = /^(?:query|execute|exec|run|raw|sql)$/;
-const ROLLBACK_SQL = /^\w*["'`]\s*rollback\b[\w\s]*;?["'`]$/i;
-const LOGS_OR_TESTS = /^(?:log|debug|info|warn|error|is[A-Z]\w*|includes|startsWith|endsWith|toString)$/;
-const MAKES_VALUE =
-  /^(?:String|Number|Boolean|Date(?:\.now)?|Error|[A-Z]\w*(?:Error|Exception)|toolResult|JSON\.stringify|Promise\.(?:reject|resolve|all|allSettled|any))$/;
 
 /** The function of the same file that `callee` names. */
 export function helperNamed(callee: ts.Node, { checker }: ToolReader): ts.FunctionLikeDeclaration | undefined {
@@ -29,13 +20,6 @@ export function helperNamed(callee: ts.Node, { checker }: ToolReader): ts.Functi
 
 export const isWithin = (node: ts.Node | undefined, owner: ts.Node): boolean =>
   !!ts.findAncestor(node, (one) => one === owner);
-
-const lastName = (callee: ts.Node): string => (ts.isPropertyAccessExpression(callee) ? callee.name : callee).getText();
-
-function releases(name: string, [first]: readonly ts.Node[]): boolean {
-  if (RELEASES.test(name)) return true;
-  return first ? RUNS_SQL.test(name) && ROLLBACK_SQL.test(first.getText()) : RELEASES_ITSELF.test(name);
-}
 
 /** What an assignment, a `++` or a `delete` changes. */
 function changedBy(node: ts.Node): ts.Expression | undefined {
@@ -61,46 +45,54 @@ export interface AskingTool {
   reader: ToolReader;
 }
 
-/** The effects of running `code`, or of calling it if it `isCallee`. A call whose value is thrown only makes an error. */
-export function effectsOf(code: ts.Node, { owner, questions, reader }: AskingTool, isCallee = false): Effect[] {
-  const found: Effect[] = [];
-  const entered = new Set<ts.Node>();
+/** Whether the call's value goes into another. One that is awaited or dropped was made for what it does. */
+const isForValue = ({ parent }: ts.Node): boolean =>
+  !ts.isAwaitExpression(parent) && !ts.isVoidExpression(parent) && !ts.isExpressionStatement(parent);
 
-  function call(callee: ts.Node, given: readonly ts.Node[], at: ts.Node): void {
-    const name = lastName(callee);
+/** How code is reached: as it stands, as a function that is called, or as the wording of an error or a question. */
+type Role = "code" | "callee" | "wording";
+
+/** The effects of `code`. In a wording, a call whose value is used has none. */
+export function effectsOf(code: ts.Node, { owner, questions, reader }: AskingTool, role: Role = "code"): Effect[] {
+  const found: Effect[] = [];
+  const entered = new Map<ts.Node, boolean>();
+
+  function call(callee: ts.Node, given: readonly ts.Node[], at: ts.Node, isWording: boolean): void {
     if (questions.includes(callee)) return;
-    if (releases(name, given)) {
-      found.push({ kind: "release", at });
-      return;
-    }
+    const words = isWording && isForValue(at);
     const helper = ts.isFunctionLike(callee) ? callee : helperNamed(callee, reader);
     // A `let` may hold another function by the time that it is called.
     const isFixed =
       helper && (!ts.isVariableDeclaration(helper.parent) || helper.parent.parent.flags & ts.NodeFlags.Const);
+    const callbacks = callbacksOf(callee, given);
     if (isFixed) {
-      if (entered.has(helper)) return;
-      entered.add(helper);
-      ts.forEachChild(helper, visit);
-    } else if (ts.isPropertyAccessExpression(callee) && /^(?:then|catch|finally)$/.test(name)) {
-      for (const callback of given) call(callback, [], callback);
-    } else if (!MAKES_VALUE.test(callee.getText()) && !LOGS_OR_TESTS.test(name) && !ts.isThrowStatement(at.parent)) {
+      // What a helper was allowed as part of a wording is judged again when it is called for its own sake.
+      if (entered.get(helper) === false || entered.get(helper) === words) return;
+      entered.set(helper, words);
+      ts.forEachChild(helper, (part) => visit(part, words));
+    } else if (releases(callee, given)) {
+      found.push({ kind: "release", at });
+    } else if (callbacks && !words) {
+      for (const callback of callbacks) call(callback, [], callback, false);
+    } else if (!words && !isHarmless(callee) && !(isForValue(at) && readsValue(callee, given))) {
       found.push({ kind: "action", at });
     }
   }
 
-  function visit(node: ts.Node): void {
+  function visit(node: ts.Node, isWording: boolean): void {
     // A function does nothing until it is called.
     if (ts.isFunctionLike(node)) return;
-    if (ts.isCallOrNewExpression(node)) call(unwrap(node.expression), node.arguments ?? [], node);
-    else if (ts.isTaggedTemplateExpression(node)) call(node.tag, [node.template], node);
+    if (ts.isCallOrNewExpression(node)) call(unwrap(node.expression), node.arguments ?? [], node, isWording);
+    else if (ts.isTaggedTemplateExpression(node)) call(node.tag, [node.template], node, isWording);
     const changed = changedBy(node);
     // Some query builders run only when they are awaited.
     const awaitsValue = ts.isAwaitExpression(node) && !ts.isCallLikeExpression(unwrap(node.expression));
     if (awaitsValue || (changed && !isLocal(changed, owner, reader))) found.push({ kind: "action", at: node });
-    ts.forEachChild(node, visit);
+    const partsWord = ts.isThrowStatement(node) || (isWording && isForValue(node));
+    ts.forEachChild(node, (part) => visit(part, partsWord));
   }
 
-  if (isCallee) call(code, [], code);
-  else visit(code);
+  if (role === "callee") call(code, [], code, false);
+  else visit(code, role === "wording");
   return found;
 }

@@ -6,11 +6,8 @@ import { finding } from "../../diagnostics/finding.js";
 import type { Tool, Traits } from "../../model/tool.js";
 import type { ToolReader } from "../reader.js";
 import { rootName, someNode } from "../syntax.js";
+import { holdsNothing } from "./call-names.js";
 import { type AskingTool, type Effect, effectsOf, helperNamed, isWithin } from "./effects.js";
-
-/** The methods of arrays and promises, which hold nothing while their callback runs. Any other call may. */
-const HOLDS_NOTHING =
-  /^(?:map|flatMap|forEach|filter|find(?:Last)?(?:Index)?|some|every|reduce(?:Right)?|from(?:Async)?|then|catch|finally)$/;
 
 const methodName = (node: ts.Node): string =>
   ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression) ? node.expression.name.text : "";
@@ -43,7 +40,8 @@ function handlerAt({ outer, inner }: Step): ts.Node | undefined {
 }
 
 /** A handler is a block, a function or its name, or else a method of `Promise` that runs no code of the user's. */
-const handlerEffects = (handler: ts.Node, tool: AskingTool) => effectsOf(handler, tool, !ts.isBlock(handler));
+const handlerEffects = (handler: ts.Node, tool: AskingTool) =>
+  effectsOf(handler, tool, ts.isBlock(handler) ? "code" : "callee");
 
 const isRelease = ({ kind }: Effect) => kind === "release";
 
@@ -58,7 +56,8 @@ function cleansUp(step: Step, tool: AskingTool): boolean {
     return outer.statements.some((one) => one.pos < inner.pos && isUsing(one));
   }
   if (!takesCallback) return methodName(outer) === "finally";
-  return ts.isNewExpression(outer) ? outer.expression.getText() !== "Promise" : !HOLDS_NOTHING.test(methodName(outer));
+  const callee = (outer as ts.CallExpression | ts.NewExpression).expression;
+  return ts.isNewExpression(outer) ? callee.getText() !== "Promise" : !holdsNothing(callee);
 }
 
 const rethrows = (node: ts.Node): boolean =>
@@ -100,9 +99,11 @@ function effectsBeside(steps: Step[], tool: AskingTool): Record<"before" | "afte
     if (isWithin(tool.owner, inner) || ts.isClassLike(outer)) continue;
     // A loop's last round came before this one, and the promises of a list run together.
     const isUnordered = ts.isIterationStatement(outer, false) || ts.isArrayLiteralExpression(outer);
+    // What goes to a helper beside the means to ask is what the question says.
+    const role = ts.isCallExpression(outer) && ts.isIdentifier(inner) ? "wording" : "code";
     ts.forEachChild(outer, (part) => {
       if (isUnordered || part !== inner)
-        (isUnordered || part.pos < inner.pos ? before : after).push(...effectsOf(part, tool));
+        (isUnordered || part.pos < inner.pos ? before : after).push(...effectsOf(part, tool, role));
     });
   }
   return { before, after };

@@ -1,0 +1,49 @@
+// What the name of a call says that it does. Types cannot say, since a body's imports and locals are not loaded.
+import { ts } from "ts-morph";
+
+const RELEASES =
+  /^(?:release(?:Lock|Connection)?|unlock|dispose|\$?disconnect|rollback|(?:rollback|abort)Transaction|endSession|clear(?:Timeout|Interval))$/i;
+/** With an argument these are as likely to be an action, as `tickets.close(id)` is. */
+const RELEASES_ITSELF = /^(?:close|end)$/;
+const RUNS_SQL = /^(?:query|execute|exec|run|raw|sql)$/;
+const ROLLBACK_SQL = /^\w*["'`]\s*rollback\b[\w\s]*;?["'`]$/i;
+
+const LOGS =
+  /^(?:log|trace|debug|info|warn|error|fatal|(?:log|capture|record|report|notice)(?:Error|Exception|Warning)|captureMessage)$/;
+const TESTS = /^(?:is[A-Z]\w*|includes|startsWith|endsWith|toString)$/;
+const MAKES_VALUE =
+  /^(?:String|Number|Boolean|BigInt|Date(?:\.(?:now|parse))?|RegExp|Map|Set|URL|URLSearchParams|parse(?:Int|Float)|(?:en|de)codeURI(?:Component)?|structuredClone|(?:Math|JSON|Intl)\.\w+|Object\.(?:keys|values|entries|fromEntries|hasOwn)|performance\.now|Error|[A-Z]\w*(?:Error|Exception)|toolResult|Promise\.(?:reject|resolve|all|allSettled|any))$/;
+const READS_VALUE =
+  /^(?:slice|substring|trim(?:Start|End)?|pad(?:Start|End)|to(?:Lower|Upper)Case|toFixed|to(?:ISO|Date|Locale\w*)String|getTime|(?:i|lastI)ndexOf|charAt|at|has|test|concat|flat)$/;
+/** Without a literal these are as likely to be an action, as `rooms.join(id)` is. */
+const READS_TEXT = /^(?:split|join|replace(?:All)?|match(?:All)?)$/;
+const ITERATES = /^(?:map|flatMap|forEach|filter|find(?:Last)?(?:Index)?|some|every|reduce(?:Right)?)$/;
+const CHAINS = /^(?:then|catch|finally)$/;
+
+const lastName = (callee: ts.Node): string => (ts.isPropertyAccessExpression(callee) ? callee.name : callee).getText();
+const methodName = (callee: ts.Node): string => (ts.isPropertyAccessExpression(callee) ? callee.name.text : "");
+
+export function releases(callee: ts.Node, [first]: readonly ts.Node[]): boolean {
+  const name = lastName(callee);
+  if (RELEASES.test(name)) return true;
+  return first ? RUNS_SQL.test(name) && ROLLBACK_SQL.test(first.getText()) : RELEASES_ITSELF.test(name);
+}
+
+/** Whether the call logs, tests a value, or is one of the language's that only make a value. */
+export const isHarmless = (callee: ts.Node): boolean =>
+  MAKES_VALUE.test(callee.getText()) || LOGS.test(lastName(callee)) || TESTS.test(lastName(callee));
+
+/** Whether the call looks like a method of a string, a number, a date or a list that changes nothing. */
+export const readsValue = (callee: ts.Node, [first]: readonly ts.Node[]): boolean =>
+  READS_VALUE.test(methodName(callee)) ||
+  (READS_TEXT.test(methodName(callee)) && !!first && ts.isLiteralExpression(first));
+
+/** The callbacks of a method of an array or a promise, which does nothing but call them. */
+export function callbacksOf(callee: ts.Node, given: readonly ts.Node[]): readonly ts.Node[] | undefined {
+  if (CHAINS.test(methodName(callee))) return given;
+  return ITERATES.test(methodName(callee)) && given[0] ? [given[0]] : undefined;
+}
+
+/** Whether the call holds nothing while its callback runs. Any but the methods of arrays and promises may. */
+export const holdsNothing = (callee: ts.Node): boolean =>
+  [ITERATES, CHAINS, /^from(?:Async)?$/].some((names) => names.test(methodName(callee)));
