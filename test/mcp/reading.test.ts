@@ -133,14 +133,23 @@ test("how a pause ends a function follows from what stands around its questions"
     awaitsReading: [holding("await db.test(c); throw e;", FREE), "swallowed-pause"],
     reports: [holding("db.captureException(e); throw e;", FREE), "rejects"],
     failsJob: [holding("void db.fail(e); throw e;", FREE), "swallowed-pause"],
-    describes: [holding("throw new Error(elsewhere(e), { cause: worded(e) });", FREE), "rejects"],
-    describesThenActs: [holding("if (e) throw new Error(worded(e)); worded(e); throw e;", FREE), "swallowed-pause"],
+    describes: [holding("throw new Error(elsewhere(e), { cause: e });", FREE), "rejects"],
     actsInThrow: [holding("throw new Error(await db.pay().first());", FREE), "swallowed-pause"],
     actsInWording: [
       holding('const why = () => { db.pay(); return ""; }; throw new Error(why());', FREE),
       "swallowed-pause",
     ],
-    ownRollback: [holding("const rollback = () => db.pay(); await rollback(); throw e;", FREE), "swallowed-pause"],
+    ownUnlock: [holding("const unlock = () => db.locks.delete(1); unlock(); throw e;"), "rejects"],
+    actsInMaker: [
+      holding("const abort = () => new Error([1].map(db.cancel).join()); throw abort();", FREE),
+      "swallowed-pause",
+    ],
+    replacesRow: [holding('return db.replace("orders", {});', FREE), "swallowed-pause"],
+    rejectsWorded: [holding("return Promise.reject(new Error(elsewhere(e)));", FREE), "rejects"],
+    setsCause: [
+      holding("const made = new Error(Array.from(e.keys()).join()); made.cause = e; throw made;", FREE),
+      "rejects",
+    ],
     tidiesFirst: ["const who = db.name.trim(); try { await ask(who); } catch { await db.pay(); }", "freezes"],
     wordsFirst: ["try { await saying(elsewhere(1), ask); } catch { await db.pay(); }", "freezes"],
     takesFirst: ["try { await saying(await db.take(), ask); } catch { db.giveBack(); }", "swallowed-pause"],
@@ -160,7 +169,6 @@ test("how a pause ends a function follows from what stands around its questions"
     async function confirm(question: Ask) { try { return await question("Sure?"); } catch { return undefined; } }
     async function pooled(work: () => unknown) { try { return await work(); } finally { db.free++; } }
     async function quietly(work: () => unknown) { try { await work(); } catch {} }
-    const worded = (error: unknown) => elsewhere(error);
     const saying = (text: string, question: Ask) => question(text);
     const locked = (question: Ask) => db.withLock(() => question("Sure?"));\n`;
   const frozen = `export const object = Object.freeze({

@@ -11,17 +11,19 @@ const ROLLBACK_SQL = /^\w*["'`]\s*rollback\b[\w\s]*;?["'`]$/i;
 const LOGS =
   /^(?:log|trace|debug|info|warn|error|fatal|(?:log|capture|record|report|notice)(?:Error|Exception|Warning)|captureMessage)$/;
 const TESTS = /^(?:is[A-Z]\w*|includes|startsWith|endsWith|toString)$/;
+const ERROR_CLASS = /^(?:[A-Z]\w*)?(?:Error|Exception)$/;
 const MAKES_VALUE =
-  /^(?:String|Number|Boolean|BigInt|Date(?:\.(?:now|parse))?|RegExp|Map|Set|URL|URLSearchParams|parse(?:Int|Float)|(?:en|de)codeURI(?:Component)?|structuredClone|(?:Math|JSON|Intl)\.\w+|Object\.(?:keys|values|entries|fromEntries|hasOwn)|performance\.now|Error|[A-Z]\w*(?:Error|Exception)|toolResult|Promise\.(?:reject|resolve|all|allSettled|any))$/;
+  /^(?:String|Number|Boolean|BigInt|Date(?:\.(?:now|parse))?|RegExp|Map|Set|URL|URLSearchParams|parse(?:Int|Float)|(?:en|de)codeURI(?:Component)?|structuredClone|(?:Math|JSON|Intl)\.\w+|Object\.(?:keys|values|entries|fromEntries|hasOwn)|performance\.now|toolResult|Promise\.(?:reject|resolve|all|allSettled|any))$/;
 const READS_VALUE =
-  /^(?:slice|substring|trim(?:Start|End)?|pad(?:Start|End)|to(?:Lower|Upper)Case|toFixed|to(?:ISO|Date|Locale\w*)String|getTime|(?:i|lastI)ndexOf|charAt|at|has|test|concat|flat)$/;
-/** Without a literal these are as likely to be an action, as `rooms.join(id)` is. */
+  /^(?:slice|substr(?:ing)?|trim(?:Start|End)?|pad(?:Start|End)|to(?:Lower|Upper)Case|toFixed|to(?:ISO|Date|Locale\w*)String|getTime|(?:i|lastI)ndexOf|charAt|at|get|has|keys|values|entries|test|concat|flat|toReversed|toJSON)$/;
+/** These are as likely to be an action, as `rooms.join("lobby")` is, unless they are given a pattern or a separator. */
 const READS_TEXT = /^(?:split|join|replace(?:All)?|match(?:All)?)$/;
+const NAME = /^[a-z][\w.:-]*$/i;
 const ITERATES = /^(?:map|flatMap|forEach|filter|find(?:Last)?(?:Index)?|some|every|reduce(?:Right)?)$/;
 const CHAINS = /^(?:then|catch|finally)$/;
 
 const lastName = (callee: ts.Node): string => (ts.isPropertyAccessExpression(callee) ? callee.name : callee).getText();
-const methodName = (callee: ts.Node): string => (ts.isPropertyAccessExpression(callee) ? callee.name.text : "");
+export const methodName = (callee: ts.Node): string => (ts.isPropertyAccessExpression(callee) ? callee.name.text : "");
 
 export function releases(callee: ts.Node, [first]: readonly ts.Node[]): boolean {
   const name = lastName(callee);
@@ -31,16 +33,22 @@ export function releases(callee: ts.Node, [first]: readonly ts.Node[]): boolean 
 
 /** Whether the call logs, tests a value, or is one of the language's that only make a value. */
 export const isHarmless = (callee: ts.Node): boolean =>
-  MAKES_VALUE.test(callee.getText()) || LOGS.test(lastName(callee)) || TESTS.test(lastName(callee));
+  [MAKES_VALUE, ERROR_CLASS].some((names) => names.test(callee.getText())) ||
+  [LOGS, TESTS].some((names) => names.test(lastName(callee)));
+
+export const makesError = (node: ts.Node | undefined): boolean =>
+  !!node && ts.isNewExpression(node) && ERROR_CLASS.test(node.expression.getText());
 
 /** Whether the call looks like a method of a string, a number, a date or a list that changes nothing. */
 export const readsValue = (callee: ts.Node, [first]: readonly ts.Node[]): boolean =>
   READS_VALUE.test(methodName(callee)) ||
-  (READS_TEXT.test(methodName(callee)) && !!first && ts.isLiteralExpression(first));
+  (READS_TEXT.test(methodName(callee)) && (!first || (ts.isLiteralExpression(first) && !NAME.test(first.text))));
 
 /** The callbacks of a method of an array or a promise, which does nothing but call them. */
 export function callbacksOf(callee: ts.Node, given: readonly ts.Node[]): readonly ts.Node[] | undefined {
   if (CHAINS.test(methodName(callee))) return given;
+  if (callee.getText() === "Array.from") return given.slice(1);
+  if (methodName(callee) === "toSorted") return given;
   return ITERATES.test(methodName(callee)) && given[0] ? [given[0]] : undefined;
 }
 

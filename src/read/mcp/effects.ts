@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import type { ToolReader } from "../reader.js";
 import { isAccess, isAssignment, unwrap } from "../syntax.js";
-import { callbacksOf, isHarmless, readsValue, releases } from "./call-names.js";
+import { callbacksOf, isHarmless, makesError, readsValue, releases } from "./call-names.js";
 
 /** A call or a change that gives a resource back, or one that may do anything. */
 export interface Effect {
@@ -30,10 +30,14 @@ function changedBy(node: ts.Node): ts.Expression | undefined {
   return counts ? unwrap(node.operand) : undefined;
 }
 
-/** Whether a change ends with the run: one to a local variable, or to the error that was caught. */
+/** Whether a change ends with the run: one to a local variable, or to an error that was caught or made. */
 function isLocal(target: ts.Expression, owner: ts.Node, { checker }: ToolReader): boolean {
   const declared = checker.getSymbolAtLocation(isAccess(target) ? unwrap(target.expression) : target)?.valueDeclaration;
-  if (isAccess(target)) return !!declared && ts.isCatchClause(declared.parent);
+  const isError =
+    declared &&
+    ts.isVariableDeclaration(declared) &&
+    (ts.isCatchClause(declared.parent) || makesError(declared.initializer));
+  if (isAccess(target) && !isError) return false;
   const scope = ts.findAncestor(declared, ts.isFunctionLike);
   return !!scope && !isWithin(owner.parent, scope);
 }
@@ -52,29 +56,27 @@ const isForValue = ({ parent }: ts.Node): boolean =>
 /** How code is reached: as it stands, as a function that is called, or as the wording of an error or a question. */
 type Role = "code" | "callee" | "wording";
 
-/** The effects of `code`. In a wording, a call whose value is used has none. */
+/** The effects of `code`. In a wording, a call into another file has none if its value is used. */
 export function effectsOf(code: ts.Node, { owner, questions, reader }: AskingTool, role: Role = "code"): Effect[] {
   const found: Effect[] = [];
-  const entered = new Map<ts.Node, boolean>();
+  const entered = new Set<ts.Node>();
 
   function call(callee: ts.Node, given: readonly ts.Node[], at: ts.Node, isWording: boolean): void {
     if (questions.includes(callee)) return;
-    const words = isWording && isForValue(at);
     const helper = ts.isFunctionLike(callee) ? callee : helperNamed(callee, reader);
     // A `let` may hold another function by the time that it is called.
     const isFixed =
       helper && (!ts.isVariableDeclaration(helper.parent) || helper.parent.parent.flags & ts.NodeFlags.Const);
     const callbacks = callbacksOf(callee, given);
-    if (isFixed) {
-      // What a helper was allowed as part of a wording is judged again when it is called for its own sake.
-      if (entered.get(helper) === false || entered.get(helper) === words) return;
-      entered.set(helper, words);
-      ts.forEachChild(helper, (part) => visit(part, words));
-    } else if (releases(callee, given)) {
+    if (releases(callee, given)) {
       found.push({ kind: "release", at });
-    } else if (callbacks && !words) {
+    } else if (isFixed) {
+      if (entered.has(helper)) return;
+      entered.add(helper);
+      ts.forEachChild(helper, (part) => visit(part, false));
+    } else if (callbacks) {
       for (const callback of callbacks) call(callback, [], callback, false);
-    } else if (!words && !isHarmless(callee) && !(isForValue(at) && readsValue(callee, given))) {
+    } else if (!isHarmless(callee) && !(isForValue(at) && (isWording || readsValue(callee, given)))) {
       found.push({ kind: "action", at });
     }
   }
@@ -88,8 +90,8 @@ export function effectsOf(code: ts.Node, { owner, questions, reader }: AskingToo
     // Some query builders run only when they are awaited.
     const awaitsValue = ts.isAwaitExpression(node) && !ts.isCallLikeExpression(unwrap(node.expression));
     if (awaitsValue || (changed && !isLocal(changed, owner, reader))) found.push({ kind: "action", at: node });
-    const partsWord = ts.isThrowStatement(node) || (isWording && isForValue(node));
-    ts.forEachChild(node, (part) => visit(part, partsWord));
+    const holdsWording = ts.isThrowStatement(node) || makesError(node) || (isWording && isForValue(node));
+    ts.forEachChild(node, (part) => visit(part, holdsWording));
   }
 
   if (role === "callee") call(code, [], code, false);

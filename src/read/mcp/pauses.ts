@@ -6,19 +6,18 @@ import { finding } from "../../diagnostics/finding.js";
 import type { Tool, Traits } from "../../model/tool.js";
 import type { ToolReader } from "../reader.js";
 import { rootName, someNode } from "../syntax.js";
-import { holdsNothing } from "./call-names.js";
+import { holdsNothing, methodName } from "./call-names.js";
 import { type AskingTool, type Effect, effectsOf, helperNamed, isWithin } from "./effects.js";
 
-const methodName = (node: ts.Node): string =>
-  ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression) ? node.expression.name.text : "";
+const calledMethod = (node: ts.Node): string => (ts.isCallExpression(node) ? methodName(node.expression) : "");
 
 /** The argument to which this call of a promise's method gives a rejection. */
 function rejectionArgument(node: ts.Node): ts.Node | undefined {
-  const index = ["catch", "then"].indexOf(methodName(node));
+  const index = ["catch", "then"].indexOf(calledMethod(node));
   return index < 0 ? undefined : (node as ts.CallExpression).arguments[index];
 }
 
-const dropsRejections = (node: ts.Node): boolean => /^(?:allSettled|any)$/.test(methodName(node));
+const dropsRejections = (node: ts.Node): boolean => /^(?:allSettled|any)$/.test(calledMethod(node));
 
 const catches = (node: ts.Node): boolean =>
   ts.isCatchClause(node) || dropsRejections(node) || !!rejectionArgument(node);
@@ -55,7 +54,7 @@ function cleansUp(step: Step, tool: AskingTool): boolean {
     const isUsing = (one: ts.Node) => ts.isVariableStatement(one) && one.declarationList.flags & ts.NodeFlags.Using;
     return outer.statements.some((one) => one.pos < inner.pos && isUsing(one));
   }
-  if (!takesCallback) return methodName(outer) === "finally";
+  if (!takesCallback) return calledMethod(outer) === "finally";
   const callee = (outer as ts.CallExpression | ts.NewExpression).expression;
   return ts.isNewExpression(outer) ? callee.getText() !== "Promise" : !holdsNothing(callee);
 }
