@@ -51,6 +51,13 @@ test("a credential is replaced under its own name, and its value under no other"
   });
 });
 
+test("a credential that is a list is replaced where it stands alone, and one that is a number under its name", () => {
+  const given = { id: 1, password: 4321, recoveryCodes: ["a", "b"] };
+  expect(pruned('Codes ["a","b"] for {"id": 4321, "password": 4321}', given, { id: 1 })).toBe(
+    'Codes "[withheld]" for {"id": 4321, "password": "[withheld]"}',
+  );
+});
+
 test("whatever the words and the data, the copy is replaced and the words are not", () => {
   const words = fc.string({ unit: fc.constantFrom(...'"\\{}[]:, a1\n') });
   const data = fc.oneof(words, fc.jsonValue());

@@ -53,7 +53,7 @@ const uncutRun = (run: Run): Run => ({ ...run, call: { name: run.name, uncut: tr
 
 /** Makes each copy of `given` or of a part of it, in the blocks' texts, say no more than the `structured` message does. */
 function pruneTexts(spec: Runnable, run: Run, blocks: Block[], given: unknown, structured: ToolMessage): void {
-  const holders = textHolders(blocks).filter(({ text }) => /[[{]/.test(text));
+  const holders = textHolders(blocks).filter(({ text }) => /[[{]|"\s*:/.test(text));
   if (holders.length === 0) return;
   let copies = copiesOf(given, structured.data);
   if (structured.cut) {
