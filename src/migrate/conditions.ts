@@ -4,7 +4,7 @@ import { isShortCircuit } from "../read/syntax.js";
 import { argumentsAt, type Use } from "./function-uses.js";
 import { instancesOf, type Making, makingsOf, sourcesOf } from "./makings.js";
 import { NotConvertible } from "./not-convertible.js";
-import { bare, contains, mayReturn, ownDeclarationsOf } from "./syntax.js";
+import { bare, contains, functionOf, mayReturn, ownDeclarationsOf } from "./syntax.js";
 import type { Wiring } from "./wiring.js";
 
 function isBranch(node: Node, parent: Node): boolean {
@@ -51,10 +51,18 @@ function makingStatement([making, ...others]: Making[], wiring: Wiring): Node | 
     : undefined;
 }
 
+/** A function of the project whose server cannot be traced may keep it, in a `Map` or a global, for the next caller. */
+function isFromOwnCall(declaration: Node | undefined): boolean {
+  const held = Node.isVariableDeclaration(declaration) ? declaration.getInitializer() : undefined;
+  const call = held && bare(Node.isAwaitExpression(held) ? held.getExpression() : held);
+  return Node.isCallExpression(call) && !!functionOf(call.getExpression());
+}
+
 /** The statements before which there is no such server. A variable for one that is made elsewhere is not among them. */
 function beginningsOf(declaration: Node | undefined, makings: Making[], wiring: Wiring): Node[] {
   const declared = Node.isVariableDeclaration(declaration) ? declaration.getVariableStatement() : undefined;
-  const isOwn = declared && (makings.length === 0 || isMadeIn(declared.getParent(), makings));
+  const isOwn =
+    declared && (makings.length > 0 ? isMadeIn(declared.getParent(), makings) : !isFromOwnCall(declaration));
   return [makingStatement(makings, wiring) ?? [], isOwn ? declared : []].flat();
 }
 

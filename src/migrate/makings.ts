@@ -17,7 +17,7 @@ export function sourcesOf(name: Node, { references }: Wiring): Node[] {
   if (Node.isExportAssignment(declaration)) return [declaration.getExpression()];
   if (Node.isBindingElement(declaration)) return [];
   const first = Node.isInitializerExpressionGetable(declaration) && declaration.getInitializer();
-  if (first) return [first];
+  if (first && !/^(?:null|undefined)$/.test(bare(first).getText())) return [first];
   return references(declaration).flatMap((use) => {
     const target = use.getParentIfKind(SyntaxKind.PropertyAccessExpression) ?? use;
     return (isWritten(target) && target.getParentIfKind(SyntaxKind.BinaryExpression)?.getRight()) || [];

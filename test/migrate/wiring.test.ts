@@ -101,6 +101,15 @@ const WAYS = {
     let cached: McpServer | undefined;
     function get() { if (!cached) cached = MAKE; return cached; }
     function borrow() { const server = get(); ADD(if_cached) }
+    let nullable: McpServer | null = null;
+    function getOrMake() { if (!nullable) { nullable = MAKE; ADD(always_when_made, nullable) } return nullable; }
+    let lazy: McpServer | undefined;
+    const getLazily = () => (lazy ??= MAKE);
+    const byKey = new Map<string, McpServer>();
+    function getByKey() { if (!byKey.has("")) byKey.set("", MAKE); return byKey.get("")!; }
+    if (process.env.ADMIN) { const server = getOrMake(); ADD(if_null_at_first) }
+    if (process.env.ADMIN) { const server = getLazily(); ADD(if_lazy) }
+    if (process.env.ADMIN) { const server = getByKey(); ADD(if_in_map) }
     if (process.argv[1]) { create(); start(); second(); assign(); afterwards(); borrow(); }`,
   "src/arrow.ts": "export default (server: McpServer) => { ADD(if_default_arrow) };",
   "src/named.ts": "function named(server: McpServer) { ADD(if_default_named) }\nexport default named;",
