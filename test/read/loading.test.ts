@@ -125,9 +125,12 @@ test.each([
   expect(tools[0].output.items).toEqual({ type: "number" });
 });
 
-test("ts-reset is not seen when its import is commented out", async () => {
+test.each([
+  ["src/reset.d.ts", '/*\nimport "@total-typescript/ts-reset";\n*/'],
+  ["src/main.ts", '// import "@total-typescript/ts-reset";\nexport {};'],
+])("ts-reset is not seen when its import in %s is commented out", async (path, text) => {
   const source = tool("export const f = (ids: (number | null)[]) => ids.filter(Boolean);");
-  const files = { "src/tools.ts": source, "src/reset.d.ts": '// import "@total-typescript/ts-reset";' };
+  const files = { "src/tools.ts": source, [path]: text };
   const { tools } = await createProject(files, { packages: true }).read();
   expect(JSON.stringify(tools[0].output.items)).toContain("null");
 });
