@@ -17,6 +17,7 @@ const { Exclude, Expose, Transform } = ct;
 export const Secret = () => Exclude({ toPlainOnly: true });
 export const Gone = Exclude();
 export const Alias = Exclude;
+export const Both = (o: any = {}) => Exclude({ toClassOnly: true, toPlainOnly: o.inResults ?? true });
 export const Field = { secret: () => Secret(), shown: () => ApiProperty() };
 export function Private() { return applyDecorators(ApiProperty(), Secret()); }
 export const Manual = () => (target: object, key: string) => { ApiProperty()(target, key); Exclude()(target, key); };
@@ -98,6 +99,7 @@ describe("a result", () => {
     ...[
       "@Keyed(OPTIONS)",
       "@Spread(OPTIONS)",
+      "@Both()",
       "@Masked()",
       "@MaskedWith()",
       "@MaskedWith(OPTIONS)",
@@ -168,6 +170,8 @@ describe("a constructor", () => {
     ["class T { a?: number; constructor(init: Partial<T>) { this.a = init.a; } }", undefined, []],
     ["class T { constructor(public a: number | undefined = Date.now()) {} }", undefined, ["type-left-out"]],
     ["class T { a?: number = 10; constructor(init?: Partial<T>) { Object.assign(this, init); } }", 10, []],
+    ["class T { a?: number = 10; constructor(init?: Partial<T>) { Object.assign(this, init ?? {}); } }", 10, []],
+    ["class B { a?: number = 10 } class T extends B { declare a?: number }", 10, []],
     ["class T { a?: number = 10; b: number; constructor() { this.b = this.a ?? 0; } }", 10, []],
     ["class T { a?: number; constructor(a?: number) { if (a) this.a = a; } }", undefined, []],
     [`${BASE}class T extends U { a: number | undefined = 5 }`, 5, []],

@@ -1,7 +1,7 @@
 // What a property starts as when its class is constructed with no arguments, in the few forms where that is certain.
 import { ts } from "ts-morph";
 import { has, intersected } from "../../compiler.js";
-import { isAccess, isUndefined, ownerOf, someNode, unwrap } from "../../syntax.js";
+import { hasModifier, isAccess, isUndefined, ownerOf, someNode, unwrap } from "../../syntax.js";
 import { assignedSources, constructorOf, isWritten, nodesIn, usesOf } from "./constructor-uses.js";
 
 /** Where there is none, the value is certainly `undefined`. */
@@ -30,6 +30,9 @@ function classesOf(instance: ts.Type): ts.ClassLikeDeclaration[] {
 
 const isSuperCall = (node: ts.Node): node is ts.CallExpression =>
   ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;
+
+const isFallback = (node: ts.Node): node is ts.BinaryExpression =>
+  ts.isBinaryExpression(node) && ["??", "||"].includes(node.operatorToken.getText());
 
 /** What the nearest subclass with a constructor passes for a parameter, or else its default. */
 function parameterValue(construction: Construction, parameter: ts.ParameterDeclaration): FirstValue | undefined {
@@ -71,7 +74,10 @@ function isEmpty(value: FirstValue | undefined): boolean {
 
 /** Whether an expression names a parameter that is `undefined` or `{}`, and stays so. */
 function hasNoKeys(construction: Construction, expression: ts.Expression): boolean {
-  const parameter = parameterNamed(construction, unwrap(expression));
+  const node = unwrap(expression);
+  if (isFallback(node))
+    return hasNoKeys(construction, node.left) && isEmpty({ expression: node.right, isCertain: true });
+  const parameter = parameterNamed(construction, node);
   const value = parameter && evaluate(construction, expression);
   return !!parameter && (!value || (isEmpty(value) && mentionsOf(parameter.name).every(onlyReads)));
 }
@@ -89,7 +95,7 @@ function evaluate(construction: Construction, expression: ts.Expression): FirstV
   if (isUndefined(node)) return undefined;
   if (ts.isSpreadElement(node)) return unknown(node);
   if (ts.isPropertyAccessExpression(node) && hasNoKeys(construction, node.expression)) return undefined;
-  if (ts.isBinaryExpression(node) && ["??", "||"].includes(node.operatorToken.getText())) {
+  if (isFallback(node)) {
     if (evaluate(construction, node.left)) return unknown(node);
     // A fallback on another parameter has a value in a real call, which no default can stand for.
     return isUndefined(node.right) ? undefined : (evaluate(construction, node.right) ?? unknown(node));
@@ -112,13 +118,22 @@ function alwaysRuns({ parent: statement }: ts.Node): boolean {
   return !someNode(body, (one) => ts.isReturnStatement(one) && one.pos < statement.pos);
 }
 
+/** `declare` gives a base's property another type or other decorators, and leaves its value alone. */
+const isRedeclared = (property: ts.Node) => hasModifier(property, ts.SyntaxKind.DeclareKeyword);
+
+const inherited = (instance: ts.Type, name: string) =>
+  classesOf(instance)
+    .flatMap(({ members }) => members.filter(ts.isPropertyDeclaration))
+    .find((one) => one.name.getText() === name && !isRedeclared(one));
+
 /** Its initializer or its parameter's value, or else what a constructor assigns, if nothing else writes the property. */
 export function firstValueOf(
   checker: ts.TypeChecker,
   instance: ts.Type,
   name: string,
-  declaration: ts.PropertyDeclaration | ts.ParameterDeclaration,
+  nearest: ts.PropertyDeclaration | ts.ParameterDeclaration,
 ): FirstValue | undefined {
+  const declaration = isRedeclared(nearest) ? (inherited(instance, name) ?? nearest) : nearest;
   const owner = ownerOf(declaration) as ts.ClassLikeDeclaration;
   const classes = [...new Set([...classesOf(instance), owner])];
   const construction = { checker, classes };

@@ -33,8 +33,11 @@ export function docsFromInitializer(session: Session, name: string, initializer:
     return [{ default: { readings: [value], apply: true, place }, constraints: [], lenient: value === null }];
   if (ts.isFunctionLike(initializer.expression) || others.some((docs) => docs.default?.apply || docs.injected))
     return [];
-  const message = `The initializer of \`${name}\` is not a constant, so the function gets \`undefined\` when a call leaves it out.`;
-  const next = "Make it a constant, add a @default, or work the value out in the function.";
+  const [cause, cure] = initializer.isCertain
+    ? [`The initializer of \`${name}\` is not a constant`, "Make it a constant, add a @default,"]
+    : [`What \`${name}\` starts as depends on a constructor`, "Add a @default,"];
+  const message = `${cause}, so the function gets \`undefined\` when a call leaves it out.`;
+  const next = `${cure} or work the value out in the function.`;
   reader.report(finding("type-left-out", { message, next, ...place }));
   return [];
 }

@@ -15,11 +15,15 @@ function callsOf({ reader }: Session, name: string, declarations: readonly ts.No
     .filter((one) => one.name === name);
 }
 
-/** Whether a decorator holds in the direction being read. With both of the options, it holds in both. */
-function holds({ direction }: Session, argument: Given | undefined): boolean {
+/**
+ * Whether a decorator holds in the direction being read. With both of the options, it holds in both.
+ * Where an option that cannot be read decides, the answer is `ifUnknown`.
+ */
+function holds({ direction }: Session, argument: Given | undefined, ifUnknown: boolean): boolean {
   const options = optionsIn(argument);
   const [own, other] = direction === "output" ? ["toPlainOnly", "toClassOnly"] : ["toClassOnly", "toPlainOnly"];
-  return isTrueKeyword(options?.get(own)) || !isTrueKeyword(options?.get(other));
+  if (isTrueKeyword(options?.get(own)) || isOff(options?.get(other))) return true;
+  return isOff(options?.get(own)) && isTrueKeyword(options?.get(other)) ? false : ifUnknown;
 }
 
 /** A tool belongs to no group. Options that cannot be read may name one. */
@@ -56,18 +60,19 @@ export function exclusionOf(
   declarations: readonly ts.Node[],
 ): Place | undefined {
   const exposes = callsOf(session, "Expose", declarations);
-  const applies = (call: DecoratorCall) => holds(session, call.args[0]);
+  const applies = (call: DecoratorCall) => holds(session, call.args[0], false);
+  const mayApply = (call: DecoratorCall) => holds(session, call.args[0], true);
   const isCertain = (call: DecoratorCall) => call.isCertain;
   function byClass(): DecoratorCall | undefined {
     if (exposes.filter(isCertain).some(applies)) return undefined;
     for (const one of classesWith(owner, name, declarations)) {
       if (callsOf(session, "Expose", [one]).some(isCertain)) return undefined;
       const [exclude] = callsOf(session, "Exclude", [one]);
-      if (exclude) return exposes.find(applies) ?? exclude;
+      if (exclude) return exposes.find(mayApply) ?? exclude;
     }
     return undefined;
   }
-  const excludes = callsOf(session, "Exclude", declarations).filter(applies);
+  const excludes = callsOf(session, "Exclude", declarations).filter(mayApply);
   // The nearest `@Expose` wins, but one that may not apply cannot be relied on to.
   const deciding = exposes.slice(Math.max(exposes.findLastIndex(isCertain), 0));
   const cause = excludes.find(isCertain) ?? excludes[0] ?? deciding.find(needsGroup) ?? byClass();
@@ -103,7 +108,7 @@ export function reportTransforms(session: Session, name: string, declarations: r
     const argument = args.find((one, index) => index === 1 || one?.isRest);
     const options = optionsIn(argument);
     const mayMask = direction === "output" && !(options && isOff(options.get("toPlainOnly")));
-    if (!mayMask && !holds(session, argument)) continue;
+    if (!mayMask && !holds(session, argument, true)) continue;
     const place = reader.placeOf(decorator);
     if (mayMask) mask = place;
     const [effect, next] = UNTRANSFORMED[mayMask ? "hidden" : direction];
