@@ -37,7 +37,7 @@ async function repository() {
 test("a dry run writes nothing, and a real one never writes over uncommitted work", async () => {
   const project = await repository();
   const sources = project.snapshot("src");
-  const { stdout } = await project.command(["migrate", "--dry-run"]);
+  const { stdout } = await project.cli(["migrate", "--dry-run"]);
   expect(stdout).toContain("+++ b/src/main.tools.ts");
   expect(stdout).toContain("Would migrate 1 tool");
   expect(stdout).toContain("`toolcast serve` and `bundle` do not run its entry file");
