@@ -145,7 +145,10 @@ test("how a pause ends a function follows from what stands around its questions"
       "swallowed-pause",
     ],
     replacesRow: [holding('return db.replace("orders", {});', FREE), "swallowed-pause"],
-    rejectsWorded: [holding("return Promise.reject(new Error(elsewhere(e)));", FREE), "rejects"],
+    actsInError: [holding("const made = new Error(db.pay()); throw made;", FREE), "swallowed-pause"],
+    cutsDate: [holding('db.log(e.at.split("T"), e.message.replace("Error:", "")); throw e;', FREE), "rejects"],
+    returnsJoin: [holding('return db.join("lobby");', FREE), "swallowed-pause"],
+    getsFirst: ['const c = db.get(); try { await ask("Sure?"); } catch (e) { db.put(c); throw e; }', "swallowed-pause"],
     setsCause: [
       holding("const made = new Error(Array.from(e.keys()).join()); made.cause = e; throw made;", FREE),
       "rejects",

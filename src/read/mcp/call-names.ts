@@ -15,10 +15,11 @@ const ERROR_CLASS = /^(?:[A-Z]\w*)?(?:Error|Exception)$/;
 const MAKES_VALUE =
   /^(?:String|Number|Boolean|BigInt|Date(?:\.(?:now|parse))?|RegExp|Map|Set|URL|URLSearchParams|parse(?:Int|Float)|(?:en|de)codeURI(?:Component)?|structuredClone|(?:Math|JSON|Intl)\.\w+|Object\.(?:keys|values|entries|fromEntries|hasOwn)|performance\.now|toolResult|Promise\.(?:reject|resolve|all|allSettled|any))$/;
 const READS_VALUE =
-  /^(?:slice|substr(?:ing)?|trim(?:Start|End)?|pad(?:Start|End)|to(?:Lower|Upper)Case|toFixed|to(?:ISO|Date|Locale\w*)String|getTime|(?:i|lastI)ndexOf|charAt|at|get|has|keys|values|entries|test|concat|flat|toReversed|toJSON)$/;
-/** These are as likely to be an action, as `rooms.join("lobby")` is, unless they are given a pattern or a separator. */
+  /^(?:slice|substr(?:ing)?|trim(?:Start|End)?|pad(?:Start|End)|to(?:Lower|Upper)Case|toFixed|to(?:ISO|Date|Locale\w*)String|getTime|(?:i|lastI)ndexOf|charAt|at|has|keys|values|entries|test|concat|flat|toReversed|toJSON)$/;
+/** Unless they are given only text or a pattern, these are as likely to be an action, as `rows.replace(id, row)` is. */
 const READS_TEXT = /^(?:split|join|replace(?:All)?|match(?:All)?)$/;
-const NAME = /^[a-z][\w.:-]*$/i;
+/** What `rooms.join("lobby")` is given, and no separator. */
+const QUOTED_NAME = /^\W[a-z][\w.:-]*\W$/i;
 const ITERATES = /^(?:map|flatMap|forEach|filter|find(?:Last)?(?:Index)?|some|every|reduce(?:Right)?)$/;
 const CHAINS = /^(?:then|catch|finally)$/;
 
@@ -40,9 +41,12 @@ export const makesError = (node: ts.Node | undefined): boolean =>
   !!node && ts.isNewExpression(node) && ERROR_CLASS.test(node.expression.getText());
 
 /** Whether the call looks like a method of a string, a number, a date or a list that changes nothing. */
-export const readsValue = (callee: ts.Node, [first]: readonly ts.Node[]): boolean =>
-  READS_VALUE.test(methodName(callee)) ||
-  (READS_TEXT.test(methodName(callee)) && (!first || (ts.isLiteralExpression(first) && !NAME.test(first.text))));
+export function readsValue(callee: ts.Node, given: readonly ts.Node[]): boolean {
+  const [name, first] = [methodName(callee), given[0]];
+  if (!READS_TEXT.test(name)) return READS_VALUE.test(name);
+  if (first && ts.isRegularExpressionLiteral(first)) return true;
+  return given.every(ts.isLiteralExpression) && !(name === "join" && QUOTED_NAME.test(first?.getText() ?? ""));
+}
 
 /** The callbacks of a method of an array or a promise, which does nothing but call them. */
 export function callbacksOf(callee: ts.Node, given: readonly ts.Node[]): readonly ts.Node[] | undefined {

@@ -90,7 +90,7 @@ export function effectsOf(code: ts.Node, { owner, questions, reader }: AskingToo
     // Some query builders run only when they are awaited.
     const awaitsValue = ts.isAwaitExpression(node) && !ts.isCallLikeExpression(unwrap(node.expression));
     if (awaitsValue || (changed && !isLocal(changed, owner, reader))) found.push({ kind: "action", at: node });
-    const holdsWording = ts.isThrowStatement(node) || makesError(node) || (isWording && isForValue(node));
+    const holdsWording = ts.isThrowStatement(node) || (isWording && isForValue(node));
     ts.forEachChild(node, (part) => visit(part, holdsWording));
   }
 
