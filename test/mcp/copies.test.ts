@@ -41,14 +41,23 @@ test("a copy may hold a long string", () => {
   expect(text === JSON.stringify({ body, id: 1 })).toBe(true);
 });
 
-test("a credential is replaced under its own name, and its value under no other", () => {
+test("a credential that is text is replaced only under its own name, and a list under any", () => {
   const given = { id: 1, password: "abc", recoveryCodes: ["a", "b"] };
-  const other = { ...given, id: 2, code: "abc", grades: ["a", "b"] };
+  const other = { ...given, id: 2, code: "abc", codes: ["a", "b"] };
   expect(JSON.parse(pruned(JSON.stringify(other), given, { id: 1 }))).toEqual({
     ...other,
     password: "[withheld]",
     recoveryCodes: "[withheld]",
+    codes: "[withheld]",
   });
+});
+
+test.each([
+  ["providers", "apiKeys"],
+  ["apiKeys", "providers"],
+])("a list that is also sent is left alone, with the keys %s and %s", (first, second) => {
+  const given = { [first]: ["a"], [second]: ["a"] };
+  expect(pruned('Providers ["a"]', given, { providers: ["a"] })).toBe('Providers ["a"]');
 });
 
 test("a credential that is a list is replaced where it stands alone, and one that is a number under its name", () => {

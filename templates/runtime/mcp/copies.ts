@@ -6,7 +6,7 @@ import { parsedOrNothing } from "../results/data.js";
 import { WITHHELD } from "../results/prune.js";
 import { type Fields, kindOf, read } from "../values.js";
 
-/** The JSON to send for the JSON of a part. A credential is there as `"name":value`, and a list or object also with an empty name. */
+/** The JSON to send for the JSON of a part. A credential is there as `"name":value`. */
 type Copies = Map<string, string>;
 
 export const asSentJson = (value: unknown, spell: (big: bigint) => unknown = String): string =>
@@ -39,10 +39,11 @@ export function copiesOf(given: unknown, sent: unknown, copies: Copies = new Map
     copiesOf(part, kept, copies);
     if (Array.isArray(sent) || !isCredential(key) || (kept !== undefined && JSON.stringify(kept) !== WITHHELD))
       continue;
-    // A credential is also known under its name, in a row that was given other keys. A list or object may stand alone.
-    for (const one of spellingsOf(part))
-      for (const name of /^[[{]../.test(one) ? [key, ""] : [key])
-        copies.set(`${JSON.stringify(name)}:${one}`, WITHHELD);
+    // A credential is also known under its name, in a row that was given other keys, and a list or object by itself.
+    for (const one of spellingsOf(part)) {
+      copies.set(`${JSON.stringify(key)}:${one}`, WITHHELD);
+      if (/^[[{]../.test(one) && copies.get(one) !== one) copies.set(one, WITHHELD);
+    }
   }
   return copies;
 }
@@ -86,16 +87,16 @@ export function replaceCopies(holders: { text: string }[], copies: Copies): void
   for (const copy of copies.keys()) eachJsonSpan(copy, (sum, _, end) => end === copy.length && checksums.add(sum));
   for (const holder of holders) {
     const { text } = holder;
-    const nameAt = new Map<number, string>();
+    const credentialAt = new Map<number, string>();
     for (const { 0: label, 1: name = "", index = 0 } of text.matchAll(/"([^"\\]{1,200})"\s*:\s*/g))
-      nameAt.set(index + label.length, name);
+      if (isCredential(name)) credentialAt.set(index + label.length, name);
     const edits: { start: number; end: number; json: string }[] = [];
     eachJsonSpan(text, (checksum, start, end) => {
-      const name = nameAt.get(start) ?? "";
-      if (!checksums.has(checksum) || (checksum === 0 && !isCredential(name))) return;
+      const name = credentialAt.get(start);
+      if (!checksums.has(checksum) || (checksum === 0 && !name)) return;
       const copy = text.slice(start, end);
       const written = JSON.stringify(parsedOrNothing(copy));
-      const json = copies.get(`"${name}":${written}`) ?? copies.get(written);
+      const json = (name && copies.get(`"${name}":${written}`)) || copies.get(written);
       if (json === undefined) return;
       // What is sent for the whole already has the changes to its parts.
       while ((edits[edits.length - 1]?.start ?? -1) > start) edits.pop();
