@@ -1,10 +1,10 @@
 // Whether a server gets a tool only some of the time. `@tool` has no condition, so `serve` would always offer it.
-import { Node } from "ts-morph";
+import { Node, SyntaxKind } from "ts-morph";
 import { isShortCircuit } from "../read/syntax.js";
 import { argumentsAt, type Use } from "./function-uses.js";
 import { instancesOf, type Making, makingsOf, sourcesOf } from "./makings.js";
 import { NotConvertible } from "./not-convertible.js";
-import { bare, contains, functionOf, mayReturn, ownDeclarationsOf } from "./syntax.js";
+import { bare, contains, functionOf, isWritten, mayReturn, ownDeclarationsOf } from "./syntax.js";
 import type { Wiring } from "./wiring.js";
 
 function isBranch(node: Node, parent: Node): boolean {
@@ -51,18 +51,26 @@ function makingStatement([making, ...others]: Making[], wiring: Wiring): Node | 
     : undefined;
 }
 
-/** A function of the project whose server cannot be traced may keep it, in a `Map` or a global, for the next caller. */
-function isFromOwnCall(declaration: Node | undefined): boolean {
+/** Whether a variable is set by a function of the project that may give a server it keeps, as in a `Map` or a global. */
+function mayBeKept(declaration: Node | undefined): boolean {
   const held = Node.isVariableDeclaration(declaration) ? declaration.getInitializer() : undefined;
   const call = held && bare(Node.isAwaitExpression(held) ? held.getExpression() : held);
-  return Node.isCallExpression(call) && !!functionOf(call.getExpression());
+  const factory = Node.isCallExpression(call) && functionOf(call.getExpression());
+  if (!factory) return false;
+  const isOuter = (target: Node) => {
+    const root = target.getFirstDescendantByKind(SyntaxKind.Identifier) ?? target;
+    return !ownDeclarationsOf(root).some((one) => contains(factory, one));
+  };
+  const stores = (node: Node) =>
+    isWritten(node) ? isOuter(node) : Node.isPropertyAccessExpression(node) && node.getName() === "set";
+  const parts = factory.getDescendants();
+  return !parts.some(Node.isNewExpression) || parts.some(stores);
 }
 
 /** The statements before which there is no such server. A variable for one that is made elsewhere is not among them. */
 function beginningsOf(declaration: Node | undefined, makings: Making[], wiring: Wiring): Node[] {
   const declared = Node.isVariableDeclaration(declaration) ? declaration.getVariableStatement() : undefined;
-  const isOwn =
-    declared && (makings.length > 0 ? isMadeIn(declared.getParent(), makings) : !isFromOwnCall(declaration));
+  const isOwn = declared && (makings.length > 0 ? isMadeIn(declared.getParent(), makings) : !mayBeKept(declaration));
   return [makingStatement(makings, wiring) ?? [], isOwn ? declared : []].flat();
 }
 

@@ -110,6 +110,10 @@ const WAYS = {
     if (process.env.ADMIN) { const server = getOrMake(); ADD(if_null_at_first) }
     if (process.env.ADMIN) { const server = getLazily(); ADD(if_lazy) }
     if (process.env.ADMIN) { const server = getByKey(); ADD(if_in_map) }
+    const getGlobal = (): McpServer => ((globalThis as any).server ??= MAKE);
+    if (process.env.ADMIN) { const server = getGlobal(); ADD(if_global) }
+    function wrapped() { const made = MAKE; made.server.onerror = console.error; return Object.assign(made, { id: 1 }); }
+    if (process.argv[1]) { const server = wrapped(); ADD(always_wrapped) }
     if (process.argv[1]) { create(); start(); second(); assign(); afterwards(); borrow(); }`,
   "src/arrow.ts": "export default (server: McpServer) => { ADD(if_default_arrow) };",
   "src/named.ts": "function named(server: McpServer) { ADD(if_default_named) }\nexport default named;",
