@@ -39,7 +39,7 @@ const MENTIONS_GUARD = /@(?:requiresApproval|injected)\b/i;
 const PASSES_ON = /\bextends\b|\bexport\s*[{*]/;
 const mentionsTool = (text: string) => MENTIONS_TOOL.test(text) || (MENTIONS_GUARD.test(text) && PASSES_ON.test(text));
 const IS_MODULE = /^(import\s+[^=\n]*["'{]|export\s)/m;
-const PACKAGE_IMPORT = /(?:from|(?<!\/[/*] ?)import) ?["'](@?\w[\w./-]*)["']/g;
+const PACKAGE_IMPORT = /(?:from|(?<!\/[/*] {0,4})import) ?["'](@?\w[\w./-]*)["']/g;
 
 export function survey(config: Config, disk: Disk = openDisk(), sources: Sources = findSources(config)): Survey {
   const { projects, files, tsconfig, importExtension, built } = sources;

@@ -32,7 +32,6 @@ describe("class-transformer leaves out of a result", () => {
       "class T { @Exclude({ toClassOnly: true }) a = 1; @Exclude({ toClassOnly: true, toPlainOnly: true }) b = 1 }",
       "a",
     ],
-    ["declare const ON: boolean;\nclass T { a = 1; @Exclude({ toClassOnly: true, toPlainOnly: ON }) b = 1 }", "a"],
     ["class U { @Expose() a = 1; b = 1 }\n@Exclude() class T extends U { a = 2 }", "a"],
     [
       'class U { @Expose({ groups: ["x"] }) a = 1; @Exclude() b = 1 }\nclass T extends U { @Expose() a = 2; @Expose() b = 2 }',

@@ -51,7 +51,7 @@ export const Noted = () => (target: object) => void isEmail(target);`,
 
 function readRows(rows, signature) {
   const source = (types) => {
-    const names = new Set(types.match(/(?<=@)\w+|(?<=\()[A-Z]\w+/g));
+    const names = new Set(types.match(/(?<=@)(?!default)\w+|(?<=\()[A-Z]\w+/g));
     return `import { ${[...names]} } from "./barrel.js";\n${types}\n${tool(`export function ${signature}`)}`;
   };
   const read = readEach(
@@ -107,6 +107,8 @@ describe("a result", () => {
     ].map((one) => [on(one), "a", ["type-left-out"]]),
     [on("@Masked(false)"), "a b", ["type-left-out"]],
     [on("@MaskedWith({ toPlainOnly: false })"), "a b", ["type-left-out"]],
+    [on("@Exclude({ toClassOnly: true, toPlainOnly: !OPTIONS })"), "a", ["type-left-out"]],
+    ["@Exclude() class T { @Expose() a = 1; @Expose({ toClassOnly: !OPTIONS }) b = 1 }", "a", ["type-left-out"]],
     [on("@Maybe(true)"), "a", ["type-left-out"]],
     [on("@All(Exclude())"), "a", ["type-left-out"]],
     ["@Exclude() class T { @Shown() a = 1; b = 1 }", "a", []],
@@ -171,7 +173,8 @@ describe("a constructor", () => {
     ["class T { constructor(public a: number | undefined = Date.now()) {} }", undefined, ["type-left-out"]],
     ["class T { a?: number = 10; constructor(init?: Partial<T>) { Object.assign(this, init); } }", 10, []],
     ["class T { a?: number = 10; constructor(init?: Partial<T>) { Object.assign(this, init ?? {}); } }", 10, []],
-    ["class B { a?: number = 10 } class T extends B { declare a?: number }", 10, []],
+    ["class U { a?: number = 10 }\nclass T extends U { declare a?: 1 | 2 }", undefined, ["type-left-out"]],
+    ["class U { a?: number = 10 }\nclass T extends U {\n/** @default 5 */\ndeclare a?: number }", 5, []],
     ["class T { a?: number = 10; b: number; constructor() { this.b = this.a ?? 0; } }", 10, []],
     ["class T { a?: number; constructor(a?: number) { if (a) this.a = a; } }", undefined, []],
     [`${BASE}class T extends U { a: number | undefined = 5 }`, 5, []],

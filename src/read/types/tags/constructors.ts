@@ -118,22 +118,27 @@ function alwaysRuns({ parent: statement }: ts.Node): boolean {
   return !someNode(body, (one) => ts.isReturnStatement(one) && one.pos < statement.pos);
 }
 
-/** `declare` gives a base's property another type or other decorators, and leaves its value alone. */
-const isRedeclared = (property: ts.Node) => hasModifier(property, ts.SyntaxKind.DeclareKeyword);
-
-const inherited = (instance: ts.Type, name: string) =>
-  classesOf(instance)
-    .flatMap(({ members }) => members.filter(ts.isPropertyDeclaration))
-    .find((one) => one.name.getText() === name && !isRedeclared(one));
+/** `declare` leaves a base's value in place, though that may not fit the type or the rules that it gives. */
+function valueBehindDeclare(instance: ts.Type, name: string, property: ts.Node): FirstValue | undefined {
+  if (!hasModifier(property, ts.SyntaxKind.DeclareKeyword)) return undefined;
+  const { initializer } =
+    classesOf(instance)
+      .flatMap((one) => [
+        ...one.members.filter(ts.isPropertyDeclaration),
+        ...(constructorOf(one)?.parameters.filter((each) => ts.isParameterPropertyDeclaration(each, each.parent)) ??
+          []),
+      ])
+      .find((one) => one.name.getText() === name && one.initializer) ?? {};
+  return initializer && unknown(initializer);
+}
 
 /** Its initializer or its parameter's value, or else what a constructor assigns, if nothing else writes the property. */
 export function firstValueOf(
   checker: ts.TypeChecker,
   instance: ts.Type,
   name: string,
-  nearest: ts.PropertyDeclaration | ts.ParameterDeclaration,
+  declaration: ts.PropertyDeclaration | ts.ParameterDeclaration,
 ): FirstValue | undefined {
-  const declaration = isRedeclared(nearest) ? (inherited(instance, name) ?? nearest) : nearest;
   const owner = ownerOf(declaration) as ts.ClassLikeDeclaration;
   const classes = [...new Set([...classesOf(instance), owner])];
   const construction = { checker, classes };
@@ -152,7 +157,7 @@ export function firstValueOf(
   });
   const values = declared ? [declared, ...assigned] : assigned;
   const value = values.find(Boolean);
-  if (!value) return undefined;
+  if (!value) return valueBehindDeclare(instance, name, declaration);
   const mayBeMutated = uses.isRead && has(checker.getTypeAtLocation(value.expression), ts.TypeFlags.Object);
   return values.length > 1 || uses.isLent || mayBeMutated ? unknown(value.expression) : value;
 }

@@ -35,7 +35,7 @@ export function docsFromInitializer(session: Session, name: string, initializer:
     return [];
   const [cause, cure] = initializer.isCertain
     ? [`The initializer of \`${name}\` is not a constant`, "Make it a constant, add a @default,"]
-    : [`What \`${name}\` starts as depends on a constructor`, "Add a @default,"];
+    : [`What \`${name}\` starts as depends on a constructor or a base class`, "Add a @default,"];
   const message = `${cause}, so the function gets \`undefined\` when a call leaves it out.`;
   const next = `${cure} or work the value out in the function.`;
   reader.report(finding("type-left-out", { message, next, ...place }));

@@ -78,7 +78,7 @@ export function exclusionOf(
   const cause = excludes.find(isCertain) ?? excludes[0] ?? deciding.find(needsGroup) ?? byClass();
   if (!cause) return undefined;
   const place = session.reader.placeOf(cause.decorator);
-  if (!cause.isCertain) {
+  if (!cause.isCertain || applies(cause) !== mayApply(cause)) {
     const message = `${cause.decorator.getText()} uses class-transformer's \`${cause.name}\` in a way that cannot be read, so \`${name}\` is hidden.`;
     session.reader.report(finding("type-left-out", { message, next: PLAIN_WRAPPER, ...place }));
   }
