@@ -39,6 +39,7 @@ const MENTIONS_GUARD = /@(?:requiresApproval|injected)\b/i;
 const PASSES_ON = /\bextends\b|\bexport\s*[{*]/;
 const mentionsTool = (text: string) => MENTIONS_TOOL.test(text) || (MENTIONS_GUARD.test(text) && PASSES_ON.test(text));
 const IS_MODULE = /^(import\s+[^=\n]*["'{]|export\s)/m;
+/** It skips an import that begins a comment, since a bare one of ts-reset would change every type. */
 const PACKAGE_IMPORT = /(?:from|(?<!\/[/*] {0,4})import) ?["'](@?\w[\w./-]*)["']/g;
 
 export function survey(config: Config, disk: Disk = openDisk(), sources: Sources = findSources(config)): Survey {

@@ -1,10 +1,10 @@
 // Whether a server gets a tool only some of the time. `@tool` has no condition, so `serve` would always offer it.
-import { Node, SyntaxKind } from "ts-morph";
+import { Node } from "ts-morph";
 import { isShortCircuit } from "../read/syntax.js";
 import { argumentsAt, type Use } from "./function-uses.js";
-import { instancesOf, type Making, makingsOf, sourcesOf } from "./makings.js";
+import { instancesOf, type Making, makingsOf, mayBeKept, sourcesOf } from "./makings.js";
 import { NotConvertible } from "./not-convertible.js";
-import { bare, contains, functionOf, isWritten, mayReturn, ownDeclarationsOf } from "./syntax.js";
+import { bare, contains, mayReturn, ownDeclarationsOf } from "./syntax.js";
 import type { Wiring } from "./wiring.js";
 
 function isBranch(node: Node, parent: Node): boolean {
@@ -49,22 +49,6 @@ function makingStatement([making, ...others]: Making[], wiring: Wiring): Node | 
   return (Node.isNewExpression(place) && Node.isExpressionStatement(statement)) || Node.isVariableStatement(statement)
     ? statement
     : undefined;
-}
-
-/** Whether a variable is set by a function of the project that may give a server it keeps, as in a `Map` or a global. */
-function mayBeKept(declaration: Node | undefined): boolean {
-  const held = Node.isVariableDeclaration(declaration) ? declaration.getInitializer() : undefined;
-  const call = held && bare(Node.isAwaitExpression(held) ? held.getExpression() : held);
-  const factory = Node.isCallExpression(call) && functionOf(call.getExpression());
-  if (!factory) return false;
-  const isOuter = (target: Node) => {
-    const root = target.getFirstDescendantByKind(SyntaxKind.Identifier) ?? target;
-    return !ownDeclarationsOf(root).some((one) => contains(factory, one));
-  };
-  const stores = (node: Node) =>
-    isWritten(node) ? isOuter(node) : Node.isPropertyAccessExpression(node) && node.getName() === "set";
-  const parts = factory.getDescendants();
-  return !parts.some(Node.isNewExpression) || parts.some(stores);
 }
 
 /** The statements before which there is no such server. A variable for one that is made elsewhere is not among them. */

@@ -2,7 +2,7 @@
 import { type ClassLikeDeclarationBase, Node, SyntaxKind } from "ts-morph";
 import { argumentsAt, callAt } from "./function-uses.js";
 import { packageOf } from "./packages.js";
-import { bare, contains, functionOf, isWritten, mayReturn, originOf } from "./syntax.js";
+import { bare, contains, functionOf, isWritten, mayReturn, originOf, ownDeclarationsOf } from "./syntax.js";
 import type { Wiring } from "./wiring.js";
 
 /** Where a server comes from: the calls of the project's own factories, if any, the place that makes it, and last its own classes. */
@@ -54,6 +54,22 @@ function isCached(place: Node, factory: Node, wiring: Wiring): boolean {
       (value) => holds(value) && isGuarded(value.getParentOrThrow(), variable, factory),
     );
   });
+}
+
+/** For a server that cannot be traced: whether the function that sets a variable may keep it, as in a `Map` or a global. */
+export function mayBeKept(declaration: Node | undefined): boolean {
+  const held = Node.isVariableDeclaration(declaration) ? declaration.getInitializer() : undefined;
+  const call = held && bare(Node.isAwaitExpression(held) ? held.getExpression() : held);
+  const factory = Node.isCallExpression(call) && functionOf(call.getExpression());
+  if (!factory) return false;
+  const isOuter = (target: Node) => {
+    const root = target.getFirstDescendantByKind(SyntaxKind.Identifier) ?? target;
+    return !ownDeclarationsOf(root).some((one) => contains(factory, one));
+  };
+  const stores = (node: Node) =>
+    isWritten(node) ? isOuter(node) : Node.isPropertyAccessExpression(node) && node.getName() === "set";
+  const parts = factory.getDescendants();
+  return !parts.some(Node.isNewExpression) || parts.some(stores);
 }
 
 /** Whether each call of `factory` gives another server. */

@@ -26,7 +26,7 @@ const RESET = "@total-typescript/ts-reset";
 /** The entry files of ts-reset that the project uses. Every program loads them, however little else it does. */
 export function findResets(host: Host, { packages, ambientFiles, files }: SurveyedProject): string[] {
   const isReset = (name: string) => `${name}/`.startsWith(`${RESET}/`);
-  // The list of packages is made from text alone, so it also holds an import that is commented out.
+  // The list of packages is made from text alone, so it may hold an import from within a longer comment.
   function isImported(name: string): boolean {
     const mentioning = ambientFiles.flatMap((path) => host.parse(path) ?? []).filter(({ text }) => text.includes(name));
     const imports = ({ text }: ts.SourceFile) =>

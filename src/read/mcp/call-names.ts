@@ -50,10 +50,10 @@ export function readsValue(callee: ts.Node, given: readonly ts.Node[]): boolean 
 
 /** The callbacks of a method of an array or a promise, which does nothing but call them. */
 export function callbacksOf(callee: ts.Node, given: readonly ts.Node[]): readonly ts.Node[] | undefined {
-  if (CHAINS.test(methodName(callee))) return given;
+  const name = methodName(callee);
+  if (CHAINS.test(name) || name === "toSorted") return given;
   if (callee.getText() === "Array.from") return given.slice(1);
-  if (methodName(callee) === "toSorted") return given;
-  return ITERATES.test(methodName(callee)) && given[0] ? [given[0]] : undefined;
+  return ITERATES.test(name) && given[0] ? [given[0]] : undefined;
 }
 
 /** Whether the call holds nothing while its callback runs. Any but the methods of arrays and promises may. */

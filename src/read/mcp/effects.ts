@@ -63,14 +63,16 @@ export function effectsOf(code: ts.Node, { owner, questions, reader }: AskingToo
 
   function call(callee: ts.Node, given: readonly ts.Node[], at: ts.Node, isWording: boolean): void {
     if (questions.includes(callee)) return;
+    if (releases(callee, given)) {
+      found.push({ kind: "release", at });
+      return;
+    }
     const helper = ts.isFunctionLike(callee) ? callee : helperNamed(callee, reader);
     // A `let` may hold another function by the time that it is called.
     const isFixed =
       helper && (!ts.isVariableDeclaration(helper.parent) || helper.parent.parent.flags & ts.NodeFlags.Const);
     const callbacks = callbacksOf(callee, given);
-    if (releases(callee, given)) {
-      found.push({ kind: "release", at });
-    } else if (isFixed) {
+    if (isFixed) {
       if (entered.has(helper)) return;
       entered.add(helper);
       ts.forEachChild(helper, (part) => visit(part, false));

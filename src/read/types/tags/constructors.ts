@@ -72,7 +72,7 @@ function isEmpty(value: FirstValue | undefined): boolean {
   return !expression || (!!isCertain && ts.isObjectLiteralExpression(expression) && !expression.properties.length);
 }
 
-/** Whether an expression names a parameter that is `undefined` or `{}`, and stays so. */
+/** Whether an expression names a parameter that is `undefined` or `{}`, and stays so. It may fall back on `{}`. */
 function hasNoKeys(construction: Construction, expression: ts.Expression): boolean {
   const node = unwrap(expression);
   if (isFallback(node))
@@ -118,17 +118,19 @@ function alwaysRuns({ parent: statement }: ts.Node): boolean {
   return !someNode(body, (one) => ts.isReturnStatement(one) && one.pos < statement.pos);
 }
 
+function propertiesOf(owner: ts.ClassLikeDeclaration): (ts.PropertyDeclaration | ts.ParameterDeclaration)[] {
+  const parameters = constructorOf(owner)?.parameters.filter((one) =>
+    ts.isParameterPropertyDeclaration(one, one.parent),
+  );
+  return [...owner.members.filter(ts.isPropertyDeclaration), ...(parameters ?? [])];
+}
+
 /** `declare` leaves a base's value in place, though that may not fit the type or the rules that it gives. */
-function valueBehindDeclare(instance: ts.Type, name: string, property: ts.Node): FirstValue | undefined {
+function valueBehindDeclare({ classes }: Construction, name: string, property: ts.Node): FirstValue | undefined {
   if (!hasModifier(property, ts.SyntaxKind.DeclareKeyword)) return undefined;
-  const { initializer } =
-    classesOf(instance)
-      .flatMap((one) => [
-        ...one.members.filter(ts.isPropertyDeclaration),
-        ...(constructorOf(one)?.parameters.filter((each) => ts.isParameterPropertyDeclaration(each, each.parent)) ??
-          []),
-      ])
-      .find((one) => one.name.getText() === name && one.initializer) ?? {};
+  const initializer = classes
+    .flatMap(propertiesOf)
+    .find((one) => one.name.getText() === name && one.initializer)?.initializer;
   return initializer && unknown(initializer);
 }
 
@@ -157,7 +159,7 @@ export function firstValueOf(
   });
   const values = declared ? [declared, ...assigned] : assigned;
   const value = values.find(Boolean);
-  if (!value) return valueBehindDeclare(instance, name, declaration);
+  if (!value) return valueBehindDeclare(construction, name, declaration);
   const mayBeMutated = uses.isRead && has(checker.getTypeAtLocation(value.expression), ts.TypeFlags.Object);
   return values.length > 1 || uses.isLent || mayBeMutated ? unknown(value.expression) : value;
 }

@@ -17,13 +17,13 @@ function callsOf({ reader }: Session, name: string, declarations: readonly ts.No
 
 /**
  * Whether a decorator holds in the direction being read. With both of the options, it holds in both.
- * Where an option that cannot be read decides, the answer is `ifUnknown`.
+ * It is undefined where an option that cannot be read decides.
  */
-function holds({ direction }: Session, argument: Given | undefined, ifUnknown: boolean): boolean {
+function holds({ direction }: Session, argument: Given | undefined): boolean | undefined {
   const options = optionsIn(argument);
   const [own, other] = direction === "output" ? ["toPlainOnly", "toClassOnly"] : ["toClassOnly", "toPlainOnly"];
   if (isTrueKeyword(options?.get(own)) || isOff(options?.get(other))) return true;
-  return isOff(options?.get(own)) && isTrueKeyword(options?.get(other)) ? false : ifUnknown;
+  return isOff(options?.get(own)) && isTrueKeyword(options?.get(other)) ? false : undefined;
 }
 
 /** A tool belongs to no group. Options that cannot be read may name one. */
@@ -60,8 +60,8 @@ export function exclusionOf(
   declarations: readonly ts.Node[],
 ): Place | undefined {
   const exposes = callsOf(session, "Expose", declarations);
-  const applies = (call: DecoratorCall) => holds(session, call.args[0], false);
-  const mayApply = (call: DecoratorCall) => holds(session, call.args[0], true);
+  const applies = (call: DecoratorCall) => holds(session, call.args[0]);
+  const mayApply = (call: DecoratorCall) => applies(call) !== false;
   const isCertain = (call: DecoratorCall) => call.isCertain;
   function byClass(): DecoratorCall | undefined {
     if (exposes.filter(isCertain).some(applies)) return undefined;
@@ -78,7 +78,7 @@ export function exclusionOf(
   const cause = excludes.find(isCertain) ?? excludes[0] ?? deciding.find(needsGroup) ?? byClass();
   if (!cause) return undefined;
   const place = session.reader.placeOf(cause.decorator);
-  if (!cause.isCertain || applies(cause) !== mayApply(cause)) {
+  if (!cause.isCertain || applies(cause) === undefined) {
     const message = `${cause.decorator.getText()} uses class-transformer's \`${cause.name}\` in a way that cannot be read, so \`${name}\` is hidden.`;
     session.reader.report(finding("type-left-out", { message, next: PLAIN_WRAPPER, ...place }));
   }
@@ -108,7 +108,7 @@ export function reportTransforms(session: Session, name: string, declarations: r
     const argument = args.find((one, index) => index === 1 || one?.isRest);
     const options = optionsIn(argument);
     const mayMask = direction === "output" && !(options && isOff(options.get("toPlainOnly")));
-    if (!mayMask && !holds(session, argument, true)) continue;
+    if (!mayMask && holds(session, argument) === false) continue;
     const place = reader.placeOf(decorator);
     if (mayMask) mask = place;
     const [effect, next] = UNTRANSFORMED[mayMask ? "hidden" : direction];
