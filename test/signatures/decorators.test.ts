@@ -77,7 +77,7 @@ describe("a class as an argument", () => {
 
 describe("a @Transform in a result", () => {
   const types =
-    "class T { @Transform(String) a = 1; @Transform(String, { toPlainOnly: true }) b = 1; @Transform(String, { toClassOnly: true }) c = 1 }";
+    "class T { @Transform(({ value }) => String(value)) a = 1; @Transform(({ value }) => String(value), { toPlainOnly: true }) b = 1; @Transform(String, { toClassOnly: true }) c = 1 }";
   const masked = readRows([[types]], giving);
 
   test("is reported, and one that is only for results hides its property", () => {
@@ -87,6 +87,43 @@ describe("a @Transform in a result", () => {
       expect.stringMatching(/`a`.*sent as it is/),
       expect.stringMatching(/`b`.*not sent/),
     ]);
+  });
+
+  const HELPERS =
+    "const trim = ({ value }: any) => value.trim();\nfunction lastDigits({ value }: any) { return value.slice(-4); }\n";
+  const rows = [
+    ["({ value }) => value?.trim().toLowerCase()", true],
+    ['({ value: text }) => (typeof text === "string" ? text.trim() : text)', true],
+    ["(params) => { return params.value ? new Date(params.value) : null; }", true],
+    ["({ obj }) => obj.a?.toString()", true],
+    ["({ obj, key }) => +obj[key] || 0", true],
+    ['({ value }) => value === "true"', true],
+    ["({ value }) => value && JSON.parse(value)", true],
+    ["trim", true],
+    ["lastDigits", false],
+    ["String", false],
+    ['({ value }) => "****" + value.slice(-4)', false],
+    ['() => "***"', false],
+    ["() => undefined", false],
+    ["({ value }) => value.name", false],
+    ["({ value }) => !!value", false],
+    ['({ value }) => value && "***"', false],
+    ["({ obj }) => obj.id", false],
+    ["({ value, obj }) => (obj.isPublic ? value : undefined)", false],
+    ["({ value, obj }) => obj.isPublic && value", false],
+    ["({ value, obj }) => obj.alias ?? value", false],
+    ['({ value }) => JSON.stringify(value, ["id"])', false],
+    ["({ value }) => { delete value.pin; return value; }", false],
+  ].map(([callback, isSent]) => [callback, isSent, `${HELPERS}class T { id = 1; @Transform(${callback}) a = "" }`]);
+  const read = readRows(
+    rows.map((row) => row.slice(2)),
+    giving,
+  );
+
+  test.each(rows)("with no option, %s lets its value be sent: %s", (_callback, isSent, types) => {
+    const { tool: found, findings } = read(types);
+    expect(Object.keys(found.output.properties)).toEqual(isSent ? ["id", "a"] : ["id"]);
+    expect(findings).toMatchObject([{ message: expect.stringContaining(isSent ? "sent as it is" : "not sent") }]);
   });
 });
 

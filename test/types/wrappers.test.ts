@@ -37,9 +37,9 @@ export const Keyed = (o: ct.ExposeOptions = {}) => Expose({ name: o.name, groups
 export const Spread = (o?: ct.ExposeOptions) => Expose({ ...o });
 export const Grouped = (groups?: string[]) => Expose({ groups });
 export const OPTIONS = {};
-export const Masked = (toPlainOnly = true) => Transform(String, { toPlainOnly });
-export const MaskedWith = (o = {}) => Transform(String, { toPlainOnly: true, ...o });
-export function MaybeMasked(toPlainOnly: boolean) { const one = Transform(String, { toPlainOnly }); return one; }
+export const Masked = (toPlainOnly = true) => Transform(({ value }) => String(value), { toPlainOnly });
+export const MaskedWith = (o = {}) => Transform(({ value }) => String(value), { toPlainOnly: true, ...o });
+export function MaybeMasked(toPlainOnly: boolean) { const one = Transform(({ value }) => String(value), { toPlainOnly }); return one; }
 export const Num = (optional = false) => { const all = [IsNumber()]; if (optional) all.push(IsOptional()); return applyDecorators(...all); };
 export const Decimal = (o?: { maxDecimalPlaces?: number }) => IsNumber(o, { message: "No." });
 export const Places = (maxDecimalPlaces?: number) => IsNumber({ maxDecimalPlaces });

@@ -15,6 +15,8 @@ export interface DecoratorCall extends Mention {
   isCertain: boolean;
   /** The decorator as it is written on the class. */
   decorator: ts.Decorator;
+  /** For a `Transform` that is given the name of one of the user's functions, that function. */
+  callback?: ts.Node | undefined;
 }
 
 export interface Expansion {
@@ -54,6 +56,11 @@ function expand(decorator: ts.Decorator, names: Names, searchOf: (declaration: t
   const calls: DecoratorCall[] = [];
   const trails = new Set([names.trail]);
 
+  function codeBehind(node: ts.Node): ts.Node | undefined {
+    const named = isName(node) ? resolve(node) : undefined;
+    return named && "code" in named ? named.code : undefined;
+  }
+
   /** `node` gives a decorator. */
   function read(node: ts.Node, scope: Scope, depth: number): void {
     const applied = appliedBy(node);
@@ -64,8 +71,8 @@ function expand(decorator: ts.Decorator, names: Names, searchOf: (declaration: t
       const passed = substituted({ expression: node, scope });
       if (passed) read(unwrap(passed.expression), passed.scope, depth + 1);
     } else if (isName(node)) {
-      const named = resolve(node);
-      if (named && "code" in named) read(named.code, NO_SCOPE, depth + 1);
+      const code = codeBehind(node);
+      if (code) read(code, NO_SCOPE, depth + 1);
     } else search(node, scope);
   }
 
@@ -79,7 +86,9 @@ function expand(decorator: ts.Decorator, names: Names, searchOf: (declaration: t
     else if (!named || depth > MAX_DEPTH) search(call, scope);
     else if ("code" in named) readCall(call, named.code, scope, depth + 1);
     else if (isDecoratorPackage(named.from)) {
-      calls.push({ from: named.from, name: named.name, ...argumentsOf(call, scope), decorator });
+      const { args, isCertain } = argumentsOf(call, scope);
+      const callback = named.name === "Transform" && args[0] ? codeBehind(unwrap(args[0].expression)) : undefined;
+      calls.push({ from: named.from, name: named.name, args, isCertain, decorator, callback });
     } else if (named.from === NEST && named.name === "applyDecorators") {
       for (const one of call.arguments) read(unwrap(one), scope, depth + 1);
     } else {

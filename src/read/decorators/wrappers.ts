@@ -9,11 +9,17 @@ function partsOf(code: ts.Node): readonly ts.Node[] {
   return !body ? [] : ts.isBlock(body) ? body.statements : [body];
 }
 
+/** What a function returns, if it does nothing else. */
+export function returnedExpression(code: ts.Node): ts.Expression | undefined {
+  const [only, another] = partsOf(code);
+  if (!only || another) return undefined;
+  return ts.isReturnStatement(only) ? only.expression : ts.isExpression(only) ? only : undefined;
+}
+
 /** What a function returns for these arguments, if it only returns it and each argument has a parameter of its own. */
 export function returnedBy(code: ts.Node, given: readonly Argument[]): Argument | undefined {
-  const [only, another] = partsOf(code);
-  const expression = only && (ts.isReturnStatement(only) ? only.expression : ts.isExpression(only) && only);
-  if (!expression || another || given.some((one) => ts.isSpreadElement(one.expression))) return undefined;
+  const expression = returnedExpression(code);
+  if (!expression || given.some((one) => ts.isSpreadElement(one.expression))) return undefined;
   const scope = new Map<string, Argument | undefined>();
   for (const [index, { name, dotDotDotToken, initializer }] of (code as ts.SignatureDeclaration).parameters.entries()) {
     if (dotDotDotToken || !ts.isIdentifier(name)) return undefined;

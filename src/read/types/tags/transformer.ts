@@ -3,9 +3,10 @@ import { ts } from "ts-morph";
 import { finding, type Place } from "../../../diagnostics/finding.js";
 import { intersected } from "../../compiler.js";
 import type { Given } from "../../decorators/arguments.js";
+import { onlyConverts } from "../../decorators/conversions.js";
 import type { DecoratorCall } from "../../decorators/index.js";
 import { madeFrom } from "../../internals.js";
-import { ownerOf } from "../../syntax.js";
+import { ownerOf, unwrap } from "../../syntax.js";
 import type { Session } from "../session.js";
 import { decoratorsOn, isOff, isTrueKeyword, optionsIn, PLAIN_WRAPPER } from "./decorator-calls.js";
 
@@ -90,26 +91,29 @@ const UNTRANSFORMED = {
     "the function gets the value as the model sent it",
     "If the function relies on it, do the same there, or call `plainToInstance` on the argument.",
   ],
-  output: [
-    "the value is sent as it is",
-    "If it masks the value, add `toPlainOnly: true`. Otherwise add `toClassOnly: true`.",
-  ],
+  output: ["the value is sent as it is", "If the transform is only for input, add `toClassOnly: true`."],
   hidden: [
     "the value, which it may mask, is not sent",
-    "To send it, return a plain object that holds the value as the model may see it.",
+    "To send it, return a plain object that holds the value as the model may see it. If the transform is only for input, give it `toClassOnly: true` alone.",
   ],
 } as const;
 
-/** Reports each `@Transform` that would have run. Gives the place of one that may be only for results, and so a mask. */
+/** Whether a `@Transform` that runs on results may be there to hide some of the value. */
+function isLikeMask({ args, callback }: DecoratorCall, options: Given | undefined, name: string): boolean {
+  const known = optionsIn(options);
+  const code = callback ?? (args[0] && unwrap(args[0].expression));
+  return !(known && isOff(known.get("toPlainOnly")) && code && onlyConverts(code, name));
+}
+
+/** Reports each `@Transform` that would have run. Gives the place of one that may mask a result. */
 export function reportTransforms(session: Session, name: string, declarations: readonly ts.Node[]): Place | undefined {
   const { direction, reader } = session;
   let mask: Place | undefined;
-  for (const { args, decorator } of callsOf(session, "Transform", declarations)) {
-    const argument = args.find((one, index) => index === 1 || one?.isRest);
-    const options = optionsIn(argument);
-    const mayMask = direction === "output" && !(options && isOff(options.get("toPlainOnly")));
-    if (!mayMask && holds(session, argument) === false) continue;
-    const place = reader.placeOf(decorator);
+  for (const call of callsOf(session, "Transform", declarations)) {
+    const options = call.args.find((one, index) => index === 1 || one?.isRest);
+    if (holds(session, options) === false) continue;
+    const mayMask = direction === "output" && isLikeMask(call, options, name);
+    const place = reader.placeOf(call.decorator);
     if (mayMask) mask = place;
     const [effect, next] = UNTRANSFORMED[mayMask ? "hidden" : direction];
     const message = `The @Transform of \`${name}\` is not run, so ${effect}.`;
