@@ -75,6 +75,7 @@ export const ANNOTATIONS = Object.keys({
   hiddenDefaults: true,
   hiddenFills: true,
   omitted: true,
+  hides: true,
   masksMessage: true,
   usesToJson: true,
 } satisfies Record<Annotation, true>) as Annotation[];

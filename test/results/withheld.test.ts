@@ -18,6 +18,8 @@ const PREAMBLE = `import { type ToolResult, toolResult } from "./generated/tools
 interface Tree { name: string; notes: string; apiKey: string; children: Tree[] }
 const leaf = { name: "b", notes: "n", apiKey: "s3cret", children: [] };
 const tree: Tree = { ...leaf, name: "a", children: [leaf] };
+interface Member { id: number; /** @hidden */ notes: string }
+const member = { id: 1, notes: "s3cret", level: 2, a: 1, b: 2 };
 const user = { id: 1, email: "e", password: "s3cret", secret: true };
 `;
 const W = "[withheld]";
@@ -63,6 +65,19 @@ const CASES = [
     "@omit **.email",
     { meta: { list: [{ by: { id: 1 } }] } },
   ],
+  ["(): { id: number; notes: string } | Member => member", "", { id: 1 }],
+  ["(): { one: { id: number; notes: string } } | { one: Member } => ({ one: member })", "", { one: { id: 1 } }],
+  ["(): { id: number } | Member | { id: number; notes: string } => member", "", { id: 1 }],
+  ["(): Record<string, string | number> | Member => member", "", { id: 1 }],
+  ["(): Member | object => member", "", { id: 1 }],
+  ["(): Member | { id: number; level: number } => member", "", { id: 1, level: 2 }],
+  [
+    "(): Member | { id: number; notes: string; level: number } => ({ ...member, notes: 'n' })",
+    "",
+    { id: 1, notes: "n", level: 2 },
+  ],
+  ["(): Member | { a: number } | { a: number; notes: string } => ({ a: 1, notes: 'n' })", "", { a: 1, notes: "n" }],
+  ["(): Member | Record<string, string> => ({ notes: 'n', more: 'm' })", "", { notes: "n", more: "m" }],
   ["(): unknown => ({ rows: [1], next: () => 2 })", "", { rows: [1] }],
   ["(): object => toolResult({ text: 'Found.', data: { id: 1 } })", "", { id: 1 }],
   ["() => tree", "@omit **.notes", { name: "a", children: [{ name: "b", children: [] }] }, true],

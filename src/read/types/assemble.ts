@@ -54,7 +54,7 @@ export function assembleSchema(session: Session, root: Schema): Schema {
     );
     if (!expanded.anyOf) return ordered(expanded);
     const { anyOf, ...beside } = expanded;
-    const members = [...new Map(anyOf.map((member) => [JSON.stringify(member), member])).values()];
+    const members = distinct(anyOf);
     // A member without a schema matches anything, so it goes after the others.
     members.sort((left, right) => Number(!left.type && !left.$ref) - Number(!right.type && !right.$ref));
     return ordered(members.length === 1 ? { ...members[0], ...beside } : { ...beside, anyOf: members });
@@ -65,6 +65,17 @@ export function assembleSchema(session: Session, root: Schema): Schema {
   // Expanding one definition may name more, which this loop then reaches.
   for (const [definition, name] of names) $defs[name] = expand(bodyOf(definition));
   return names.size > 0 ? { ...assembled, $defs } : assembled;
+}
+
+/** Members that differ only in the fields that they hide look the same when published, so the one that hides most stays. */
+function distinct(members: Schema[]): Schema[] {
+  const kept = new Map<string, [member: Schema, length: number]>();
+  for (const member of members) {
+    const json = JSON.stringify(member);
+    const key = json.replace(/,"hides":\[.*?"\]/g, "");
+    if (json.length >= (kept.get(key)?.[1] ?? 0)) kept.set(key, [member, json.length]);
+  }
+  return [...kept.values()].map(([member]) => member);
 }
 
 const RANKS = new Map<string, number>(KEY_ORDER.map((key, rank) => [key, rank]));

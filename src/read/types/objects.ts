@@ -91,6 +91,7 @@ export function objectSchema(session: Session, member: Member, spot: Spot): Conv
   const properties: Record<string, Schema> = {};
   const required: string[] = [];
   const withheld: string[] = [];
+  const hides: string[] = [];
   const problems: TypeProblem[] = [];
   for (const property of sent) {
     const here = spotOf(session, property, spot);
@@ -101,6 +102,7 @@ export function objectSchema(session: Session, member: Member, spot: Spot): Conv
     const site = { path: here.path, docs: commentsOn(session, property), optional };
     const visibility = visibilityOf(session, site, () => isInferred(property.value));
     if (visibility !== "shown") withheld.push(property.name);
+    if (visibility !== "shown" && direction === "output") hides.push(property.name);
     if (visibility === "gone") continue;
     const outcome = isCallback
       ? refuse(problemWith(session, here, property.value.type, "a function", ""))
@@ -133,6 +135,7 @@ export function objectSchema(session: Session, member: Member, spot: Spot): Conv
     additionalProperties: false,
     ...rest,
     ...(rest.additionalProperties && withheld.length > 0 && direction === "output" && { omitted: withheld }),
+    ...(hides.length > 0 && { hides }),
     ...(isPartlyDescribed && { usesToJson: true }),
   };
   return isError ? withMaskedMessage(session, schema, member.type, spot) : schema;

@@ -1,13 +1,15 @@
 import type { Encoding } from "../calls/runnable.js";
-import { childOf, hasType, keysOf, membersOf } from "../schema/members.js";
+import { childOf, hasType, keysOf, membersOf, someShape } from "../schema/members.js";
 import type { Shape } from "../schema/shape.js";
-import { type Fields, kindOf, read } from "../values.js";
+import { type Fields, kindOf, read, remember } from "../values.js";
 import { firstItems, isSequence, itemsOf } from "./sequences.js";
 
 // A score counts the values that a shape would keep, less `MISFIT` for each value that does not fit it.
 const MISFIT = 0x100_0000;
 const WRONG_CHOICE = 0x4_0000_0000;
 const WRONG_TAG = 0x100_0000_0000;
+/** Keeping a field that some member hides only breaks a tie, and hiding it breaks one more strongly. */
+const TIE = 1 / 1024;
 
 /** A long list or record is judged by its first entries, so that the work does not follow its size. */
 const MAX_SCORED = 1000;
@@ -39,11 +41,30 @@ function admits({ enum: literals, pattern, check }: Shape, value: unknown): bool
   return !pattern || (check ? check(value) : new RegExp(pattern, "u").test(value as string));
 }
 
-/** The member of a union that an object is pruned to: of those that it fits best, the one that keeps most. */
+const hiddenInUnion = /* @__PURE__ */ new WeakMap<Shape[], Set<string>>();
+
+/** The names of the fields that are hidden anywhere in these members. */
+function hiddenNames(members: Shape[]): Set<string> {
+  return remember(hiddenInUnion, members, () => {
+    const names = new Set<string>();
+    someShape<Shape>({ anyOf: members }, ({ hides = [] }) => {
+      for (const name of hides) names.add(name);
+    });
+    return names;
+  });
+}
+
+/**
+ * The member of a union that an object is pruned to: of those that it fits best, the one that keeps most. Where
+ * only a hidden field tells two members apart, it is the one that hides it.
+ */
 export function matchMember(members: Shape[], value: object, state: Encoding): Shape | undefined {
   const anything = members.find((member) => !member.type);
   let alike = membersOfKind(members, value);
   if (alike.length === 0) return anything ?? members.find(({ type }) => type !== "object" && type !== "array");
+  // `{}` fits any object, so a row with one wrong field would be sent empty and without a word.
+  const keepsSome = ({ properties = {} }: Shape) => Object.keys(properties).some((key) => key in value);
+  if (alike.some(isFieldless) && alike.some(keepsSome)) alike = alike.filter((member) => !isFieldless(member));
   if (!anything) {
     // A tag mostly settles it, with no need to score the whole value.
     const agreeing = alike.filter((member) => !hasWrongLiteral(member, value));
@@ -51,7 +72,7 @@ export function matchMember(members: Shape[], value: object, state: Encoding): S
     if (alike.length === 1) return alike[0];
   }
 
-  const scores = alike.map((member) => score(member, value, state));
+  const scores = alike.map((member) => score(member, value, hiddenNames(members), state));
   const top = Math.max(...scores);
   const best = alike[scores.indexOf(top)] as Shape;
   if (top >= 0) return best;
@@ -76,6 +97,9 @@ function membersOfKind(members: Shape[], value: object): Shape[] {
   );
 }
 
+const isFieldless = ({ properties, additionalProperties }: Shape) =>
+  !!properties && !additionalProperties && Object.keys(properties).length === 0;
+
 function hasWrongLiteral({ properties, required = [] }: Shape, value: object): boolean {
   return required.some((key) => properties?.[key]?.enum?.includes(read(value, key) as string) === false);
 }
@@ -91,8 +115,9 @@ function common(best: Shape, members: Shape[]): Shape {
   return { type: "object", properties: Object.fromEntries(shared.map(([key]) => [key, { anyOf: anyOf(key) }])) };
 }
 
-function score(shape: Shape, given: unknown, state: Encoding): number {
-  if (shape.anyOf || shape.ref) return Math.max(...membersOf(shape).map((member) => score(member, given, state)));
+function score(shape: Shape, given: unknown, hidden: Set<string>, state: Encoding): number {
+  if (shape.anyOf || shape.ref)
+    return Math.max(...membersOf(shape).map((member) => score(member, given, hidden, state)));
   if (shape.enum) return admits(shape, given) ? 1 : shape.enum.length > 1 ? -WRONG_CHOICE : -WRONG_TAG;
   const kind = kindOf(given);
   // An untyped member scores below any declared one, so that the member that prunes is preferred.
@@ -110,14 +135,22 @@ function score(shape: Shape, given: unknown, state: Encoding): number {
   state.scores.set(given, known.set(shape, 0));
 
   const isClosed = shape.type === "object" && !shape.additionalProperties;
+  // A record would otherwise win by the undeclared keys of a row, and send its hidden ones with them.
+  const admitsHidden =
+    shape.additionalProperties &&
+    [...hidden].some((key) => key in value && !read(shape.properties, key) && !shape.hides?.includes(key));
   let total = Array.isArray(value) && value.length < (shape.minItems ?? 0) ? -MISFIT : 1;
   for (const key of shape.required ?? []) if (read(value, key) === undefined) total -= MISFIT;
   for (const key of isClosed ? Object.keys(shape.properties ?? {}) : firstItems(keysOf(value), MAX_SCORED)) {
     const child = childOf(shape, key);
     const item = isClosed ? read(value, key as string) : (value as Fields)[key];
     const isAbsent = item === undefined || (item === null && isClosed && !shape.required?.includes(key as string));
-    if (!isAbsent) total += child ? score(child, item, state) : -MISFIT;
+    if (isAbsent) continue;
+    const found = child ? score(child, item, hidden, state) : -MISFIT;
+    if (read(shape.properties, key as string)) total += hidden.has(key as string) ? Math.min(found, TIE) : found;
+    else total += admitsHidden ? Math.min(found, 0) : found;
   }
+  for (const key of shape.hides ?? []) if (key in value) total += 2 * TIE;
   known.set(shape, total);
   return total;
 }

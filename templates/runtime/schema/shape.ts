@@ -10,6 +10,8 @@ export interface Check {
 export interface ResultRules {
   /** Keys that are not sent, although the type admits other keys than those it declares. */
   omitted?: string[];
+  /** The fields that a tag hides. A value that has one belongs to this member of a union before another. */
+  hides?: string[];
   /** The type is an `Error`, whose message is sent only if it would be shown when thrown. */
   masksMessage?: true;
   /** This describes what the value's `toJSON` gives. */
