@@ -11,6 +11,7 @@ import { unionOf } from "../internals.js";
 import type { ToolReader } from "../reader.js";
 import { isJavaScript } from "../syntax.js";
 import { createTypeReader } from "../types/index.js";
+import { fallbackFinder } from "./fallbacks.js";
 import { changeAll } from "./paths.js";
 import { causesOfAny } from "./unresolved.js";
 import { createWithholding } from "./withhold.js";
@@ -55,7 +56,8 @@ export function createResultReader(
     const types = createTypeReader({ ...reader, report: (one) => void found.push(one) }, "output");
     const docs = description ? [{ description, constraints: [], lenient: false }] : [];
     const at = node ?? ts.getNameOfDeclaration(owner as ts.Declaration) ?? owner;
-    const part = types.read({ type, node, at, path: "result", optional: false, docs });
+    const fallbackOf = fallbackFinder(reader, owner);
+    const part = types.read({ type, node, at, path: "result", optional: false, docs, fallbackOf });
     const isRefused = found.some(({ code, path }) => code === "result-not-described" && path === "result");
     const schema = part ? types.finish(part) : isRefused ? NOTHING_TO_SEND : undefined;
     for (const one of node ? found : inferredFindings(site, schema, found, types.hasErrorType(), reader)) {

@@ -2,10 +2,10 @@
 import { dirname } from "node:path";
 import { ts } from "ts-morph";
 import { absolutePath } from "../../files/paths.js";
-import { symbolAt, throughImports } from "../compiler.js";
+import { throughImports } from "../compiler.js";
 import { resolvedPathOf } from "../internals.js";
-import { inferenceWalker } from "../loading/inference.js";
 import type { Reader } from "../reader.js";
+import { walkInferred } from "./walk.js";
 
 interface Origins {
   /** The names in the user's own files that cannot be resolved. */
@@ -20,33 +20,16 @@ const KEYWORDS = ["undefined", "globalThis", "arguments"];
 
 /** Where the result that is inferred for the function or variable at `start` comes from. */
 export function causesOfAny(reader: Reader, start: ts.Node): Origins {
-  const { checker } = reader;
   const origins: Origins = { missing: [], usesUntyped: false, usesPackage: false };
-  function follow(symbol: ts.Symbol | undefined): void {
-    for (const declaration of symbol?.declarations ?? []) {
-      const file = declaration.getSourceFile();
-      if (reader.isDependency(file)) origins.usesPackage ||= !reader.isBuiltIn(file);
-      else if (!ts.isSourceFile(declaration) && !ts.isModuleDeclaration(declaration)) walk(declaration);
-    }
-  }
-  const walk = inferenceWalker({
-    narrows: false,
-    name(node) {
-      const { parent } = node;
-      const isShorthand = ts.isShorthandPropertyAssignment(parent);
-      const local = isShorthand ? checker.getShorthandAssignmentValueSymbol(parent) : checker.getSymbolAtLocation(node);
-      const symbol = throughImports(checker, local);
+  walkInferred(reader, start, {
+    name(node, local) {
       if (isUntypedImport(reader, local)) origins.usesUntyped = true;
-      else if (!symbol && !KEYWORDS.includes(node.text)) origins.missing.push(node);
-      follow(symbol);
+      else if (!throughImports(reader.checker, local) && !KEYWORDS.includes(node.text)) origins.missing.push(node);
     },
-    node(node) {
-      const isMember = ts.isPropertyAccessExpression(node) || ts.isQualifiedName(node);
-      if (isMember) follow(symbolAt(checker, node));
-      return false;
+    dependency(file) {
+      origins.usesPackage ||= !reader.isBuiltIn(file);
     },
   });
-  walk(start);
   return origins;
 }
 

@@ -14,7 +14,7 @@ import { LIMITS } from "./limits.js";
 import { listSchema } from "./lists.js";
 import { enumSchema, hintFor, literalGroups } from "./literals.js";
 import { objectSchema } from "./objects.js";
-import { isPlaceholder } from "./sent.js";
+import { isPlaceholder, withMerged } from "./sent.js";
 import {
   about,
   type Conversion,
@@ -48,7 +48,7 @@ export interface Use {
 
 /** Always a new object, which the caller may change. */
 export function convert(session: Session, traced: Traced, spot: Spot, use: Use = {}): Conversion {
-  const byType = (part: Traced, partUse: Use) => convertType(session, part, spot, partUse);
+  const byType = (part: Traced, partUse: Use) => convertType(session, withMerged(session, part, spot), spot, partUse);
   return judgedSchema(session, traced, spot, use, byType) ?? byType(traced, use);
 }
 
@@ -198,6 +198,7 @@ function unionSchema(session: Session, alternatives: Alternative[], type: ts.Typ
 
 const ANY_LIST: Schema = { type: "array", items: {} };
 const ANY_OBJECT: Schema = { type: "object", additionalProperties: {} };
+const NO_FIELDS: Schema = { type: "object", properties: {}, additionalProperties: false };
 const SCALARS: Schema[] = [{ type: "string" }, { type: "number" }, { type: "boolean" }];
 
 /** A result of the type `{}` may be any value, but it declares no field, so none is sent. */
@@ -206,7 +207,7 @@ function withoutFields(session: Session, spot: Spot): Schema {
     type: "array",
     items: { anyOf: [...(withoutFields(session, spot).anyOf ?? []), { type: "null" }] },
   }));
-  return { anyOf: [{ type: "object", properties: {}, additionalProperties: false }, list as Schema, ...SCALARS] };
+  return { anyOf: [NO_FIELDS, list as Schema, ...SCALARS] };
 }
 
 /** Undefined when its constraints leave no value. */
@@ -226,6 +227,7 @@ function memberSchema(session: Session, alternative: Alternative, spot: Spot): C
     case "non-primitive":
       return { anyOf: [ANY_OBJECT, ANY_LIST] };
     case "non-null":
+      if (session.emptyTypes.has(member.type)) return NO_FIELDS;
       return session.direction === "input" || !spot.annotated
         ? { anyOf: [ANY_OBJECT, ANY_LIST, ...SCALARS] }
         : withoutFields(session, spot);

@@ -46,6 +46,7 @@ export function createTypeReader(reader: ToolReader, direction: Direction): Type
     warnings: [],
     defaults: [],
     hidden: new Set(),
+    emptyTypes: new Set(),
     classes: new Map(),
     judges: new Map(),
   };
@@ -75,6 +76,7 @@ function read(session: Session, site: Site, inner: readonly InnerDocs[] = []): S
   const visibility = visibilityOf(session, site, () => isInferred(traceSite(session, site)));
   if (visibility === "gone") return undefined;
   session.isInferred = session.direction === "output" && !site.node;
+  session.fallbackOf = site.fallbackOf;
   if (!session.isInferred && hasUnresolved(session, site)) return {};
   const traced = traceSite(session, site);
   const isImpossible = session.direction === "input" && !site.optional && has(traced.type, ts.TypeFlags.Never);

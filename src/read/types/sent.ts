@@ -3,13 +3,15 @@ import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/finding.js";
 import type { Schema } from "../../model/schema.js";
 import { has, hasObjectFlag, isAbsent, isBuiltInSymbol, typeArgumentsOf, unionMembers } from "../compiler.js";
-import { instantiate } from "../internals.js";
+import { instantiate, unionOf } from "../internals.js";
 import { bodyOf } from "../loading/function-body.js";
 import type { Reader } from "../reader.js";
 import { definitionAt } from "./definitions.js";
 import { isFunction } from "./kinds.js";
 import { about, type Conversion, isUnsupported, named, type Session, type Spot } from "./session.js";
+import { untraced } from "./trace/align.js";
 import type { Property } from "./trace/parts.js";
+import type { Traced } from "./trace/traced.js";
 
 /**
  * Whether an inferred type says less than it seems to. `{}` is what the compiler makes of an object that is filled in
@@ -26,6 +28,23 @@ export function isPlaceholder({ reader, direction }: Session, type: ts.Type, { a
   if (has(type, ts.TypeFlags.Null)) return path.includes(".");
   const [item] = checker.isArrayType(type) ? typeArgumentsOf(checker, type) : [];
   return item !== undefined && (has(item, ts.TypeFlags.Never) || isAbsent(item));
+}
+
+/** A type with the members that the checker has merged into a `{}` of it. */
+export function withMerged(session: Session, traced: Traced, { annotated }: Spot): Traced {
+  const { reader, fallbackOf } = session;
+  if (!fallbackOf || annotated) return traced;
+  const members = unionMembers(traced.type);
+  const hasObject = members.some((one) => has(one, ts.TypeFlags.StructuredType) && one.getProperties().length > 0);
+  const merged = members.flatMap((member) => {
+    const fallback = fallbackOf(member);
+    if (!fallback) return [];
+    // The answer depends on the tool, so no schema that holds it may be kept for another.
+    session.effects++;
+    if (fallback.staysEmpty && (hasObject || fallback.beside.length > 0)) session.emptyTypes.add(member);
+    return fallback.beside;
+  });
+  return merged.length > 0 ? untraced(reader, unionOf(reader.checker, [...members, ...merged])) : traced;
 }
 
 /** The types of the values that an object literal gets from a record that it spreads, or is given later. The checker leaves them out. */

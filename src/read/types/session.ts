@@ -8,6 +8,7 @@ import type { ToolReader } from "../reader.js";
 import type { NamedType } from "./definitions.js";
 import type { JudgeEntry } from "./libraries/judges.js";
 import type { ClassImport } from "./string-classes.js";
+import type { Site } from "./type-reader.js";
 import { isDrizzleAdapter, unresolvedIn } from "./unresolved.js";
 
 export interface Session {
@@ -32,6 +33,9 @@ export interface Session {
   hasShadowedMembers?: true;
   /** The result that is being read has no written type. */
   isInferred?: boolean;
+  fallbackOf?: Site["fallbackOf"];
+  /** The types of each `{}` that only stands in for another value, and so has no fields to send. */
+  readonly emptyTypes: Set<ts.Type>;
   /** The checker gave up on a part of that result. The caller finds out why. */
   hasErrorType?: true;
   /** Grows whenever reading does something for this tool besides giving a schema, such as reporting. */

@@ -25,6 +25,16 @@ export interface Site {
   property?: Property;
   /** A mapped type made this property, so its type is meant although none is written on it. */
   isComputed?: boolean;
+  /** For a result: what is known of the type of a `{}` in its code. */
+  fallbackOf?(type: ts.Type): Fallback | undefined;
+}
+
+/** An empty object literal, as in `user ?? {}`. */
+export interface Fallback {
+  /** The types of the other values that may stand in its place, which the checker may have merged into it. */
+  beside: ts.Type[];
+  /** No code is seen to add to it. */
+  staysEmpty: boolean;
 }
 
 /** A property of an object that is flattened into the root. `optional` also covers `T | undefined`. */
