@@ -46,6 +46,16 @@ const BODIES = [
   ["const out = {}; Object.assign(out, { a: 1 }); return table ? out : load();", { a: 1 }],
   ["const out = table.all().at(9) ?? {}; (out as Record<string, number>)['a'] = 1; return out;", { a: 1 }],
   ["return ['a'].reduce((all, key) => ({ ...all, [key]: 1 }), table.all().at(9) ?? {});", { a: 1 }],
+  ["return table.all().reduce((all, one) => ({ ...all, [one.id]: one }), {});", { 1: PERSON }],
+  ["const out = { found: {} }; out.found = load(); return out;", { found: PERSON }],
+  [
+    "const out = { found: {} }; if (!table) out.found = load(); (out.found as Record<string, number>)['a'] = 1; return out;",
+    { found: { a: 1 } },
+  ],
+  ["return table.all().at(0) ?? Object.freeze({});", PERSON],
+  ["return Promise.resolve(table.all().at(0) ?? ({} as const));", PERSON],
+  ["const key: string = 'name'; return { ...load(), [key]: 'Eve' };", { id: "1", name: "Eve" }],
+  ["return [{ a: 1 }, { b: 2 }].reduce((all, one) => ({ ...all, ...one }), {});", { a: 1, b: 2 }],
   ["return ['a'].reduce((all, key) => ({ ...all, [key]: 1 }), {});", { a: 1 }],
   [
     "try { return fail(); } catch (error) { return { why: error instanceof Error ? error.name : 'odd' }; }",

@@ -2,85 +2,115 @@
 // an empty object stands beside.
 import { ts } from "ts-morph";
 import { addTo } from "../../model/multimap.js";
-import { has, isAbsent, symbolAt, unionMembers } from "../compiler.js";
+import { has, isAbsent, mappedFrom, symbolAt, unionMembers } from "../compiler.js";
 import type { Reader } from "../reader.js";
 import { isAccess, isAssignment, someNode, unwrap } from "../syntax.js";
 import type { Fallback } from "../types/type-reader.js";
 import { walkInferred } from "./walk.js";
 
-/** The `{}` in the code that has this type. */
-function emptyLiteralOf(type: ts.Type): ts.ObjectLiteralExpression | undefined {
-  const node = type.getSymbol()?.valueDeclaration;
-  const isEmpty =
-    node && ts.isObjectLiteralExpression(node) && node.properties.length + type.getProperties().length === 0;
-  return isEmpty ? node : undefined;
+/** The `{}` in the code that has this type, perhaps frozen. */
+function emptyLiteralOf(checker: ts.TypeChecker, type: ts.Type): ts.Node | undefined {
+  if (!has(type, ts.TypeFlags.Object) || type.getProperties().length > 0) return undefined;
+  const node = (mappedFrom(checker, type) ?? type).getSymbol()?.valueDeclaration;
+  return node && ts.isObjectLiteralExpression(node) && node.properties.length === 0 ? node : undefined;
 }
+
+const isWrapper = (node: ts.Node) => ts.isExpression(node) && unwrap(node) !== node;
 
 /** Whether its parent, a `??`, a `||` or a `?:`, may have its value. */
 function isBranch(node: ts.Node): boolean {
   const { parent } = node;
   if (ts.isConditionalExpression(parent)) return node !== parent.condition;
-  return (
-    ts.isBinaryExpression(parent) && ts.isExpression(node) && /^(?:\?\?|\|\|)$/.test(parent.operatorToken.getText())
-  );
+  return ts.isBinaryExpression(parent) && /^(?:\?\?|\|\|)$/.test(parent.operatorToken.getText());
 }
 
 const isReturned = ({ parent }: ts.Node) => ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
 
-/** The variable that is given this value. */
-function holderOf(node: ts.Node): ts.Identifier | undefined {
+/** The variable or property that is given this value. */
+function holderOf(node: ts.Node): ts.Node | undefined {
   const { parent } = node;
+  if (isAssignment(parent)) return parent.right === node ? parent.left : undefined;
   const isInitial = (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)) && parent.initializer === node;
-  const name = isInitial ? parent.name : isAssignment(parent) && parent.right === node ? parent.left : undefined;
-  return name && ts.isIdentifier(name) ? name : undefined;
+  return isInitial ? parent.name : undefined;
 }
 
-/** What `node` is one possible value of: an expression, a function's result, a list's item or a variable. */
-function choiceOf(checker: ts.TypeChecker, node: ts.Node): object | undefined {
+/** The callback of the `reduce` that starts from this value. */
+function reducerOf(node: ts.Node): ts.Expression | undefined {
+  const call = node.parent;
+  const isSeed =
+    ts.isCallExpression(call) && call.arguments[1] === node && call.expression.getText().endsWith(".reduce");
+  return isSeed ? call.arguments[0] : undefined;
+}
+
+/** What `node` is one possible value of: an expression, a function's result, a list's item, a variable or a property. */
+function choiceOf(checker: ts.TypeChecker, node: ts.Node): ts.Node | undefined {
+  const { parent } = node;
   if (!ts.isExpression(node)) return undefined;
-  if (isBranch(node) || ts.isArrayLiteralExpression(node.parent)) return node.parent;
-  if (isReturned(node)) return ts.findAncestor(node.parent, ts.isFunctionLike);
+  if (isBranch(node) || reducerOf(node) || ts.isPropertyAssignment(parent)) return parent;
+  if (ts.isArrayLiteralExpression(parent))
+    return checker.isArrayType(checker.getTypeAtLocation(parent)) ? parent : undefined;
+  if (isReturned(node)) return ts.findAncestor(parent, ts.isFunctionLike);
   const holder = holderOf(node);
-  return holder && symbolAt(checker, holder);
+  return holder && symbolAt(checker, holder)?.valueDeclaration;
+}
+
+/** The types that stand beside a value although no expression has them. */
+function impliedBeside(checker: ts.TypeChecker, node: ts.Node): ts.Type[] {
+  const { parent } = node;
+  if (ts.isBindingElement(parent)) {
+    const taken = checker.getTypeAtLocation(parent.parent).getProperty((parent.propertyName ?? parent.name).getText());
+    return taken ? [checker.getTypeOfSymbol(taken)] : [];
+  }
+  const reducer = reducerOf(node);
+  const steps = reducer ? checker.getTypeAtLocation(reducer).getCallSignatures() : [];
+  // A type with fields says nothing of those that the earlier steps have added.
+  return steps.map((one) => one.getReturnType()).filter((type) => type.getProperties().length === 0);
 }
 
 function typesOf(checker: ts.TypeChecker, node: ts.Node): ts.Type[] {
-  const { parent } = node;
   const own = checker.getTypeAtLocation(node);
-  // A default in a pattern stands beside the property that is taken.
-  const taken =
-    ts.isBindingElement(parent) &&
-    checker.getTypeAtLocation(parent.parent).getProperty((parent.propertyName ?? parent.name).getText());
-  return [(isReturned(node) && checker.getAwaitedType(own)) || own, ...(taken ? [checker.getTypeOfSymbol(taken)] : [])]
+  return [(isReturned(node) && checker.getAwaitedType(own)) || own, ...impliedBeside(checker, node)]
     .flatMap((type) => unionMembers(type))
     .filter((type) => !isAbsent(type) && !has(type, ts.TypeFlags.Null));
 }
 
-/** Whether this use of a variable may add to its object. Any function that is handed a `fresh` object may do so. */
-function fills(use: ts.Node, isFresh: boolean): boolean {
-  let whole = use;
-  const continues = (parent: ts.Node) =>
-    isAccess(parent) ? parent.expression === whole : ts.isExpression(parent) && unwrap(parent) !== parent;
-  while (continues(whole.parent)) whole = whole.parent;
+/** A `{}` as a part of the value that holds it. */
+interface Held {
+  /** How many keys lead to it. */
+  depth: number;
+  /** It is no branch or default, and so was likely made to be filled. */
+  isFresh: boolean;
+}
+
+/** Whether this use of the value may add to the `{}` in it. */
+function fills(use: ts.Node, { depth, isFresh }: Held): boolean {
+  let [whole, keys] = [use, 0];
+  for (; isAccess(whole.parent) ? whole.parent.expression === whole : isWrapper(whole.parent); whole = whole.parent)
+    if (isAccess(whole.parent)) keys++;
   const { parent } = whole;
-  if (isAssignment(parent)) return parent.left === whole && whole !== use;
+  if (isAssignment(parent)) return parent.left === whole && keys > depth;
   if (!ts.isCallExpression(parent) || parent.expression === whole) return false;
   return isFresh || (parent.arguments[0] === whole && /(?:assign|merge|extend|set)$/.test(parent.expression.getText()));
 }
 
 function mayBeFilled(checker: ts.TypeChecker, literal: ts.Node): boolean {
+  const held: Held = { depth: 0, isFresh: true };
   let value = literal;
-  while (ts.isParenthesizedExpression(value.parent) || isBranch(value)) value = value.parent;
-  const { parent } = value;
-  if (isReturned(value) || ts.isArrayLiteralExpression(parent)) return false;
-  const isFresh = unwrap(value as ts.Expression) === literal && !ts.isBindingElement(parent);
+  while (isWrapper(value.parent) || isBranch(value) || ts.isPropertyAssignment(value.parent)) {
+    held.isFresh &&= !isBranch(value);
+    const isProperty = ts.isPropertyAssignment(value.parent);
+    if (isProperty) held.depth++;
+    value = isProperty ? value.parent.parent : value.parent;
+  }
+  if (isReturned(value) || ts.isArrayLiteralExpression(value.parent)) return false;
+  held.isFresh &&= !ts.isBindingElement(value.parent);
   const holder = holderOf(value);
-  const variable = holder && symbolAt(checker, holder)?.valueDeclaration;
-  if (!holder || !variable) return isFresh || ts.isCallExpression(parent);
+  const variable = holder && ts.isIdentifier(holder) && symbolAt(checker, holder)?.valueDeclaration;
+  if (!variable) return held.isFresh || !!reducerOf(value) || fills(value, held);
   const scope = ts.findAncestor(variable, ts.isFunctionLike);
   // Any function may assign to a module's variable, and the walk does not meet those assignments.
-  if (!scope && !(ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const)) return true;
-  const isFilling = (node: ts.Node) => ts.isIdentifier(node) && node.text === holder.text && fills(node, isFresh);
+  if (!scope && (held.depth > 0 || !(ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const))) return true;
+  const isFilling = (node: ts.Node) => ts.isIdentifier(node) && node.text === holder.text && fills(node, held);
   return someNode(scope ?? variable.getSourceFile(), isFilling);
 }
 
@@ -90,7 +120,7 @@ export function fallbackFinder(reader: Reader, owner: ts.Node): (type: ts.Type) 
   let choices: ts.Type[][] | undefined;
 
   function findChoices(): ts.Type[][] {
-    const values = new Map<object, ts.Node[]>();
+    const values = new Map<ts.Node, ts.Node[]>();
     walkInferred(reader, owner, {
       node(node) {
         const choice = choiceOf(checker, node);
@@ -101,14 +131,15 @@ export function fallbackFinder(reader: Reader, owner: ts.Node): (type: ts.Type) 
   }
 
   return (type) => {
-    const start = emptyLiteralOf(type);
+    const start = emptyLiteralOf(checker, type);
     if (!start) return undefined;
     choices ??= findChoices();
     const literals = new Set([start]);
     const beside = new Set<ts.Type>();
     for (const literal of literals) {
-      for (const one of choices.filter((types) => types.some((each) => emptyLiteralOf(each) === literal)).flat()) {
-        const other = emptyLiteralOf(one);
+      const itsChoices = choices.filter((types) => types.some((one) => emptyLiteralOf(checker, one) === literal));
+      for (const one of itsChoices.flat()) {
+        const other = emptyLiteralOf(checker, one);
         if (other) literals.add(other);
         else beside.add(one);
       }

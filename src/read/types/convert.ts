@@ -13,7 +13,7 @@ import { judgedSchema } from "./libraries/judged.js";
 import { LIMITS } from "./limits.js";
 import { listSchema } from "./lists.js";
 import { enumSchema, hintFor, literalGroups } from "./literals.js";
-import { objectSchema } from "./objects.js";
+import { objectSchema, spreadRecord } from "./objects.js";
 import { isPlaceholder, withMerged } from "./sent.js";
 import {
   about,
@@ -48,7 +48,7 @@ export interface Use {
 
 /** Always a new object, which the caller may change. */
 export function convert(session: Session, traced: Traced, spot: Spot, use: Use = {}): Conversion {
-  const byType = (part: Traced, partUse: Use) => convertType(session, withMerged(session, part, spot), spot, partUse);
+  const byType = (part: Traced, partUse: Use) => convertType(session, withMerged(session, part), spot, partUse);
   return judgedSchema(session, traced, spot, use, byType) ?? byType(traced, use);
 }
 
@@ -228,9 +228,8 @@ function memberSchema(session: Session, alternative: Alternative, spot: Spot): C
       return { anyOf: [ANY_OBJECT, ANY_LIST] };
     case "non-null":
       if (session.emptyTypes.has(member.type)) return NO_FIELDS;
-      return session.direction === "input" || !spot.annotated
-        ? { anyOf: [ANY_OBJECT, ANY_LIST, ...SCALARS] }
-        : withoutFields(session, spot);
+      if (session.direction === "output" && spot.annotated) return withoutFields(session, spot);
+      return { anyOf: [...spreadRecord(session, member, spot), ANY_OBJECT, ANY_LIST, ...SCALARS] };
     case "obstacle":
       // Such a type could be anything, so it declares no fields.
       if (kind === GENERIC && session.direction === "output") return {};

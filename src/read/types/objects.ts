@@ -179,6 +179,12 @@ function spreadSchema(session: Session, { type }: Member, spot: Spot): Schema {
   return options.length > 0 ? { additionalProperties: anyOfThese(session, options, step(spot, ".*")) } : {};
 }
 
+/** The record that an object such as `{ ...all, [id]: row }` is, although its type has no keys. */
+export function spreadRecord(session: Session, member: Member, spot: Spot): Schema[] {
+  const rest = spreadSchema(session, member, spot);
+  return rest.additionalProperties ? [{ type: "object", ...rest }] : [];
+}
+
 /** The keywords for the keys that an object does not declare. */
 function restSchema(session: Session, member: Member, unordered: Index[], declared: string[], spot: Spot): Conversion {
   const { checker } = session.reader;

@@ -31,9 +31,9 @@ export function isPlaceholder({ reader, direction }: Session, type: ts.Type, { a
 }
 
 /** A type with the members that the checker has merged into a `{}` of it. */
-export function withMerged(session: Session, traced: Traced, { annotated }: Spot): Traced {
+export function withMerged(session: Session, traced: Traced): Traced {
   const { reader, fallbackOf } = session;
-  if (!fallbackOf || annotated) return traced;
+  if (!fallbackOf) return traced;
   const members = unionMembers(traced.type);
   const hasObject = members.some((one) => has(one, ts.TypeFlags.StructuredType) && one.getProperties().length > 0);
   const merged = members.flatMap((member) => {
@@ -47,7 +47,7 @@ export function withMerged(session: Session, traced: Traced, { annotated }: Spot
   return merged.length > 0 ? untraced(reader, unionOf(reader.checker, [...members, ...merged])) : traced;
 }
 
-/** The types of the values that an object literal gets from a record that it spreads, or is given later. The checker leaves them out. */
+/** The types of the values that an object literal gets from a record that it spreads, under a computed key, or later. The checker leaves them out. */
 export function spreadValues(reader: Reader, type: ts.Type, seen: Set<ts.Node> = new Set()): ts.Type[] {
   const { checker } = reader;
   const literal = type.getSymbol()?.valueDeclaration;
@@ -55,13 +55,18 @@ export function spreadValues(reader: Reader, type: ts.Type, seen: Set<ts.Node> =
   seen.add(literal);
   const spread = literal.properties.filter(ts.isSpreadAssignment);
   if (spread.length === 0 && isFilledLater(literal)) return [checker.getUnknownType()];
+  // Beside fields, a computed key mostly names one of them, and to admit others would send a row's undeclared columns.
+  const computed = (type.getProperties().length === 0 ? literal.properties : [])
+    .flatMap((one) => (ts.isPropertyAssignment(one) ? one.initializer : []))
+    .map((value) => checker.getBaseTypeOfLiteralType(checker.getTypeAtLocation(value)));
   return spread
     .flatMap(({ expression }) => unionMembers(checker.getTypeAtLocation(expression)))
     .flatMap((one) =>
       has(one, ts.TypeFlags.NonPrimitive)
         ? checker.getUnknownType()
         : (one.getStringIndexType() ?? spreadValues(reader, one, seen)),
-    );
+    )
+    .concat(computed);
 }
 
 /** JavaScript lets a function add any property to an object that it has made. */
