@@ -161,6 +161,37 @@ test("how a pause ends a function follows from what stands around its questions"
     releasesAfter: [holding("") + FREE, "swallowed-pause"],
     releasesAnother: [`${holding("")} const d = await elsewhere(); d.release();`, "freezes"],
     onlyLogs: [`let failed; ${holding("console.error(e); failed = true;")}`, "freezes"],
+    logsWording: [holding('db.error("Failed.", elsewhere(e)); throw e;'), "freezes"],
+    keepsWording: [holding("const text = elsewhere(e); db.log({ text }); throw new Error(text);", FREE), "rejects"],
+    returnsWording: [holding(`return \`Failed: \${elsewhere(e)}\` as never;`), "freezes"],
+    returnsField: [holding("return { error: elsewhere(e as Error).trim() } as never;", FREE), "rejects"],
+    wordsInHandler: [
+      'await db.take(); await ask("Sure?").catch((e) => { db.log("No: " + elsewhere(e)); });',
+      "freezes",
+    ],
+    wordsInHelper: [holding("const say = (x: any) => db.log(elsewhere(x)); say(e); throw e;", FREE), "rejects"],
+    wordsAnother: [
+      holding("const say = (x: any) => db.log(elsewhere(x)); say(e); say(c); throw e;", FREE),
+      "swallowed-pause",
+    ],
+    writesLog: [holding("process.stderr.write(String(e)); throw e;", FREE), "rejects"],
+    splitsLines: [
+      holding('const NL = "\\n"; db.log(String(e).split(NL)[0], e.stack.split(db.EOL)); throw e;'),
+      "freezes",
+    ],
+    joinsConstant: [holding('const ROOM = "lobby"; db.log(db.join(ROOM)); throw e;', FREE), "swallowed-pause"],
+    looksUp: [holding("const labels = new Map(); db.log(labels.get(1)); throw e;"), "freezes"],
+    logsGet: [holding("db.log(db.get(1)); throw e;", FREE), "swallowed-pause"],
+    logsAction: [holding("db.log(db.markFailed(e)); throw e;", FREE), "swallowed-pause"],
+    logsMore: [holding("db.log(elsewhere(e, c)); throw e;", FREE), "swallowed-pause"],
+    returnsFailure: [holding("return db.fail(e);", FREE), "swallowed-pause"],
+    failsLater: [holding("const done = db.fail(e); db.log(done); return done;", FREE), "swallowed-pause"],
+    failsUnused: [holding("const done = db.fail(e); throw e;", FREE), "swallowed-pause"],
+    failsIf: [holding("e.code && db.fail(e); throw e;", FREE), "swallowed-pause"],
+    failsAwaited: [holding("db.log(await (db.fail(e) as any)); throw e;", FREE), "swallowed-pause"],
+    cancelsInThrow: [holding(`throw new Error(\`Gave up: \${db.cancel(1)}\`);`, FREE), "swallowed-pause"],
+    cancelsOrder: [holding("throw new Error(db.cancelOrder(1));"), "swallowed-pause"],
+    formatsInThrow: [holding("throw new Error(db.formatId(1) + db.cancelReason(1) + db.payload(1));", FREE), "rejects"],
     lendsContext: ['await ask("Sure?"); await db.find(); try { await elsewhere(mcp); } catch { db.pay(); }', "freezes"],
   };
   const code = Object.entries(bodies).map(([name, [body]]) =>
@@ -183,6 +214,9 @@ test("how a pause ends a function follows from what stands around its questions"
   ];
   const expected = Object.entries(bodies).map(([name, [, outcome]]) => [name, outcome]);
   expect(Object.fromEntries(outcomes)).toEqual({ ...Object.fromEntries(expected), frozen: "freezes" });
+  const adviceFor = (name) => findings.find(({ tool }) => tool === name).next;
+  for (const name of ["logsMore", "cancelsOrder"]) expect(adviceFor(name)).toMatch(/^If the call only words a message/);
+  expect(adviceFor("unknownRelease")).toMatch(/^Move clean-up/);
 });
 
 test("a dot is taken with the mcp target, unless another target refuses it", async () => {

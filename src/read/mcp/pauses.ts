@@ -6,21 +6,10 @@ import { finding } from "../../diagnostics/finding.js";
 import type { Tool, Traits } from "../../model/tool.js";
 import type { ToolReader } from "../reader.js";
 import { rootName, someNode } from "../syntax.js";
-import { holdsNothing, methodName } from "./call-names.js";
+import { holdsNothing } from "./call-names.js";
+import { calledMethod, catches, endsIn, handlerAt, rethrows } from "./catches.js";
 import { type AskingTool, type Effect, effectsOf, helperNamed, isWithin } from "./effects.js";
-
-const calledMethod = (node: ts.Node): string => (ts.isCallExpression(node) ? methodName(node.expression) : "");
-
-/** The argument to which this call of a promise's method gives a rejection. */
-function rejectionArgument(node: ts.Node): ts.Node | undefined {
-  const index = ["catch", "then"].indexOf(calledMethod(node));
-  return index < 0 ? undefined : (node as ts.CallExpression).arguments[index];
-}
-
-const dropsRejections = (node: ts.Node): boolean => /^(?:allSettled|any)$/.test(calledMethod(node));
-
-const catches = (node: ts.Node): boolean =>
-  ts.isCatchClause(node) || dropsRejections(node) || !!rejectionArgument(node);
+import { isForValue, usesOf } from "./values.js";
 
 /** A node around a question, with its child that leads there. */
 interface Step {
@@ -28,14 +17,6 @@ interface Step {
   inner: ts.Node;
   /** `outer` is a call, which is given a function that asks. */
   takesCallback: boolean;
-}
-
-/** What gets the rejection of `inner`. */
-function handlerAt({ outer, inner }: Step): ts.Node | undefined {
-  if (ts.isTryStatement(outer)) return outer.tryBlock === inner ? outer.catchClause?.block : undefined;
-  if (!ts.isCallExpression(outer)) return undefined;
-  if (outer.expression === inner) return rejectionArgument(outer);
-  return dropsRejections(outer) ? outer.expression : undefined;
 }
 
 /** A handler is a block, a function or its name, or else a method of `Promise` that runs no code of the user's. */
@@ -57,22 +38,6 @@ function cleansUp(step: Step, tool: AskingTool): boolean {
   if (!takesCallback) return calledMethod(outer) === "finally";
   const callee = (outer as ts.CallExpression | ts.NewExpression).expression;
   return ts.isNewExpression(outer) ? callee.getText() !== "Promise" : !holdsNothing(callee);
-}
-
-const rethrows = (node: ts.Node): boolean =>
-  ts.isThrowStatement(node) || /^(?:return\s+)?Promise\.reject\(/.test(node.getText());
-
-/** Whether the last thing on every path through `node` is one that `leaves`. */
-function endsIn(node: ts.Node | undefined, leaves: (node: ts.Node) => boolean): boolean {
-  const ends = (part: ts.Node | undefined) => endsIn(part, leaves);
-  if (!node) return false;
-  if (ts.isBlock(node)) return ends(node.statements.at(-1));
-  if (ts.isIfStatement(node)) return ends(node.thenStatement) && ends(node.elseStatement);
-  if (ts.isTryStatement(node))
-    return ends(node.finallyBlock) || (ends(node.tryBlock) && ends(node.catchClause?.block ?? node.tryBlock));
-  if (!ts.isSwitchStatement(node)) return leaves(node);
-  const { clauses } = node.caseBlock;
-  return clauses.some(ts.isDefaultClause) && ends(clauses.at(-1)?.statements.at(-1));
 }
 
 /** Whether a handler always throws, or returns from `owner` if that is given. To return from a helper is to go on. */
@@ -150,20 +115,6 @@ function questionsIn(owner: ts.Node, name: string, reader: ToolReader, callers: 
   return isNamed || callers.length > 0 ? found : [{ at: owner, isHandedOn: true, callers }];
 }
 
-/** Where the name of a parameter or of a local declaration is used. */
-function usesOf({ name, parent }: ts.NamedDeclaration, { checker }: ToolReader): ts.Node[] {
-  const scope = ts.findAncestor(parent, ts.isFunctionLike);
-  if (!scope || !name || !ts.isIdentifier(name)) return [];
-  const symbol = checker.getSymbolAtLocation(name);
-  const found: ts.Node[] = [];
-  (function visit(node: ts.Node): void {
-    ts.forEachChild(node, visit);
-    if (node === name || !ts.isIdentifier(node) || node.text !== name.text) return;
-    if (ts.isShorthandPropertyAssignment(node.parent) || checker.getSymbolAtLocation(node) === symbol) found.push(node);
-  })(scope);
-  return found;
-}
-
 /** What an expression holds of a question. Only an answer can no longer reject. */
 type Carried = "function" | "promise" | "answer";
 
@@ -198,13 +149,19 @@ function quoted({ at }: Effect, reader: ToolReader): string {
   return `\`${callee.getText().replace(/\s+/g, " ").slice(0, 40)}\` on line ${reader.placeOf(at).line}`;
 }
 
+/** Advice for a call whose value is used, since it may be no more than part of a message. */
+const wordingAdvice = (effect: Effect | undefined): string =>
+  effect?.kind === "action" && ts.isCallOrNewExpression(effect.at) && isForValue(effect.at)
+    ? "If the call only words a message, make it before the question, or give it only the caught error and put its value in a log, an error or a template string. "
+    : "";
+
 /** Why a handler must not get the rejection of a question that has no answer yet, if it must not. */
-function riskOfRunning(handler: ts.Node, tool: AskingTool): string | undefined {
+function riskOfRunning(handler: ts.Node, tool: AskingTool): { problem: string; action?: Effect } | undefined {
   const effects = handlerEffects(handler, tool);
   // Only a throw shows that `ticket.close()` is clean-up, and not what to do for want of an answer.
   const action = effects.find((one) => !isRelease(one)) ?? (alwaysLeaves(handler) ? undefined : effects[0]);
-  if (action) return `this catch would then run ${quoted(action, tool.reader)} without the answer`;
-  return alwaysLeaves(handler, tool.owner) ? undefined : "this catch would then go on without the answer";
+  if (action) return { problem: `this catch would then run ${quoted(action, tool.reader)} without the answer`, action };
+  return alwaysLeaves(handler, tool.owner) ? undefined : { problem: "this catch would then go on without the answer" };
 }
 
 /** What may be clean-up that a handler does or leads to, and that a question which never settles would skip. */
@@ -252,7 +209,7 @@ export function pauseTraits({ forms = {}, injected }: Tool, owner: ts.Node, read
     for (const handler of handlersIn(around)) {
       const risk = riskOfRunning(handler, tool);
       const next = `Ask outside ${holder}, or have the catch only log, release and throw. Other clean-up goes in a \`finally\`.`;
-      if (risk) refuse(handler, `${reason}, and ${risk}`, next + forContext);
+      if (risk) refuse(handler, `${reason}, and ${risk.problem}`, wordingAdvice(risk.action) + next + forContext);
     }
     for (const { at } of ofForms.filter(({ isHandedOn }) => isHandedOn)) {
       const next = `Ask outside ${holder}, or ask in this file and hand on the answer.`;
@@ -266,7 +223,8 @@ export function pauseTraits({ forms = {}, injected }: Tool, owner: ts.Node, read
       const skipped = skippedCleanUp(handler, steps, tool);
       if (!skipped) continue;
       const problem = `a question ends the run, and ${quoted(skipped, reader)} may be clean-up that must then run, or an action that must not`;
-      refuse(handler, problem, "Move clean-up to a `finally`. For an action, ask first, or out of this catch's reach.");
+      const next = "Move clean-up to a `finally`. For an action, ask first, or out of this catch's reach.";
+      refuse(handler, problem, wordingAdvice(skipped) + next);
     }
   }
   const mayCatch =
