@@ -5,6 +5,7 @@ import { argumentsAt, type Use } from "./function-uses.js";
 import { instancesOf, type Making, makingsOf, mayBeKept, sourcesOf } from "./makings.js";
 import { NotConvertible } from "./not-convertible.js";
 import { bare, contains, mayReturn, ownDeclarationsOf } from "./syntax.js";
+import { mayThrow, recovers, startsOnlyIn } from "./throws.js";
 import type { Wiring } from "./wiring.js";
 
 function isBranch(node: Node, parent: Node): boolean {
@@ -58,16 +59,22 @@ function beginningsOf(declaration: Node | undefined, makings: Making[], wiring: 
   return [makingStatement(makings, wiring) ?? [], isOwn ? declared : []].flat();
 }
 
+/** The functions whose uses have been searched, apart for the two ways in which a search may arrive there. */
+type Seen = Record<"plain" | "afterThrow", Set<Node>>;
+
 /** Looks outwards from `start` as far as the making of the server, as a condition around both switches no tool off. */
-function isConditional(start: Use, server: Node | undefined, wiring: Wiring, seen: Set<Node>): boolean {
+function isConditional(start: Use, server: Node | undefined, wiring: Wiring, seen: Seen, afterThrow = false): boolean {
   if (start.isPicked) return true;
   if (server && Node.isNewExpression(bare(server))) return false;
   const declaration = declarationOf(server);
   const makings = server ? makingsOf(server, wiring) : [];
   const beginnings = beginningsOf(declaration, makings, wiring);
   let { node } = start;
+  // A throw is a condition only once something recovers from it. Until then it ends the program.
+  let mayBeSkipped = afterThrow;
   for (const parent of node.getAncestors()) {
     if (isBranch(node, parent) && !start.loops?.includes(parent)) return true;
+    if (mayBeSkipped && recovers(node, parent)) return true;
     const made = beginnings.find((one) => one.getParent() === parent);
     const statements = Node.isBlock(parent) ? parent.getStatements() : [];
     const earlier = statements.filter(
@@ -75,15 +82,21 @@ function isConditional(start: Use, server: Node | undefined, wiring: Wiring, see
     );
     if (earlier.some(mayReturn)) return true;
     if (made) return false;
-    if (Node.isSignaturedDeclaration(parent) && !seen.has(parent)) {
-      seen.add(parent);
+    // The whole of a loop comes before its next round.
+    mayBeSkipped ||= (Node.isIterationStatement(parent) ? [parent] : earlier).some((one) => mayThrow(one));
+    const later = statements.filter((one) => one.getPos() >= node.getEnd());
+    mayBeSkipped &&= !startsOnlyIn(later, server, wiring);
+    const searched = mayBeSkipped ? seen.afterThrow : seen.plain;
+    if (Node.isSignaturedDeclaration(parent) && !searched.has(parent)) {
+      searched.add(parent);
       const isConstructor = server && Node.isConstructorDeclaration(parent);
       if (isConstructor && isMadeIn(parent.getParent(), makings)) return false;
       // A constructor may have put its parameter in a property.
       const given = isConstructor ? sourcesOf(bare(server), wiring).map((one) => declarationOf(one) ?? one) : [];
       const index = parent.getParameters().findIndex((one) => one === declaration || given.includes(one));
       const serverAt = (use: Use) => (index < 0 ? server : argumentsAt(use)[index]);
-      if (wiring.usesOf(parent).some((use) => isConditional(use, serverAt(use), wiring, seen))) return true;
+      if (wiring.usesOf(parent).some((use) => isConditional(use, serverAt(use), wiring, seen, mayBeSkipped)))
+        return true;
       if (index >= 0) return false;
     }
     node = parent;
@@ -93,7 +106,7 @@ function isConditional(start: Use, server: Node | undefined, wiring: Wiring, see
 
 /** Throws if `call`, or a call of the function that holds it, may be skipped for a `server` that goes on to run. */
 export function refuseConditional(call: Node, server: Node, wiring: Wiring): void {
-  if (!isConditional({ node: call }, server, wiring, new Set())) return;
+  if (!isConditional({ node: call }, server, wiring, { plain: new Set(), afterThrow: new Set() })) return;
   throw new NotConvertible(
     call,
     "it is registered only under a condition, and with `@tool` the commands `serve` and `bundle` would always offer it",

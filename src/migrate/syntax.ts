@@ -68,7 +68,6 @@ export function functionOf(expression: Node | undefined): (Node & ParameteredNod
   return held && Node.isSignaturedDeclaration(bare(held)) ? functionOf(held) : undefined;
 }
 
-/** A `throw` does not count, since the server then does not start at all. */
 export const mayReturn = (node: Node): boolean =>
   Node.isReturnStatement(node) || (!Node.isSignaturedDeclaration(node) && !!node.forEachChild(mayReturn));
 

@@ -115,6 +115,40 @@ const WAYS = {
     function wrapped() { const made = MAKE; made.server.onerror = console.error; return Object.assign(made, { id: 1 }); }
     if (process.argv[1]) { const server = wrapped(); ADD(always_wrapped) }
     if (process.argv[1]) { create(); start(); second(); assign(); afterwards(); borrow(); }`,
+  "src/throws.ts": `import assert from "node:assert";
+    const server = MAKE;
+    const isOn = !!process.env.ON;
+    function check() { if (!isOn) throw new Error("Off."); }
+    function guarded(server: McpServer) { if (!isOn) throw new Error("Off."); ADD(if_thrown) }
+    try { guarded(server); } catch {}
+    try { if (!isOn) throw new Error("Off."); ADD(if_thrown_in_place) } catch (error) { console.error(error); }
+    try { ADD(always_before_throw) check(); ADD(if_helper_throws) } catch {}
+    try { assert(isOn); ADD(if_asserted) } catch { if (process.env.STRICT) process.exit(1); }
+    try { try { check(); } catch {} ADD(always_caught_before) } catch {}
+    try { try { check(); ADD(if_caught_outside) } catch (error) { throw error; } } catch {}
+    try { for (const add of [() => {}, (server: McpServer) => { ADD(if_next_round) }]) { add(server); check(); } } catch {}
+    function twice(server: McpServer) { ADD(if_second_way) }
+    function both(server: McpServer) { twice(server); check(); twice(server); }
+    try { both(server); } catch {}
+    async function rejecting(server: McpServer) { check(); ADD(if_rejected) }
+    rejecting(server).catch(() => {});
+    async function settled(server: McpServer) { check(); ADD(if_settled) }
+    void Promise.allSettled([settled(server)]);
+    async function connectsFirst() { await server.connect(null!); check(); ADD(if_connected_before) }
+    connectsFirst().catch(console.error);
+
+    function uncaught(server: McpServer) { check(); ADD(always_uncaught) }
+    try { uncaught(server); } finally {}
+    try { check(); ADD(always_rethrown) } catch (error) { console.error(error); throw error; }
+    async function exits() { check(); ADD(always_exits) }
+    exits().catch((error) => { console.error(error); process.exit(1); });
+    const die = () => process.exit(1);
+    try { check(); ADD(always_dies) } catch { die(); }
+    async function main() { const server = MAKE; check(); ADD(always_made_within) }
+    main().catch(console.error);
+    const outer = MAKE;
+    async function connects() { check(); ADD(always_connected_after, outer) await outer.connect(null!); }
+    connects().catch(console.error);`,
   "src/arrow.ts": "export default (server: McpServer) => { ADD(if_default_arrow) };",
   "src/named.ts": "function named(server: McpServer) { ADD(if_default_named) }\nexport default named;",
   "src/lazy.ts": "export default function (server: McpServer) { ADD(if_default_dynamic) }",
