@@ -117,13 +117,13 @@ const WAYS = {
     if (process.argv[1]) { create(); start(); second(); assign(); afterwards(); borrow(); }`,
   "src/throws.ts": `import assert from "node:assert";
     const server = MAKE;
-    const isOn = !!process.env.ON;
+    const isOn = !!process.argv[1];
     function check() { if (!isOn) throw new Error("Off."); }
     function guarded(server: McpServer) { if (!isOn) throw new Error("Off."); ADD(if_thrown) }
     try { guarded(server); } catch {}
     try { if (!isOn) throw new Error("Off."); ADD(if_thrown_in_place) } catch (error) { console.error(error); }
     try { ADD(always_before_throw) check(); ADD(if_helper_throws) } catch {}
-    try { assert(isOn); ADD(if_asserted) } catch { if (process.env.STRICT) process.exit(1); }
+    try { assert(isOn); ADD(if_asserted) } catch { if (process.argv[2]) process.exit(1); }
     try { try { check(); } catch {} ADD(always_caught_before) } catch {}
     try { try { check(); ADD(if_caught_outside) } catch (error) { throw error; } } catch {}
     try { for (const add of [() => {}, (server: McpServer) => { ADD(if_next_round) }]) { add(server); check(); } } catch {}
