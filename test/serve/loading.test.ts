@@ -1,5 +1,6 @@
 // What `bundle` and `call` say about tools that they cannot load or supply.
 import { describe, expect, test } from "vitest";
+import { startDev } from "../dev/dev-server.js";
 import { createProject, run, tool } from "../support/project.js";
 
 const withTools = (rest) =>
@@ -30,6 +31,19 @@ test("a cycle that shows only at start-up is named then", async () => {
   const started = await run(process.execPath, ["dist/server.mjs"], { cwd: project.dir });
   for (const { stderr } of [started, await project.cli(["call", "ping"], 1)])
     expect(stderr).toMatch(/import cycle.* Move the functions/);
+});
+
+test("a decorator that lacks reflect-metadata is given its cause and the import to add", async () => {
+  const project = withTools('(Reflect as any).getMetadata("design:type", {});');
+  await project.command(["bundle"]);
+  const started = await run(process.execPath, ["dist/server.mjs"], { cwd: project.dir });
+  const others = await Promise.all([["call", "ping"], ["serve"]].map((args) => project.cli(args, 1)));
+  for (const { stderr } of [started, ...others])
+    expect(stderr).toMatch(/getMetadata is not a function.*\n.*entry file.* Add `import "reflect-metadata";`/);
+  const dev = await startDev(project);
+  await dev
+    .until((snapshot) => JSON.stringify(snapshot).includes("A decorator needs reflect-metadata"))
+    .finally(dev.stop);
 });
 
 test("a tool that takes the SDK's `extra` is not told to use a context module", async () => {

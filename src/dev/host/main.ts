@@ -1,6 +1,6 @@
 // The process that runs the user's code for `dev`. See `../runner.ts`.
 import { pathToFileURL } from "node:url";
-import { describeFailure, type Folders } from "../../serve/server/failure.js";
+import { describeFailure, type Folders, hintFor } from "../../serve/server/failure.js";
 import { logLine } from "../../serve/server/process.js";
 import { prepare, type ServedProgram } from "../../serve/server/program.js";
 import type { FromHost, ToHost } from "../protocol.js";
@@ -31,7 +31,7 @@ async function load() {
 const loading = load();
 loading.then(
   (loaded) => send({ supplied: suppliedPaths(loaded) }),
-  (error) => send({ failure: error?.name === "CannotRun" ? error.message : stackOf(error, folders) }),
+  (error) => send({ failure: error?.name === "CannotRun" ? error.message : stackOf(error, folders) + hintFor(error) }),
 );
 
 process.on("message", async (message: ToHost) => {
