@@ -2,12 +2,14 @@
 import { ts } from "ts-morph";
 import { remember } from "../../../templates/runtime/values.js";
 import type { Barrels } from "../loading/barrels.js";
+import { siblingSources } from "../loading/declaration-source.js";
 import type { Host } from "../loading/host.js";
 import { unwrap } from "../syntax.js";
 import { argumentsOf, NO_SCOPE, type Scope, substituted } from "./arguments.js";
 import { createNames, isName, type Names, type Trail } from "./names.js";
 import { isDecoratorPackage, NEST } from "./packages.js";
 import { createSearch, type Mention, type Search, scan } from "./search.js";
+import { createSiblings, type Siblings } from "./siblings.js";
 import { appliedBy, returnedBy } from "./wrappers.js";
 
 export interface DecoratorCall extends Mention {
@@ -29,6 +31,7 @@ export interface Decorators {
   expand(decorator: ts.Decorator): Expansion;
   /** Makes every reading depend on a trail's files, for when the loaded imports do not lead to them all. */
   watch(trail: Trail): void;
+  siblings: Siblings;
 }
 
 /** Wrappers that nest deeper than this are not read, which also ends a cycle. */
@@ -38,12 +41,14 @@ export function createDecorators(host: Host, barrels: Barrels): Decorators {
   const known = new Map<ts.Decorator, Expansion>();
   const watched = new Set<Trail>();
   const resolutions = new Map<ts.Node, ReturnType<Host["resolve"]>>();
+  const sources = siblingSources(host);
   const resolve: Host["resolve"] = (specifier, from) =>
-    remember(resolutions, specifier, () => host.resolve(specifier, from));
-  const newNames = () => createNames({ ...host, resolve }, barrels);
+    remember(resolutions, specifier, () => sources.resolve(specifier, from));
+  const newNames = () => createNames({ ...host, resolve }, barrels, sources.has);
   const searchOf = createSearch(newNames);
   return {
     expand: (decorator) => remember(known, decorator, () => expand(decorator, newNames(), searchOf)),
+    siblings: createSiblings(host),
     watch(trail) {
       if (!watched.has(trail)) for (const file of trail.files) host.files.readFile(file.fileName);
       watched.add(trail);

@@ -2,6 +2,7 @@
 import { ts } from "ts-morph";
 import type { Barrels } from "../loading/barrels.js";
 import type { Host } from "../loading/host.js";
+import { outlineOf } from "../loading/outline.js";
 import { createBindings } from "../schemas/bindings.js";
 import { declarationOf, settled } from "../schemas/origin.js";
 import { unwrap } from "../syntax.js";
@@ -18,9 +19,9 @@ export interface Names {
 
 /** What was looked through to resolve some names. */
 export interface Trail {
-  /** The imports of the user's own files, with the path of each file. */
+  /** The imports of the user's own files, with the path of each file. A built sibling's source is never loaded, so is left out. */
   imports: Map<ts.StringLiteralLike, string>;
-  /** The files that those led to. A built package's is its JavaScript. */
+  /** The files that those led to. A built package's is its source, or failing that its JavaScript. */
   files: Set<ts.SourceFile>;
 }
 
@@ -28,7 +29,7 @@ export const isName = (node: ts.Node): node is ts.Identifier | ts.PropertyAccess
   ts.isIdentifier(node) || (ts.isPropertyAccessExpression(node) && isName(unwrap(node.expression)));
 
 /** Each has bindings of its own, since one that was remembered from another would leave nothing on this trail. */
-export function createNames(host: Host, barrels: Barrels): Names {
+export function createNames(host: Host, barrels: Barrels, isInSibling: (path: string) => boolean): Names {
   const imports: Trail["imports"] = new Map();
   const files: Trail["files"] = new Set();
 
@@ -43,7 +44,7 @@ export function createNames(host: Host, barrels: Barrels): Names {
     resolve(specifier, from) {
       const path = ownPathOf(specifier);
       if (path === undefined) return { resolvedModule: undefined };
-      imports.set(specifier, path);
+      if (!isInSibling(path)) imports.set(specifier, path);
       return host.resolve(specifier, from);
     },
     parse(path) {
@@ -52,11 +53,14 @@ export function createNames(host: Host, barrels: Barrels): Names {
       return file;
     },
   };
+  // The index of a barrel is made under this project's `paths`, which are not a sibling's.
+  const starsFor: Barrels["starsFor"] = (file, name) =>
+    isInSibling(file.fileName) ? outlineOf(file).stars : barrels.starsFor(file, name);
   const bindings = createBindings(recording, {
     ...barrels,
     // A barrel may pass on all of several packages, and only the name tells which of them it is from.
     starsFor: (file, name) =>
-      barrels.starsFor(file, name).filter((star) => star.text === packageExporting(name) || ownPathOf(star)),
+      starsFor(file, name).filter((star) => star.text === packageExporting(name) || ownPathOf(star)),
   });
 
   function resolve(expression: ts.Expression, after: string[] = [], seen = new Set<ts.Node>()): Named | undefined {

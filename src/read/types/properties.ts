@@ -6,20 +6,19 @@ import { annotationOf, has, intersected, isAbsent, unionMembers } from "../compi
 import { docsAt, kindsOf } from "./alternatives.js";
 import { INJECT, isBrand, isFunction, type Obstacle } from "./kinds.js";
 import { about, named, type Session, type Spot } from "./session.js";
+import { asWritten, isInClass } from "./tags/built-classes.js";
 import { fits } from "./tags/constraints.js";
 import { docsFromDecorators, hasIsOptional } from "./tags/decorators.js";
 import { constantOf, docsFromInitializer, initializerOf } from "./tags/initializers.js";
 import { exclusionOf, reportTransforms } from "./tags/transformer.js";
 import { originsOf } from "./trace/origins.js";
 import { type Property, propertiesOf } from "./trace/parts.js";
-import type { Member, Note } from "./trace/traced.js";
+import type { Member } from "./trace/traced.js";
 
 interface DataProperty extends Property {
   /** The type of its object. It is set only where a class declares the property, as nothing else has decorators. */
   owner?: ts.Type;
 }
-
-const isInClass = ({ declaration }: Note) => ts.isClassLike(declaration.parent) || ts.isParameter(declaration);
 
 const declarationsOf = ({ inherited, notes }: Property) =>
   [...inherited, ...notes].map(({ declaration }) => declaration);
@@ -60,9 +59,10 @@ export function obstacleIn({ reader, direction }: Session, type: ts.Type): Obsta
 }
 
 export function dataProperties({ reader }: Session, member: Member): DataProperty[] {
+  const isOfClass = (property: Property) => declarationsOf(property).some((one) => isInClass(asWritten(reader, one)));
   return propertiesOf(reader, member)
     .filter(({ symbol }) => !isBrand(reader, symbol) && !isPrivate(symbol))
-    .map((one) => (one.notes.some(isInClass) || one.inherited.some(isInClass) ? { ...one, owner: member.type } : one));
+    .map((one) => (isOfClass(one) ? { ...one, owner: member.type } : one));
 }
 
 /** A function that the user's own type declares as a field. A method is not meant as data. */

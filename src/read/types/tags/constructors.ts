@@ -1,7 +1,9 @@
 // What a property starts as when its class is constructed with no arguments, in the few forms where that is certain.
 import { ts } from "ts-morph";
 import { has, intersected } from "../../compiler.js";
+import type { ToolReader } from "../../reader.js";
 import { hasModifier, isAccess, isUndefined, ownerOf, someNode, unwrap } from "../../syntax.js";
+import { asWritten, checkerAt, typeAt } from "./built-classes.js";
 import { assignedSources, constructorOf, isWritten, nodesIn, usesOf } from "./constructor-uses.js";
 
 /** Where there is none, the value is certainly `undefined`. */
@@ -12,7 +14,7 @@ export interface FirstValue {
 }
 
 interface Construction {
-  checker: ts.TypeChecker;
+  reader: ToolReader;
   /** The class that is constructed, and then its bases. */
   classes: ts.ClassLikeDeclaration[];
 }
@@ -48,8 +50,10 @@ function parameterValue(construction: Construction, parameter: ts.ParameterDecla
 }
 
 /** The constructor's parameter that a name stands for, or the part of a parameter that it is destructured from. */
-function parameterNamed({ checker }: Construction, node: ts.Node) {
-  const declaration = ts.isIdentifier(node) ? checker.getSymbolAtLocation(node)?.valueDeclaration : undefined;
+function parameterNamed({ reader }: Construction, node: ts.Node) {
+  const declaration = ts.isIdentifier(node)
+    ? checkerAt(reader, node).getSymbolAtLocation(node)?.valueDeclaration
+    : undefined;
   if (!declaration || !(ts.isParameter(declaration) || ts.isBindingElement(declaration))) return undefined;
   return ts.findAncestor(declaration, ts.isConstructorDeclaration) && declaration;
 }
@@ -136,14 +140,15 @@ function valueBehindDeclare({ classes }: Construction, name: string, property: t
 
 /** Its initializer or its parameter's value, or else what a constructor assigns, if nothing else writes the property. */
 export function firstValueOf(
-  checker: ts.TypeChecker,
+  reader: ToolReader,
   instance: ts.Type,
   name: string,
   declaration: ts.PropertyDeclaration | ts.ParameterDeclaration,
 ): FirstValue | undefined {
   const owner = ownerOf(declaration) as ts.ClassLikeDeclaration;
-  const classes = [...new Set([...classesOf(instance), owner])];
-  const construction = { checker, classes };
+  const written = classesOf(instance).map((one) => asWritten(reader, one) as ts.ClassLikeDeclaration);
+  const classes = [...new Set([...written, owner])];
+  const construction = { reader, classes };
   const own = classes.slice(0, classes.indexOf(owner) + 1);
   const declared = ts.isParameter(declaration)
     ? parameterValue(construction, declaration)
@@ -160,6 +165,6 @@ export function firstValueOf(
   const values = declared ? [declared, ...assigned] : assigned;
   const value = values.find(Boolean);
   if (!value) return valueBehindDeclare(construction, name, declaration);
-  const mayBeMutated = uses.isRead && has(checker.getTypeAtLocation(value.expression), ts.TypeFlags.Object);
+  const mayBeMutated = uses.isRead && has(typeAt(reader, value.expression), ts.TypeFlags.Object);
   return values.length > 1 || uses.isLent || mayBeMutated ? unknown(value.expression) : value;
 }

@@ -6,7 +6,8 @@ import type { DecoratorCall } from "../../decorators/index.js";
 import type { Trail } from "../../decorators/names.js";
 import type { DecoratorPackage } from "../../decorators/packages.js";
 import { resolvedPathOf } from "../../internals.js";
-import type { Reader } from "../../reader.js";
+import type { ToolReader } from "../../reader.js";
+import { asWritten } from "./built-classes.js";
 
 export interface LoadedCall extends DecoratorCall {
   /** The checker may be asked about its arguments. */
@@ -16,11 +17,9 @@ export interface LoadedCall extends DecoratorCall {
 /** A trail belongs to one program. */
 const followed = new WeakMap<Trail, boolean>();
 
-export function decoratorsOn(
-  { decorators, program }: Reader,
-  declaration: ts.Node,
-  from: DecoratorPackage,
-): LoadedCall[] {
+export function decoratorsOn(reader: ToolReader, declared: ts.Node, from: DecoratorPackage): LoadedCall[] {
+  const { decorators, program } = reader;
+  const declaration = asWritten(reader, declared);
   const isInProgram = (file: ts.SourceFile) => program.getSourceFile(file.fileName) === file;
   function follow(trail: Trail): boolean {
     if (![...trail.files].every(isInProgram)) decorators.watch(trail);
@@ -31,7 +30,8 @@ export function decoratorsOn(
     const { calls, trails } = decorators.expand(decorator);
     const isFollowed = trails.every((trail) => remember(followed, trail, () => follow(trail)));
     if (!isFollowed) for (const trail of trails) decorators.watch(trail);
-    const isAtHand = (file: ts.SourceFile) => file === declaration.getSourceFile() || (isFollowed && isInProgram(file));
+    const isAtHand = (file: ts.SourceFile) =>
+      file === declaration.getSourceFile() || decorators.siblings.isSource(file) || (isFollowed && isInProgram(file));
     return calls
       .filter((call) => call.from === from)
       .map((call) => ({ ...call, isLoaded: argumentNodes(call).every((one) => isAtHand(one.getSourceFile())) }));

@@ -6,12 +6,14 @@ import { readPattern } from "../../comments/pattern.js";
 import { has, typeArgumentsOf, unionMembers } from "../../compiler.js";
 import type { Given } from "../../decorators/arguments.js";
 import { isErrorType } from "../../internals.js";
+import type { Reader } from "../../reader.js";
 import { someNode } from "../../syntax.js";
 import { docsAt, presentMembers } from "../alternatives.js";
 import { escapePattern } from "../patterns.js";
 import type { Session } from "../session.js";
 import { elementsOf } from "../trace/parts.js";
 import type { Traced } from "../trace/traced.js";
+import { checkerAt, typeAt } from "./built-classes.js";
 import {
   argumentNodes,
   decoratorsOn,
@@ -75,13 +77,23 @@ function decisiveArguments(args: readonly (Given | undefined)[]): (Given | undef
 /** These options of `@IsNumber` allow only what JSON cannot hold. */
 const NON_FINITE = ["allowNaN", "allowInfinity"];
 
+/** Whether a type of another checker takes a literal, which no checker can be asked. */
+const takes = (type: ts.Type, literal: ts.Type) =>
+  literal.isLiteral() &&
+  unionMembers(type).some((one) =>
+    one.isLiteral()
+      ? one.value === literal.value
+      : has(one, literal.isStringLiteral() ? ts.TypeFlags.String : ts.TypeFlags.Number),
+  );
+
 /** For `@IsEnum` and `@IsIn`, on a value whose type has these members. */
 function choiceRules(
-  checker: ts.TypeChecker,
+  reader: Reader,
   name: string,
   list: ts.Expression,
   members: readonly ts.Type[],
 ): Rule[] | undefined {
+  const checker = checkerAt(reader, list);
   const type = checker.getTypeAtLocation(list);
   let values: readonly ts.Type[] | undefined;
   if (ts.isArrayLiteralExpression(list)) values = list.elements.map((one) => checker.getTypeAtLocation(one));
@@ -89,7 +101,8 @@ function choiceRules(
   else if (checker.isTupleType(type)) values = typeArgumentsOf(checker, type);
   const allowed = values ?? [type.getNumberIndexType() ?? checker.getNeverType()];
   const isListed = (one: ts.Type) =>
-    has(one, ts.TypeFlags.Unit) && allowed.some((value) => checker.isTypeAssignableTo(one, value));
+    has(one, ts.TypeFlags.Unit) &&
+    allowed.some((value) => (checker === reader.checker ? checker.isTypeAssignableTo(one, value) : takes(value, one)));
   if (members.every(isListed)) return [];
   if (!members.every((one) => has(one, ts.TypeFlags.String))) return undefined;
   if (!values?.length || !values.every((one) => one.isStringLiteral())) return undefined;
@@ -97,8 +110,8 @@ function choiceRules(
 }
 
 /** `@format uuid` alone takes any version and variant, and a `urn:uuid:` before them. */
-function uuidRules(checker: ts.TypeChecker, given: ts.Expression | undefined): Rule[] | undefined {
-  const type = given && checker.getTypeAtLocation(given);
+function uuidRules(reader: Reader, given: ts.Expression | undefined): Rule[] | undefined {
+  const type = given && typeAt(reader, given);
   const version = type ? type.isLiteral() && `${type.value}` : "all";
   if (!version || !/^(?:[1-8]|all)$/.test(version)) return undefined;
   return [
@@ -107,11 +120,11 @@ function uuidRules(checker: ts.TypeChecker, given: ts.Expression | undefined): R
   ];
 }
 
-function numberRules(checker: ts.TypeChecker, given: Given | undefined): Rule[] | undefined {
+function numberRules(reader: Reader, given: Given | undefined): Rule[] | undefined {
   if (!hasOnly(given, "maxDecimalPlaces", ...NON_FINITE)) return undefined;
   const option = optionsIn(given)?.get("maxDecimalPlaces");
   if (!option) return [];
-  const places = checker.getTypeAtLocation(option);
+  const places = typeAt(reader, option);
   if (!places.isNumberLiteral() || places.value > MAX_DECIMAL_PLACES) return undefined;
   const step = Number(`1e-${places.value}`);
   return step > 0 ? [["multipleOf", step]] : undefined;
@@ -119,7 +132,7 @@ function numberRules(checker: ts.TypeChecker, given: Given | undefined): Rule[] 
 
 /** The constraints that accept no value of these `members` that a validator refuses, or undefined if none can. */
 function rulesFor(
-  checker: ts.TypeChecker,
+  reader: Reader,
   name: string,
   given: (Given | undefined)[],
   members: readonly ts.Type[],
@@ -127,9 +140,9 @@ function rulesFor(
   const first = given[0]?.expression;
   const isText = members.some((one) => has(one, ts.TypeFlags.StringLike));
   if (SAID_BY_TYPE.test(name)) return given.every((one) => hasOnly(one, "each")) ? [] : undefined;
-  if (name === "IsEnum" || name === "IsIn") return first && choiceRules(checker, name, first, members);
-  if (name === "IsUUID") return given.length <= 1 ? uuidRules(checker, first) : undefined;
-  if (name === "IsNumber") return given.length <= 1 ? numberRules(checker, given[0]) : undefined;
+  if (name === "IsEnum" || name === "IsIn") return first && choiceRules(reader, name, first, members);
+  if (name === "IsUUID") return given.length <= 1 ? uuidRules(reader, first) : undefined;
+  if (name === "IsNumber") return given.length <= 1 ? numberRules(reader, given[0]) : undefined;
   if (name === "IsDateString" || name === "IsISO8601") {
     if (!given.every((one) => hasOnly(one, "strictSeparator"))) return undefined;
     if (isText) return [["pattern", ISO_DATE]];
@@ -143,7 +156,7 @@ function rulesFor(
   if (name === "IsNotEmpty" && !isText) return given.length === 0 ? [] : undefined;
   if (Object.hasOwn(FIXED, name)) return given.length === 0 ? [FIXED[name] as Rule] : undefined;
   const keywords = Object.hasOwn(BOUNDS, name) ? BOUNDS[name] : undefined;
-  const limits = given.map((one) => (one ? checker.getTypeAtLocation(one.expression) : checker.getUndefinedType()));
+  const limits = given.map((one) => (one ? typeAt(reader, one.expression) : reader.checker.getUndefinedType()));
   if (!keywords || limits.length > keywords.length || !limits.every((one) => one.isNumberLiteral())) return undefined;
   return limits.map(({ value }, index) => [keywords[index] as Keyword, value]);
 }
@@ -207,14 +220,14 @@ export function docsFromDecorators(session: Session, declaration: ts.Node, value
     // On anything but a collection, `each` judges the value itself.
     const isOfItems = args.some(isForEach) && members.some((one) => has(one, ts.TypeFlags.Object));
     const itemsOf = (one: ts.Type) => (checker.isArrayType(one) ? unionMembers(one.getNumberIndexType() ?? one) : one);
-    const rules = rulesFor(checker, name, decisiveArguments(args), isOfItems ? members.flatMap(itemsOf) : members);
+    const rules = rulesFor(reader, name, decisiveArguments(args), isOfItems ? members.flatMap(itemsOf) : members);
     if (rules && !isOfItems) {
       const constraints = rules.map(([keyword, value]) => ({ keyword, value, place }) as ConstraintTag);
       return [{ constraints, lenient: false }];
     }
     if (rules && (rules.length === 0 || itemsHave(session, value, rules))) return [];
     // An imported constant is loaded only once something reports that it is missing.
-    const isMissing = (node: ts.Node) => ts.isIdentifier(node) && isErrorType(checker.getTypeAtLocation(node));
+    const isMissing = (node: ts.Node) => ts.isIdentifier(node) && isErrorType(typeAt(reader, node));
     const code = argumentNodes(call).some((one) => someNode(one, isMissing)) ? "unresolved-type" : "unsupported-type";
     const written = decorator.getText();
     const subject = written.includes(`${name}(`) ? written : `The @${name} in ${written}`;

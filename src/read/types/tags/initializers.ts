@@ -6,6 +6,7 @@ import { constantJson } from "../../arguments/constants.js";
 import type { Docs } from "../../comments/docs.js";
 import { intersected } from "../../compiler.js";
 import type { Session } from "../session.js";
+import { asWritten, programAt } from "./built-classes.js";
 import { type FirstValue, firstValueOf } from "./constructors.js";
 
 /** Only an instance has it. `Partial<Dto>` describes an update, in which a missing property must stay missing. */
@@ -17,12 +18,23 @@ export function initializerOf(
   const instance = intersected(owner).find(
     (part) => part.getSymbol()?.declarations?.some(ts.isClassLike) && part.getProperty(name),
   );
-  const declaration = declarations?.find((one) => ts.isPropertyDeclaration(one) || ts.isParameter(one));
-  return instance && declaration && firstValueOf(reader.checker, instance, name, declaration);
+  const declaration = declarations
+    ?.map((one) => asWritten(reader, one))
+    .find((one) => ts.isPropertyDeclaration(one) || ts.isParameter(one));
+  return instance && declaration && firstValueOf(reader, instance, name, declaration);
 }
 
-export const constantOf = ({ reader }: Session, { expression, isCertain }: FirstValue): Json | undefined =>
-  isCertain ? constantJson(expression, reader) : undefined;
+export function constantOf({ reader }: Session, { expression, isCertain }: FirstValue): Json | undefined {
+  if (!isCertain) return undefined;
+  const program = programAt(reader, expression);
+  if (program === reader.program) return constantJson(expression, reader);
+  // A sibling's constant may be changed in its own files as well as in the project's.
+  const filesMentioning = (word: string) => [
+    ...reader.filesMentioning(word),
+    ...program.getSourceFiles().filter((file) => !file.isDeclarationFile && file.text.includes(word)),
+  ];
+  return constantJson(expression, { ...reader, program, checker: program.getTypeChecker(), filesMentioning });
+}
 
 /** The default that an initializer gives. One that is computed is reported, unless `others` supply the value. */
 export function docsFromInitializer(session: Session, name: string, initializer: FirstValue, others: Docs[]): Docs[] {

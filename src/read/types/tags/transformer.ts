@@ -8,6 +8,7 @@ import type { DecoratorCall } from "../../decorators/index.js";
 import { madeFrom } from "../../internals.js";
 import { ownerOf, unwrap } from "../../syntax.js";
 import type { Session } from "../session.js";
+import { asWritten } from "./built-classes.js";
 import { decoratorsOn, isOff, isTrueKeyword, optionsIn, PLAIN_WRAPPER } from "./decorator-calls.js";
 
 function callsOf({ reader }: Session, name: string, declarations: readonly ts.Node[]): DecoratorCall[] {
@@ -66,7 +67,8 @@ export function exclusionOf(
   const isCertain = (call: DecoratorCall) => call.isCertain;
   function byClass(): DecoratorCall | undefined {
     if (exposes.filter(isCertain).some(applies)) return undefined;
-    for (const one of classesWith(owner, name, declarations)) {
+    const written = declarations.map((one) => asWritten(session.reader, one));
+    for (const one of classesWith(owner, name, written)) {
       if (callsOf(session, "Expose", [one]).some(isCertain)) return undefined;
       const [exclude] = callsOf(session, "Exclude", [one]);
       if (exclude) return exposes.find(mayApply) ?? exclude;
