@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { isInside } from "../../files/paths.js";
 import type { SiblingSources } from "../loading/declaration-source.js";
-import type { Host } from "../loading/host.js";
+import { compilerHostOf, type Host } from "../loading/host.js";
 import { LEAN_LIB, LIB_FOLDER } from "../loading/libs.js";
 import { isDecoratorPackage } from "./packages.js";
 
@@ -20,7 +20,7 @@ export function programFinder(host: Host, sources: SiblingSources): ProgramFinde
       rootNames: [fileName, ...entry],
       options: { ...host.options, types: [], ...(isLean && { lib: [LEAN_LIB] }) },
       host: {
-        ...host.files,
+        ...compilerHostOf(host),
         getSourceFile(path) {
           if (!isInside(LIB_FOLDER, path)) host.files.readFile(path);
           return host.parse(path);
@@ -31,13 +31,6 @@ export function programFinder(host: Host, sources: SiblingSources): ProgramFinde
             const found = isNeeded ? sources.resolve(specifier, file).resolvedModule : undefined;
             return { resolvedModule: isLean && found?.resolvedFileName.includes("/node_modules/") ? undefined : found };
           }),
-        getDefaultLibFileName: (options) => `${LIB_FOLDER}/${ts.getDefaultLibFileName(options)}`,
-        getDefaultLibLocation: () => LIB_FOLDER,
-        getCurrentDirectory: () => host.root,
-        getCanonicalFileName: (name) => name,
-        useCaseSensitiveFileNames: () => true,
-        getNewLine: () => "\n",
-        writeFile() {},
       },
     });
   }

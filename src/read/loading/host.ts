@@ -134,6 +134,18 @@ export function createHost(
   };
 }
 
+/** What every program's host has in common. */
+export const compilerHostOf = ({ files, root }: Host): Omit<ts.CompilerHost, "getSourceFile"> => ({
+  ...files,
+  getDefaultLibFileName: (options) => `${LIB_FOLDER}/${ts.getDefaultLibFileName(options)}`,
+  getDefaultLibLocation: () => LIB_FOLDER,
+  getCurrentDirectory: () => root,
+  getCanonicalFileName: (name) => name,
+  useCaseSensitiveFileNames: () => true,
+  getNewLine: () => "\n",
+  writeFile() {},
+});
+
 function observedFiles(disk: Disk, lookups: Observations, inMemory: Map<string, string>): Host["files"] {
   const is = (kind: string, path: string) => observe(disk, lookups, "kind", path) === kind;
   const paths = [...inMemory.keys()];

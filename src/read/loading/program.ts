@@ -5,7 +5,7 @@ import { createDecorators, type Decorators } from "../decorators/index.js";
 import { type GlobalReferences, setGlobalReferences } from "../internals.js";
 import { findAugmentations, findResets } from "./augmentations.js";
 import type { Barrels } from "./barrels.js";
-import type { Host } from "./host.js";
+import { compilerHostOf, type Host } from "./host.js";
 import { LEAN_LIB, LIB_FOLDER } from "./libs.js";
 import { findReach, type Reach, type Roots } from "./reach.js";
 
@@ -48,7 +48,7 @@ export function loadProgram(
   }
 
   const compilerHost: ts.CompilerHost = {
-    ...host.files,
+    ...compilerHostOf(host),
     getSourceFile(path) {
       const file = host.parse(path);
       return file && withReferences(file, depth);
@@ -63,13 +63,6 @@ export function loadProgram(
         if (target) remember(edges, path, () => []).push({ specifier, path: target });
         return resolution;
       }),
-    getDefaultLibFileName: (options) => `${LIB_FOLDER}/${ts.getDefaultLibFileName(options)}`,
-    getDefaultLibLocation: () => LIB_FOLDER,
-    getCurrentDirectory: () => host.root,
-    getCanonicalFileName: (name) => name,
-    useCaseSensitiveFileNames: () => true,
-    getNewLine: () => "\n",
-    writeFile() {},
   };
 
   const { options } = host;
