@@ -69,6 +69,22 @@ const CASES = [
   ["(): { one: { id: number; notes: string } } | { one: Member } => ({ one: member })", "", { one: { id: 1 } }],
   ["(): { id: number } | Member | { id: number; notes: string } => member", "", { id: 1 }],
   ["(): Record<string, string | number> | Member => member", "", { id: 1 }],
+  [
+    "(): Member | { id: number; /** @hidden */ lastLogin: string } | { id: number; notes: string } => member",
+    "",
+    { id: 1 },
+  ],
+  [
+    "(): { one: Member } | Record<string, unknown> => ({ one: member, a: 1, b: 2, c: 3, d: 4, e: 5 })",
+    "",
+    { one: { id: 1 } },
+  ],
+  ["(): { one?: Member } | Record<string, string> => ({ notes: 'n', more: 'm' })", "", { notes: "n", more: "m" }],
+  [
+    "(): { one?: Member; a?: number } | { notes: string[] } => ({ a: 1, notes: ['m', 'n'] })",
+    "",
+    { notes: ["m", "n"] },
+  ],
   ["(): Member | object => member", "", { id: 1 }],
   ["(): Member | { id: number; level: number } => member", "", { id: 1, level: 2 }],
   [

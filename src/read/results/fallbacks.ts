@@ -1,11 +1,15 @@
 // To the checker, `user ?? {}` is just `{}`, which would send the whole user unpruned. This finds the types that such
 // an empty object stands beside.
 import { ts } from "ts-morph";
+import { remember } from "../../../templates/runtime/values.js";
 import { addTo } from "../../model/multimap.js";
-import { has, isAbsent, mappedFrom, symbolAt, unionMembers } from "../compiler.js";
+import { has, mappedFrom, unionMembers } from "../compiler.js";
+import { instantiate } from "../internals.js";
 import type { Reader } from "../reader.js";
-import { isAccess, isAssignment, someNode, unwrap } from "../syntax.js";
+import { someNode, unwrap } from "../syntax.js";
 import type { Fallback } from "../types/type-reader.js";
+import { choiceOf, holderOf, typesOf } from "./choices.js";
+import { mayBeFilled } from "./fills.js";
 import { walkInferred } from "./walk.js";
 
 /** The `{}` in the code that has this type, perhaps frozen. */
@@ -15,135 +19,94 @@ function emptyLiteralOf(checker: ts.TypeChecker, type: ts.Type): ts.Node | undef
   return node && ts.isObjectLiteralExpression(node) && node.properties.length === 0 ? node : undefined;
 }
 
-const isWrapper = (node: ts.Node) => ts.isExpression(node) && unwrap(node) !== node;
-
-/** Whether its parent, a `??`, a `||` or a `?:`, may have its value. */
-function isBranch(node: ts.Node): boolean {
-  const { parent } = node;
-  if (ts.isConditionalExpression(parent)) return node !== parent.condition;
-  return ts.isBinaryExpression(parent) && /^(?:\?\?|\|\|)$/.test(parent.operatorToken.getText());
+/** One possible value of a choice. */
+interface Option {
+  node: ts.Node;
+  type: ts.Type;
+  /** The `{}` that it is, if it is one. */
+  literal: ts.Node | undefined;
 }
 
-const isReturned = ({ parent }: ts.Node) => ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
-
-/** The variable or property that is given this value. */
-function holderOf(node: ts.Node): ts.Node | undefined {
-  const { parent } = node;
-  if (isAssignment(parent)) return parent.right === node ? parent.left : undefined;
-  const isInitial = (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)) && parent.initializer === node;
-  return isInitial ? parent.name : undefined;
+/** As in `out = { ...out, total }`, whose type lacks the fields of the earlier steps. */
+function extendsItsHolder({ node, type }: Option): boolean {
+  const name = type.getProperties().length > 0 && holderOf(node)?.getText();
+  return !!name && someNode(node, (one) => ts.isSpreadAssignment(one) && one.expression.getText() === name);
 }
 
-/** The callback of the `reduce` that starts from this value. */
-function reducerOf(node: ts.Node): ts.Expression | undefined {
-  const call = node.parent;
-  const isSeed =
-    ts.isCallExpression(call) && call.arguments[1] === node && call.expression.getText().endsWith(".reduce");
-  return isSeed ? call.arguments[0] : undefined;
+const isGeneric = (type: ts.Type): boolean =>
+  has(type, ts.TypeFlags.Instantiable) || (type.isIntersection() && type.types.some(isGeneric));
+
+/** What a type parameter is in each of these calls that gives it a type. If none does, it stays as it is. */
+function instancesOf(checker: ts.TypeChecker, type: ts.Type, nodes: Iterable<ts.Node>): ts.Type[] {
+  const instances = [...nodes].filter(ts.isCallOrNewExpression).flatMap((call) => {
+    const signature = checker.getResolvedSignature(call);
+    const declaration = signature?.getDeclaration();
+    const parameters = declaration && checker.getSignatureFromDeclaration(declaration)?.typeParameters;
+    const given = signature && checker.getTypeArgumentsForResolvedSignature(signature);
+    const instance = parameters && given ? instantiate(checker, type, [...parameters], [...given]) : type;
+    return instance === type ? [] : checker.getNonNullableType(instance);
+  });
+  return instances.length > 0 ? instances.flatMap((one) => unionMembers(one)) : [type];
 }
 
-/** What `node` is one possible value of: an expression, a function's result, a list's item, a variable or a property. */
-function choiceOf(checker: ts.TypeChecker, node: ts.Node): ts.Node | undefined {
-  const { parent } = node;
-  if (!ts.isExpression(node)) return undefined;
-  if (isBranch(node) || reducerOf(node) || ts.isPropertyAssignment(parent)) return parent;
-  if (ts.isArrayLiteralExpression(parent))
-    return checker.isArrayType(checker.getTypeAtLocation(parent)) ? parent : undefined;
-  if (isReturned(node)) return ts.findAncestor(parent, ts.isFunctionLike);
-  const holder = holderOf(node);
-  return holder && symbolAt(checker, holder)?.valueDeclaration;
-}
-
-/** The types that stand beside a value although no expression has them. */
-function impliedBeside(checker: ts.TypeChecker, node: ts.Node): ts.Type[] {
-  const { parent } = node;
-  if (ts.isBindingElement(parent)) {
-    const taken = checker.getTypeAtLocation(parent.parent).getProperty((parent.propertyName ?? parent.name).getText());
-    return taken ? [checker.getTypeOfSymbol(taken)] : [];
-  }
-  const reducer = reducerOf(node);
-  const steps = reducer ? checker.getTypeAtLocation(reducer).getCallSignatures() : [];
-  // A type with fields says nothing of those that the earlier steps have added.
-  return steps.map((one) => one.getReturnType()).filter((type) => type.getProperties().length === 0);
-}
-
-function typesOf(checker: ts.TypeChecker, node: ts.Node): ts.Type[] {
-  const own = checker.getTypeAtLocation(node);
-  return [(isReturned(node) && checker.getAwaitedType(own)) || own, ...impliedBeside(checker, node)]
-    .flatMap((type) => unionMembers(type))
-    .filter((type) => !isAbsent(type) && !has(type, ts.TypeFlags.Null));
-}
-
-/** A `{}` as a part of the value that holds it. */
-interface Held {
-  /** How many keys lead to it. */
-  depth: number;
-  /** It is no branch or default, and so was likely made to be filled. */
-  isFresh: boolean;
-}
-
-/** Whether this use of the value may add to the `{}` in it. */
-function fills(use: ts.Node, { depth, isFresh }: Held): boolean {
-  let [whole, keys] = [use, 0];
-  for (; isAccess(whole.parent) ? whole.parent.expression === whole : isWrapper(whole.parent); whole = whole.parent)
-    if (isAccess(whole.parent)) keys++;
-  const { parent } = whole;
-  if (isAssignment(parent)) return parent.left === whole && keys > depth;
-  if (!ts.isCallExpression(parent) || parent.expression === whole) return false;
-  return isFresh || (parent.arguments[0] === whole && /(?:assign|merge|extend|set)$/.test(parent.expression.getText()));
-}
-
-function mayBeFilled(checker: ts.TypeChecker, literal: ts.Node): boolean {
-  const held: Held = { depth: 0, isFresh: true };
-  let value = literal;
-  while (isWrapper(value.parent) || isBranch(value) || ts.isPropertyAssignment(value.parent)) {
-    held.isFresh &&= !isBranch(value);
-    const isProperty = ts.isPropertyAssignment(value.parent);
-    if (isProperty) held.depth++;
-    value = isProperty ? value.parent.parent : value.parent;
-  }
-  if (isReturned(value) || ts.isArrayLiteralExpression(value.parent)) return false;
-  held.isFresh &&= !ts.isBindingElement(value.parent);
-  const holder = holderOf(value);
-  const variable = holder && ts.isIdentifier(holder) && symbolAt(checker, holder)?.valueDeclaration;
-  if (!variable) return held.isFresh || !!reducerOf(value) || fills(value, held);
-  const scope = ts.findAncestor(variable, ts.isFunctionLike);
-  // Any function may assign to a module's variable, and the walk does not meet those assignments.
-  if (!scope && (held.depth > 0 || !(ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const))) return true;
-  const isFilling = (node: ts.Node) => ts.isIdentifier(node) && node.text === holder.text && fills(node, held);
-  return someNode(scope ?? variable.getSourceFile(), isFilling);
-}
+const UNKNOWN: Fallback = { beside: [], staysEmpty: false };
 
 /** Gives a function that knows each `{}` in the result of the function or variable at `owner`, and no other type. */
 export function fallbackFinder(reader: Reader, owner: ts.Node): (type: ts.Type) => Fallback | undefined {
   const { checker } = reader;
-  let choices: ts.Type[][] | undefined;
+  const walked = new Set<ts.Node>();
+  /** For each `{}`, the choices in which it is an option. */
+  const choices = new Map<ts.Node, Option[][]>();
+  const found = new Map<ts.Node, Fallback>();
 
-  function findChoices(): ts.Type[][] {
+  function findChoices(): void {
+    walkInferred(reader, owner, { node: (node) => walked.add(node) });
     const values = new Map<ts.Node, ts.Node[]>();
-    walkInferred(reader, owner, {
-      node(node) {
-        const choice = choiceOf(checker, node);
-        if (choice) addTo(values, choice, node);
-      },
-    });
-    return [...values.values()].map((nodes) => nodes.flatMap((node) => typesOf(checker, node)));
+    for (const node of walked) {
+      const choice = choiceOf(checker, node);
+      if (choice) addTo(values, choice, node);
+    }
+    for (const [choice, nodes] of values) {
+      // Most properties have one value, which stands beside nothing.
+      if (ts.isPropertyAssignment(choice) && nodes.length === 1) continue;
+      const options = nodes.flatMap((node) =>
+        typesOf(checker, node).map((type) => ({ node, type, literal: emptyLiteralOf(checker, type) })),
+      );
+      for (const { literal } of options) if (literal) addTo(choices, literal, options);
+    }
   }
+
+  function fallbackAt(start: ts.Node): Fallback {
+    if (walked.size === 0) findChoices();
+    const literals = new Set([start]);
+    const options = new Set<Option>();
+    for (const literal of literals) {
+      for (const option of choices.get(literal)?.flat() ?? []) {
+        options.add(option);
+        if (option.literal) literals.add(option.literal);
+      }
+    }
+    const others = [...options].filter(({ literal }) => !literal);
+    if (others.some(extendsItsHolder)) return UNKNOWN;
+    const types = [...new Set(others.map(({ type }) => type))];
+    const beside = types.flatMap((type) => (isGeneric(type) ? instancesOf(checker, type, walked) : type));
+    if (beside.some(isGeneric)) return UNKNOWN;
+    const isFilled =
+      [...literals].some((node) => mayBeFilled(checker, node, { isFresh: true, walked })) ||
+      [...options].some(
+        ({ node, literal }) => literal && mayBeFilled(checker, node, { isFresh: isAlone(literal), walked }),
+      );
+    return { beside, staysEmpty: !isFilled };
+  }
+
+  /** Whether it has no alternative where it is written, as in a function that makes an object to fill. */
+  const isAlone = (start: ts.Node) =>
+    !choices
+      .get(start)
+      ?.some((options) => options.length > 1 && options.some(({ node }) => unwrap(node as ts.Expression) === start));
 
   return (type) => {
     const start = emptyLiteralOf(checker, type);
-    if (!start) return undefined;
-    choices ??= findChoices();
-    const literals = new Set([start]);
-    const beside = new Set<ts.Type>();
-    for (const literal of literals) {
-      const itsChoices = choices.filter((types) => types.some((one) => emptyLiteralOf(checker, one) === literal));
-      for (const one of itsChoices.flat()) {
-        const other = emptyLiteralOf(checker, one);
-        if (other) literals.add(other);
-        else beside.add(one);
-      }
-    }
-    return { beside: [...beside], staysEmpty: ![...literals].some((one) => mayBeFilled(checker, one)) };
+    return start && remember(found, start, () => fallbackAt(start));
   };
 }

@@ -67,15 +67,21 @@ export function assembleSchema(session: Session, root: Schema): Schema {
   return names.size > 0 ? { ...assembled, $defs } : assembled;
 }
 
-/** Members that differ only in the fields that they hide look the same when published, so the one that hides most stays. */
+/** Members that differ only in the fields that they hide look the same when published, so they become one. */
 function distinct(members: Schema[]): Schema[] {
-  const kept = new Map<string, [member: Schema, length: number]>();
+  const kept = new Map<string, Schema>();
   for (const member of members) {
-    const json = JSON.stringify(member);
-    const key = json.replace(/,"hides":\[.*?"\]/g, "");
-    if (json.length >= (kept.get(key)?.[1] ?? 0)) kept.set(key, [member, json.length]);
+    const published = JSON.stringify(member).replace(/,"hides":\[.*?"\]/g, "");
+    const twin = kept.get(published);
+    kept.set(published, twin ? withHidesOf(twin, member) : member);
   }
-  return [...kept.values()].map(([member]) => member);
+  return [...kept.values()];
+}
+
+function withHidesOf(schema: Schema, twin: Schema): Schema {
+  const twins = childrenOf(twin);
+  const merged: Schema = mapChildren(schema, (child) => withHidesOf(child, twins.shift() as Schema));
+  return twin.hides ? ordered({ ...merged, hides: [...new Set([...(schema.hides ?? []), ...twin.hides])] }) : merged;
 }
 
 const RANKS = new Map<string, number>(KEY_ORDER.map((key, rank) => [key, rank]));

@@ -30,7 +30,7 @@ export function isPlaceholder({ reader, direction }: Session, type: ts.Type, { a
   return item !== undefined && (has(item, ts.TypeFlags.Never) || isAbsent(item));
 }
 
-/** A type with the members that the checker has merged into a `{}` of it. */
+/** A type with the members that the checker has merged into a `{}` of it. Notes in the session each that stays empty. */
 export function withMerged(session: Session, traced: Traced): Traced {
   const { reader, fallbackOf } = session;
   if (!fallbackOf) return traced;

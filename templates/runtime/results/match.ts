@@ -41,17 +41,13 @@ function admits({ enum: literals, pattern, check }: Shape, value: unknown): bool
   return !pattern || (check ? check(value) : new RegExp(pattern, "u").test(value as string));
 }
 
-const hiddenInUnion = /* @__PURE__ */ new WeakMap<Shape[], Set<string>>();
+const hidersByShape = /* @__PURE__ */ new WeakMap<Shape, Shape[]>();
 
-/** The names of the fields that are hidden anywhere in these members. */
-function hiddenNames(members: Shape[]): Set<string> {
-  return remember(hiddenInUnion, members, () => {
-    const names = new Set<string>();
-    someShape<Shape>({ anyOf: members }, ({ hides = [] }) => {
-      for (const name of hides) names.add(name);
-    });
-    return names;
-  });
+/** The members of these shapes that hide a field, at any depth. */
+function hidersAmong(shapes: Shape[]): Shape[] {
+  const hidersOf = (shape: Shape) =>
+    remember(hidersByShape, shape, () => membersOf(shape).filter((member) => someShape(member, ({ hides }) => hides)));
+  return [...new Set(shapes.flatMap(hidersOf))];
 }
 
 /**
@@ -72,7 +68,8 @@ export function matchMember(members: Shape[], value: object, state: Encoding): S
     if (alike.length === 1) return alike[0];
   }
 
-  const scores = alike.map((member) => score(member, value, hiddenNames(members), state));
+  const hiders = hidersAmong(members);
+  const scores = alike.map((member) => score(member, value, hiders, state));
   const top = Math.max(...scores);
   const best = alike[scores.indexOf(top)] as Shape;
   if (top >= 0) return best;
@@ -115,9 +112,19 @@ function common(best: Shape, members: Shape[]): Shape {
   return { type: "object", properties: Object.fromEntries(shared.map(([key]) => [key, { anyOf: anyOf(key) }])) };
 }
 
-function score(shape: Shape, given: unknown, hidden: Set<string>, state: Encoding): number {
+/** Whether the keys that `shape` admits without declaring them would send a field of the value that `hider` hides. */
+function exposes({ properties, additionalProperties: rest, hides }: Shape, hider: Shape, value: object): boolean {
+  if (!rest) return false;
+  const isUntyped = membersOf(rest).some(({ type }) => !type);
+  const holders = Object.entries((isUntyped && hider.properties) || {}).filter(([, one]) => hidersAmong([one]).length);
+  const keys = [...(hider.hides ?? []), ...holders.map(([key]) => key)];
+  return keys.some((key) => key in value && !read(properties, key) && !hides?.includes(key));
+}
+
+/** `hiders` are what the union's members declare at this place in the value, where that hides a field. */
+function score(shape: Shape, given: unknown, hiders: Shape[], state: Encoding): number {
   if (shape.anyOf || shape.ref)
-    return Math.max(...membersOf(shape).map((member) => score(member, given, hidden, state)));
+    return Math.max(...membersOf(shape).map((member) => score(member, given, hiders, state)));
   if (shape.enum) return admits(shape, given) ? 1 : shape.enum.length > 1 ? -WRONG_CHOICE : -WRONG_TAG;
   const kind = kindOf(given);
   // An untyped member scores below any declared one, so that the member that prunes is preferred.
@@ -136,9 +143,7 @@ function score(shape: Shape, given: unknown, hidden: Set<string>, state: Encodin
 
   const isClosed = shape.type === "object" && !shape.additionalProperties;
   // A record would otherwise win by the undeclared keys of a row, and send its hidden ones with them.
-  const admitsHidden =
-    shape.additionalProperties &&
-    [...hidden].some((key) => key in value && !read(shape.properties, key) && !shape.hides?.includes(key));
+  const admitsHidden = hiders.some((hider) => exposes(shape, hider, value));
   let total = Array.isArray(value) && value.length < (shape.minItems ?? 0) ? -MISFIT : 1;
   for (const key of shape.required ?? []) if (read(value, key) === undefined) total -= MISFIT;
   for (const key of isClosed ? Object.keys(shape.properties ?? {}) : firstItems(keysOf(value), MAX_SCORED)) {
@@ -146,9 +151,11 @@ function score(shape: Shape, given: unknown, hidden: Set<string>, state: Encodin
     const item = isClosed ? read(value, key as string) : (value as Fields)[key];
     const isAbsent = item === undefined || (item === null && isClosed && !shape.required?.includes(key as string));
     if (isAbsent) continue;
-    const found = child ? score(child, item, hidden, state) : -MISFIT;
-    if (read(shape.properties, key as string)) total += hidden.has(key as string) ? Math.min(found, TIE) : found;
-    else total += admitsHidden ? Math.min(found, 0) : found;
+    const isNested = hiders.length > 0 && typeof item === "object";
+    const below = isNested ? hidersAmong(hiders.flatMap((hider) => childOf(hider, key) ?? [])) : hiders;
+    const found = child ? score(child, item, below, state) : -MISFIT;
+    if (!read(shape.properties, key as string)) total += admitsHidden ? Math.min(found, 0) : found;
+    else total += hiders.some(({ hides }) => hides?.includes(key as string)) ? Math.min(found, TIE) : found;
   }
   for (const key of shape.hides ?? []) if (key in value) total += 2 * TIE;
   known.set(shape, total);

@@ -1,0 +1,59 @@
+// Whether a `{}` is sure to stay empty. Any use that is not understood counts against it, since a wrong "yes" would
+// drop all that the code puts into it.
+import { ts } from "ts-morph";
+import { symbolAt } from "../compiler.js";
+import { isAccess, isAssignment, someNode } from "../syntax.js";
+import { holderOf, isBranch, isReturned, isWrapper, reducerOf } from "./choices.js";
+
+/** A `{}` as a part of the value that holds it. */
+interface Held {
+  /** How many keys lead to it. */
+  depth: number;
+  /** It is no branch or default, and so was likely made to be filled. */
+  isFresh: boolean;
+  /** The nodes whose values are among the known choices. */
+  walked: ReadonlySet<ts.Node>;
+}
+
+/** Whether this use of the value may add to the `{}` in it, or put an unknown value in its place. */
+function fills(use: ts.Node, { depth, isFresh, walked }: Held): boolean {
+  let [whole, keys] = [use, 0];
+  for (; isAccess(whole.parent) ? whole.parent.expression === whole : isWrapper(whole.parent); whole = whole.parent)
+    if (isAccess(whole.parent)) keys++;
+  const { parent } = whole;
+  if (isAssignment(parent) && parent.left === whole) return keys > depth || !walked.has(parent.right);
+  if (ts.isCallExpression(parent) && parent.expression !== whole) {
+    return (
+      isFresh || (parent.arguments[0] === whole && /(?:assign|merge|extend|set)$/.test(parent.expression.getText()))
+    );
+  }
+  // What is left may make an alias. A walked one is judged in its turn.
+  return !isBranch(whole) && !isReturned(whole) && !walked.has(use);
+}
+
+/** A name that declares something or is a key, and so uses no variable. */
+const isLabel = (node: ts.Node) =>
+  (node.parent as ts.NamedDeclaration).name === node && !ts.isShorthandPropertyAssignment(node.parent);
+
+/** `start` is an expression whose value may be the `{}`. */
+export function mayBeFilled(checker: ts.TypeChecker, start: ts.Node, known: Omit<Held, "depth">): boolean {
+  const held: Held = { ...known, depth: 0 };
+  let value = start;
+  while (isWrapper(value.parent) || isBranch(value) || ts.isPropertyAssignment(value.parent)) {
+    held.isFresh &&= !isBranch(value);
+    const isProperty = ts.isPropertyAssignment(value.parent);
+    if (isProperty) held.depth++;
+    value = isProperty ? value.parent.parent : value.parent;
+  }
+  if (isReturned(value) || ts.isArrayLiteralExpression(value.parent)) return false;
+  held.isFresh &&= !ts.isBindingElement(value.parent);
+  const holder = holderOf(value);
+  const variable = holder && ts.isIdentifier(holder) && symbolAt(checker, holder)?.valueDeclaration;
+  if (!variable) return held.isFresh || !!reducerOf(value) || fills(value, held);
+  const root = ts.isBindingElement(variable) ? ts.walkUpBindingElementsAndPatterns(variable) : variable;
+  // Callers and importers can give or add anything.
+  if (!ts.isVariableDeclaration(root) || ts.getCombinedModifierFlags(root) & ts.ModifierFlags.Export) return true;
+  const isFilling = (node: ts.Node) =>
+    ts.isIdentifier(node) && node.text === holder.text && !isLabel(node) && fills(node, held);
+  return someNode(ts.findAncestor(variable, ts.isFunctionLike) ?? variable.getSourceFile(), isFilling);
+}
