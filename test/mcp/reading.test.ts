@@ -191,6 +191,7 @@ test("how a pause ends a function follows from what stands around its questions"
     failsAwaited: [holding("db.log(await (db.fail(e) as any)); throw e;", FREE), "swallowed-pause"],
     cancelsInThrow: [holding(`throw new Error(\`Gave up: \${db.cancel(1)}\`);`, FREE), "swallowed-pause"],
     cancelsOrder: [holding("throw new Error(db.cancelOrder(1));"), "swallowed-pause"],
+    makesError: [holding("throw db.deleteFailed(1);", FREE), "rejects"],
     formatsInThrow: [holding("throw new Error(db.formatId(1) + db.cancelReason(1) + db.payload(1));", FREE), "rejects"],
     lendsContext: ['await ask("Sure?"); await db.find(); try { await elsewhere(mcp); } catch { db.pay(); }', "freezes"],
   };

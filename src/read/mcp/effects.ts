@@ -75,7 +75,8 @@ export function effectsOf(code: ts.Node, { owner, questions, reader }: AskingToo
   }
 
   function onlyWords(callee: ts.Node, given: readonly ts.Node[], at: ts.Node, place: Place): boolean {
-    if (namesAction(callee)) return false;
+    // What is thrown is an error, whatever its maker is called.
+    if (namesAction(callee) && !ts.isThrowStatement(at.parent)) return false;
     return place.isMessage || (given.length > 0 && given.every((one) => isCaught(one, place)) && isWording(at, reader));
   }
 
