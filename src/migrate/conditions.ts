@@ -5,7 +5,7 @@ import { argumentsAt, type Use } from "./function-uses.js";
 import { instancesOf, type Making, makingsOf, mayBeKept, sourcesOf } from "./makings.js";
 import { NotConvertible } from "./not-convertible.js";
 import { bare, contains, mayReturn, ownDeclarationsOf } from "./syntax.js";
-import { mayThrow, recovers, startsOnlyIn } from "./throws.js";
+import { mayThrow, recovers, skippedAfter, startsOnlyIn } from "./throws.js";
 import type { Wiring } from "./wiring.js";
 
 function isBranch(node: Node, parent: Node): boolean {
@@ -74,7 +74,7 @@ function isConditional(start: Use, server: Node | undefined, wiring: Wiring, see
   let mayBeSkipped = afterThrow;
   for (const parent of node.getAncestors()) {
     if (isBranch(node, parent) && !start.loops?.includes(parent)) return true;
-    if (mayBeSkipped && recovers(node, parent)) return true;
+    if (mayBeSkipped && recovers(node, parent, server, wiring)) return true;
     const made = beginnings.find((one) => one.getParent() === parent);
     const statements = Node.isBlock(parent) ? parent.getStatements() : [];
     const earlier = statements.filter(
@@ -84,8 +84,9 @@ function isConditional(start: Use, server: Node | undefined, wiring: Wiring, see
     if (made) return false;
     // The whole of a loop comes before its next round.
     mayBeSkipped ||= (Node.isIterationStatement(parent) ? [parent] : earlier).some((one) => mayThrow(one));
-    const later = statements.filter((one) => one.getPos() >= node.getEnd());
-    mayBeSkipped &&= !startsOnlyIn(later, server, wiring);
+    mayBeSkipped ||=
+      Node.isCallExpression(parent) && node === start.node && parent.getArguments().some((one) => mayThrow(one));
+    mayBeSkipped &&= !startsOnlyIn(skippedAfter(node), server, wiring);
     const searched = mayBeSkipped ? seen.afterThrow : seen.plain;
     if (Node.isSignaturedDeclaration(parent) && !searched.has(parent)) {
       searched.add(parent);

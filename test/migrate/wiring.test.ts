@@ -137,6 +137,17 @@ const WAYS = {
     async function connectsFirst() { await server.connect(null!); check(); ADD(if_connected_before) }
     connectsFirst().catch(console.error);
 
+    class Client { constructor() { check(); } }
+    try { new Client(); ADD(if_constructor_throws) } catch {}
+    function keyed(server: McpServer, _key: unknown) { ADD(if_argument_throws) }
+    try { keyed(server, check()); } catch {}
+    try { await import("node:os"); ADD(if_loaded) } catch {}
+    try { JSON.parse(process.argv[2]!); ADD(if_parsed) } catch {}
+    const early = MAKE;
+    const startEarly = () => early.connect(null!);
+    async function restarts() { check(); ADD(if_started_elsewhere, early) await startEarly(); }
+    restarts().catch(startEarly);
+
     function uncaught(server: McpServer) { check(); ADD(always_uncaught) }
     try { uncaught(server); } finally {}
     try { check(); ADD(always_rethrown) } catch (error) { console.error(error); throw error; }
@@ -148,7 +159,21 @@ const WAYS = {
     main().catch(console.error);
     const outer = MAKE;
     async function connects() { check(); ADD(always_connected_after, outer) await outer.connect(null!); }
-    connects().catch(console.error);`,
+    connects().catch(console.error);
+    const given = MAKE;
+    const start = (one: McpServer) => one.connect(null!);
+    const launch = () => start(given);
+    async function launches() { check(); ADD(always_started_by_helper, given) await launch(); }
+    launches().catch(console.error);
+    const chained = MAKE;
+    async function prepare() { check(); ADD(always_connected_in_then, chained) }
+    prepare().then(() => chained.connect(null!)).catch(console.error);
+    async function returns() {
+      const server = MAKE;
+      try { check(); ADD(always_catch_returns) } catch { return; }
+      await server.connect(null!);
+    }
+    void returns();`,
   "src/arrow.ts": "export default (server: McpServer) => { ADD(if_default_arrow) };",
   "src/named.ts": "function named(server: McpServer) { ADD(if_default_named) }\nexport default named;",
   "src/lazy.ts": "export default function (server: McpServer) { ADD(if_default_dynamic) }",
