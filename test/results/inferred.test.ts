@@ -64,6 +64,8 @@ const BODIES = [
     "let out = {}; [1].forEach((a) => { out = { a }; });",
     "const out = {}; const alias = out as { a?: number }; alias.a = 1;",
     "const blank = () => ({}); const out = blank(); Object.assign(out, { a: 1 });",
+    "const all = new Map([['a', {}]]); all.set('a', { a: 1 }); const out = all.get('a');",
+    "const make = () => ({ data: {} }); const made = make(); if (!table) made.data = { b: 1 }; Object.assign(made.data, { a: 1 }); const out = made.data;",
     "let out = {}; ({ out } = { out: { a: 1 } });",
     "const take = ({ meta = {} }) => meta; const out = take({ meta: { a: 1 } });",
   ].map((filling) => [`${filling} return table ? out : { error: 'none' };`, { a: 1 }]),

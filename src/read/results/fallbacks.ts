@@ -91,11 +91,10 @@ export function fallbackFinder(reader: Reader, owner: ts.Node): (type: ts.Type) 
     const types = [...new Set(others.map(({ type }) => type))];
     const beside = types.flatMap((type) => (isGeneric(type) ? instancesOf(checker, type, walked) : type));
     if (beside.some(isGeneric)) return UNKNOWN;
+    const fills = (node: ts.Node, isFresh: boolean) => mayBeFilled(checker, node, { isFresh, walked, owner });
     const isFilled =
-      [...literals].some((node) => mayBeFilled(checker, node, { isFresh: true, walked })) ||
-      [...options].some(
-        ({ node, literal }) => literal && mayBeFilled(checker, node, { isFresh: isAlone(literal), walked }),
-      );
+      [...literals].some((node) => fills(node, true)) ||
+      [...options].some(({ node, literal }) => literal && fills(node, isAlone(literal)));
     return { beside, staysEmpty: !isFilled };
   }
 

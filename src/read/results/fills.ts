@@ -13,6 +13,8 @@ interface Held {
   isFresh: boolean;
   /** The nodes whose values are among the known choices. */
   walked: ReadonlySet<ts.Node>;
+  /** The tool's function, or the variable that holds it. */
+  owner: ts.Node;
 }
 
 /** Whether this use of the value may add to the `{}` in it, or put an unknown value in its place. */
@@ -22,7 +24,9 @@ function fills(use: ts.Node, { depth, isFresh, walked }: Held): boolean {
     if (isAccess(whole.parent)) keys++;
   const { parent } = whole;
   if (isAssignment(parent) && parent.left === whole) return keys > depth || !walked.has(parent.right);
-  if (ts.isCallExpression(parent) && parent.expression !== whole) {
+  if (ts.isCallExpression(parent)) {
+    // A method of what holds it may replace it, as `push` does.
+    if (parent.expression === whole) return keys <= depth;
     return (
       isFresh || (parent.arguments[0] === whole && /(?:assign|merge|extend|set)$/.test(parent.expression.getText()))
     );
@@ -35,17 +39,25 @@ function fills(use: ts.Node, { depth, isFresh, walked }: Held): boolean {
 const isLabel = (node: ts.Node) =>
   (node.parent as ts.NamedDeclaration).name === node && !ts.isShorthandPropertyAssignment(node.parent);
 
+/** The object or list that is written around a value. */
+const containerOf = ({ parent }: ts.Node) =>
+  ts.isPropertyAssignment(parent) ? parent.parent : ts.isArrayLiteralExpression(parent) ? parent : undefined;
+
 /** `start` is an expression whose value may be the `{}`. */
 export function mayBeFilled(checker: ts.TypeChecker, start: ts.Node, known: Omit<Held, "depth">): boolean {
   const held: Held = { ...known, depth: 0 };
   let value = start;
-  while (isWrapper(value.parent) || isBranch(value) || ts.isPropertyAssignment(value.parent)) {
+  while (containerOf(value) || isWrapper(value.parent) || isBranch(value)) {
+    const outer = containerOf(value);
     held.isFresh &&= !isBranch(value);
-    const isProperty = ts.isPropertyAssignment(value.parent);
-    if (isProperty) held.depth++;
-    value = isProperty ? value.parent.parent : value.parent;
+    if (outer) held.depth++;
+    value = outer ?? value.parent;
   }
-  if (isReturned(value) || ts.isArrayLiteralExpression(value.parent)) return false;
+  if (isReturned(value)) {
+    const giver = ts.findAncestor(value.parent, ts.isFunctionLike);
+    // A caller's use of the `{}` itself is judged in its turn, but not its use of a new object around one.
+    return held.isFresh && held.depth > 0 && giver !== held.owner && giver?.parent !== held.owner;
+  }
   held.isFresh &&= !ts.isBindingElement(value.parent);
   const holder = holderOf(value);
   const variable = holder && ts.isIdentifier(holder) && symbolAt(checker, holder)?.valueDeclaration;

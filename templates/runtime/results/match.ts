@@ -59,7 +59,8 @@ export function matchMember(members: Shape[], value: object, state: Encoding): S
   let alike = membersOfKind(members, value);
   if (alike.length === 0) return anything ?? members.find(({ type }) => type !== "object" && type !== "array");
   // `{}` fits any object, so a row with one wrong field would be sent empty and without a word.
-  const keepsSome = ({ properties = {} }: Shape) => Object.keys(properties).some((key) => key in value);
+  const keepsSome = ({ properties = {} }: Shape) =>
+    Object.keys(properties).some((key) => read(value, key) !== undefined);
   if (alike.some(isFieldless) && alike.some(keepsSome)) alike = alike.filter((member) => !isFieldless(member));
   if (!anything) {
     // A tag mostly settles it, with no need to score the whole value.
