@@ -4,8 +4,9 @@ import { endsIn, handlerAt, rethrows } from "../read/mcp/catches.js";
 import { bare, contains, functionOf, mayReturn, originOf } from "./syntax.js";
 import type { Wiring } from "./wiring.js";
 
-/** Calls that are made for whether they throw, as a check of the environment or the loading of an optional package is. */
-const CHECKS = /^(?:assert|invariant|import|require)\b|\.parse(?:Async)?$/;
+/** Calls that are made for whether they throw, as one that tries a setting, a file, a program or a package is. */
+const CHECKS =
+  /^(?:assert|invariant|import|require)\b|(?<!\bpath)\.parse(?:Async)?$|\b(?:access|stat|readFile|exec|execFile)Sync$/;
 
 /** The project's own code that a call runs. */
 function codeOf(call: CallExpression | NewExpression): Node | undefined {
@@ -39,7 +40,8 @@ function givesUp(handler: Node, seen: Node[] = []): boolean {
   if (!body || seen.includes(body) || mayReturn(body)) return false;
   return endsIn(body.compilerNode, (last) => {
     if (rethrows(last)) return true;
-    const call = ts.isExpressionStatement(last) ? last.expression : last;
+    const value = ts.isExpressionStatement(last) ? last.expression : last;
+    const call = ts.isAwaitExpression(value) ? value.expression : value;
     const callee = ts.isCallExpression(call) && wrapped(call.expression, body);
     return !!callee && (/^(?:process\.)?exit$/.test(callee.getText()) || givesUp(callee, [...seen, body]));
   });

@@ -116,6 +116,7 @@ const WAYS = {
     if (process.argv[1]) { const server = wrapped(); ADD(always_wrapped) }
     if (process.argv[1]) { create(); start(); second(); assign(); afterwards(); borrow(); }`,
   "src/throws.ts": `import assert from "node:assert";
+    import { accessSync } from "node:fs";
     const server = MAKE;
     const isOn = !!process.argv[1];
     function check() { if (!isOn) throw new Error("Off."); }
@@ -143,6 +144,7 @@ const WAYS = {
     try { keyed(server, check()); } catch {}
     try { await import("node:os"); ADD(if_loaded) } catch {}
     try { JSON.parse(process.argv[2]!); ADD(if_parsed) } catch {}
+    try { accessSync("."); ADD(if_file_is_there) } catch {}
     const early = MAKE;
     const startEarly = () => early.connect(null!);
     async function restarts() { check(); ADD(if_started_elsewhere, early) await startEarly(); }
@@ -155,6 +157,7 @@ const WAYS = {
     exits().catch((error) => { console.error(error); process.exit(1); });
     const die = () => process.exit(1);
     try { check(); ADD(always_dies) } catch { die(); }
+    try { check(); ADD(always_awaits_end) } catch { await die(); }
     async function main() { const server = MAKE; check(); ADD(always_made_within) }
     main().catch(console.error);
     const outer = MAKE;

@@ -55,9 +55,19 @@ const BODIES = [
   ["const ok = <T>(data?: T) => ({ data: data ?? {} }); return ok(load());", { data: PERSON }],
   ["const ok = <T>(data?: T) => data ?? {}; const all = <U>(one: U) => ok(one); return all({ a: 1 });", { a: 1 }],
   [
-    "class Box<T> { constructor(private one?: T) {} get() { return this.one ?? {}; } } return new Box(load()).get();",
-    PERSON,
+    "class Box<T> { one?: T; get() { return this.one ?? {}; } } const box: Box<{ a: number }> = new Box(); box.one = { a: 1 }; return [box.get(), new Box<{ b: 1 }>().get()];",
+    [{ a: 1 }, {}],
   ],
+  [
+    "function rest<T extends { id: string }>(one?: T) { if (!one) return {}; const { id, ...others } = one; return others; } return rest(load());",
+    { name: "Ada" },
+  ],
+  [
+    "const ok = <T>(data?: T) => data ?? {}; return Promise.resolve({ a: 1 }).then(ok).catch(() => ok({ b: 2 }));",
+    { a: 1 },
+  ],
+  ["const one = [{ a: 1 }].at(0) ?? {}; return table ? { ...one, b: 2 } : one;", { a: 1, b: 2 }],
+  ["return table ? { ...load(), ...(table ? { a: 1 } : {}) } : {};", { ...PERSON, a: 1 }],
   ["const [first = {}] = table.all(); return first;", PERSON],
   ["let out = {}; out = { ...out, a: 1 }; out = { ...out, b: 2 }; return out;", { a: 1, b: 2 }],
   ...[

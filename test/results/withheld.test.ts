@@ -85,6 +85,16 @@ const CASES = [
     "",
     { notes: ["m", "n"] },
   ],
+  [
+    "(): { all: Member[] } | { error: string; [key: string]: unknown } => ({ error: 'e', all: [], retry: 3 })",
+    "",
+    { error: "e", all: [], retry: 3 },
+  ],
+  [
+    "(): { all: Member[] } | Record<string, unknown> => ({ all: [member], a: 1, b: 2, c: 3, d: 4, e: 5, f: 6, g: 7 })",
+    "",
+    { all: [{ id: 1 }] },
+  ],
   ["(): Member | object => member", "", { id: 1 }],
   ["(): Member | { id: number; level: number } => member", "", { id: 1, level: 2 }],
   [

@@ -3,12 +3,12 @@
 import { ts } from "ts-morph";
 import { remember } from "../../../templates/runtime/values.js";
 import { addTo } from "../../model/multimap.js";
-import { has, mappedFrom, unionMembers } from "../compiler.js";
+import { has, mappedFrom, symbolAt, unionMembers } from "../compiler.js";
 import { instantiate } from "../internals.js";
 import type { Reader } from "../reader.js";
-import { someNode, unwrap } from "../syntax.js";
+import { unwrap } from "../syntax.js";
 import type { Fallback } from "../types/type-reader.js";
-import { choiceOf, holderOf, typesOf } from "./choices.js";
+import { choiceOf, typesOf } from "./choices.js";
 import { mayBeFilled } from "./fills.js";
 import { walkInferred } from "./walk.js";
 
@@ -27,26 +27,40 @@ interface Option {
   literal: ts.Node | undefined;
 }
 
-/** As in `out = { ...out, total }`, whose type lacks the fields of the earlier steps. */
-function extendsItsHolder({ node, type }: Option): boolean {
-  const name = type.getProperties().length > 0 && holderOf(node)?.getText();
-  return !!name && someNode(node, (one) => ts.isSpreadAssignment(one) && one.expression.getText() === name);
+/** As `{ ...out, total }` does, whose type lacks whatever `out` holds. */
+function spreadsEmpty(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const node = type.getSymbol()?.valueDeclaration;
+  if (!node || !ts.isObjectLiteralExpression(node) || type.getProperties().length === 0) return false;
+  return node.properties.some(
+    (one) => ts.isSpreadAssignment(one) && emptyLiteralOf(checker, checker.getTypeAtLocation(one.expression)),
+  );
 }
 
-const isGeneric = (type: ts.Type): boolean =>
-  has(type, ts.TypeFlags.Instantiable) || (type.isIntersection() && type.types.some(isGeneric));
+const genericAround = (node: ts.Node) =>
+  ts.findAncestor(node.parent, (one) => (ts.isFunctionLike(one) || ts.isClassLike(one)) && !!one.typeParameters);
 
-/** What a type parameter is in each of these calls that gives it a type. If none does, it stays as it is. */
-function instancesOf(checker: ts.TypeChecker, type: ts.Type, nodes: Iterable<ts.Node>): ts.Type[] {
-  const instances = [...nodes].filter(ts.isCallOrNewExpression).flatMap((call) => {
-    const signature = checker.getResolvedSignature(call);
-    const declaration = signature?.getDeclaration();
-    const parameters = declaration && checker.getSignatureFromDeclaration(declaration)?.typeParameters;
-    const given = signature && checker.getTypeArgumentsForResolvedSignature(signature);
-    const instance = parameters && given ? instantiate(checker, type, [...parameters], [...given]) : type;
-    return instance === type ? [] : checker.getNonNullableType(instance);
-  });
-  return instances.length > 0 ? instances.flatMap((one) => unionMembers(one)) : [type];
+/** What an option's type is for each caller of the generic function that it is in. Undefined if not all are known. */
+function instancesOf(checker: ts.TypeChecker, { node, type }: Option, walked: Set<ts.Node>): ts.Type[] | undefined {
+  const generic = genericAround(node);
+  if (!generic) return [type];
+  if (!ts.isFunctionLike(generic) || genericAround(generic)) return undefined;
+  const parameters = [...(checker.getSignatureFromDeclaration(generic)?.typeParameters ?? [])];
+  const declaration = ts.isVariableDeclaration(generic.parent) ? generic.parent : generic;
+  const uses = [...walked].filter(
+    (one) =>
+      (ts.isIdentifier(one) || ts.isPropertyAccessExpression(one)) &&
+      symbolAt(checker, one)?.valueDeclaration === declaration,
+  );
+  const instances: ts.Type[] = [];
+  for (const use of uses) {
+    const call = use.parent;
+    const isCalled = ts.isCallExpression(call) && call.expression === use && !genericAround(call);
+    const signature = isCalled ? checker.getResolvedSignature(call) : undefined;
+    const given = signature?.declaration === generic && checker.getTypeArgumentsForResolvedSignature(signature);
+    if (!given) return undefined;
+    instances.push(...unionMembers(checker.getNonNullableType(instantiate(checker, type, parameters, [...given]))));
+  }
+  return uses.length > 0 ? instances : undefined;
 }
 
 const UNKNOWN: Fallback = { beside: [], staysEmpty: false };
@@ -87,10 +101,9 @@ export function fallbackFinder(reader: Reader, owner: ts.Node): (type: ts.Type) 
       }
     }
     const others = [...options].filter(({ literal }) => !literal);
-    if (others.some(extendsItsHolder)) return UNKNOWN;
-    const types = [...new Set(others.map(({ type }) => type))];
-    const beside = types.flatMap((type) => (isGeneric(type) ? instancesOf(checker, type, walked) : type));
-    if (beside.some(isGeneric)) return UNKNOWN;
+    const types = new Set(others.flatMap((option) => instancesOf(checker, option, walked)));
+    const beside = [...types].filter((type) => type !== undefined);
+    if (beside.length < types.size || beside.some((type) => spreadsEmpty(checker, type))) return UNKNOWN;
     const fills = (node: ts.Node, isFresh: boolean) => mayBeFilled(checker, node, { isFresh, walked, owner });
     const isFilled =
       [...literals].some((node) => fills(node, true)) ||

@@ -113,13 +113,29 @@ function common(best: Shape, members: Shape[]): Shape {
   return { type: "object", properties: Object.fromEntries(shared.map(([key]) => [key, { anyOf: anyOf(key) }])) };
 }
 
+/** Whether a value has, at any depth, a field that `shape` hides. */
+function holdsHidden(shape: Shape, given: unknown, seen: Set<unknown>): boolean {
+  if (typeof given !== "object" || given === null || seen.has(given)) return false;
+  seen.add(given);
+  return hidersAmong([shape]).some((hider) => {
+    const value = asDeclared(hider, given, kindOf(given)) as Fields;
+    if (hider.hides?.some((key) => read(value, key) !== undefined)) return true;
+    return firstItems(keysOf(value), MAX_SCORED).some((key) => {
+      const child = childOf(hider, key);
+      return !!child && holdsHidden(child, value[key], seen);
+    });
+  });
+}
+
 /** Whether the keys that `shape` admits without declaring them would send a field of the value that `hider` hides. */
 function exposes({ properties, additionalProperties: rest, hides }: Shape, hider: Shape, value: object): boolean {
   if (!rest) return false;
+  const isAdmitted = (key: string) => read(value, key) !== undefined && !read(properties, key) && !hides?.includes(key);
+  if (hider.hides?.some(isAdmitted)) return true;
   const isUntyped = membersOf(rest).some(({ type }) => !type);
-  const holders = Object.entries((isUntyped && hider.properties) || {}).filter(([, one]) => hidersAmong([one]).length);
-  const keys = [...(hider.hides ?? []), ...holders.map(([key]) => key)];
-  return keys.some((key) => key in value && !read(properties, key) && !hides?.includes(key));
+  return Object.entries((isUntyped && hider.properties) || {}).some(
+    ([key, child]) => isAdmitted(key) && holdsHidden(child, read(value, key), new Set()),
+  );
 }
 
 /** `hiders` are what the union's members declare at this place in the value, where that hides a field. */
