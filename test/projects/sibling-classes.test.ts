@@ -1,5 +1,6 @@
 // A build drops the decorators and initializers of a sibling's classes, which must count all the same.
 import { beforeAll, describe, expect, test } from "vitest";
+import { textsIn } from "../../src/files/disk.js";
 import { createProject, tool, tsconfig } from "../support/project.js";
 
 const OPTIONS = { experimentalDecorators: true, noCheck: true, paths: { "@/*": ["./src/*"] } };
@@ -54,6 +55,11 @@ describe("a built sibling is read as a referenced one is", () => {
     [
       "class B { n = 1; @Exclude() ssn = '' }\nexport const copy = () => ({ ...same(new B()) });\nexport type T = ReturnType<typeof copy>;",
     ],
+    ...[
+      "export const all = Object.fromEntries([['a', { ...new B() }]]);\nexport type T = (typeof all)[string];",
+      "export const { a: first, b: copy } = { a: 1, b: { ...new B() } };\nexport type T = typeof copy;",
+      "export default () => ({ ...new B() });\nexport type T = ReturnType<typeof import('./SELF.js').default>;",
+    ].map((source) => [`class B { n = 1; @Exclude() ssn = '' }\n${source}`]),
   ].map(([source, code]) => [source, { n: {} }, code]);
   const rows = [...inputs, ...outputs];
   const files = {
@@ -79,7 +85,7 @@ describe("a built sibling is read as a referenced one is", () => {
     const signature = at < inputs.length ? `(value: T${at}): void {}` : `(): T${at} { return null!; }`;
     files[`src/f${at}.ts`] = `import type { T${at} } from "dto";\n${tool(`export function f${at}${signature}`)}`;
     files[`../dto/src/t${at}.ts`] = `${IMPORTS}import { Few, LIMIT, Secret, WithSecret } from "@/shared/index.js";
-      import { PACKAGED, same } from "limits";\nimport { Role } from "./role.js";\n${source.replace(/^class T/, "export $&")}`;
+      import { PACKAGED, same } from "limits";\nimport { Role } from "./role.js";\n${source.replace(/^class T/, "export $&").replace("SELF", `t${at}`)}`;
   }
 
   let [built, referenced] = [];
@@ -168,4 +174,163 @@ test("a class that a bundler rolled up keeps its decorators, and is not taken fo
   expect(project.manifest().tools[0].inputSchema.properties).toEqual({ n: { type: "number", maximum: 5 } });
   project.write("../dto/src/limit.ts", "export const LIMIT = 5;\nclass User { n: number; ssn?: string }");
   expect(await codesOf(project)).toEqual(["unknown-tags"]);
+});
+
+const taking = (type) =>
+  `import type * as dto from "dto";\n${tool(`export function take(value: dto.${type}): void {}`)}`;
+const giving = (type) =>
+  `import type * as dto from "dto";\n${tool(`export function give(): dto.${type} { return null!; }`)}`;
+const keysOf = async (project) => {
+  const { tools, findings } = await project.read();
+  expect(findings).toEqual([]);
+  return Object.keys(tools[0].output.properties);
+};
+const HIDING = `${IMPORTS}export class User { n = 1; @Exclude() ssn = "" }`;
+const BUNDLE = {
+  "src/tools.ts": giving("User"),
+  "../dto/tsconfig.json": "{}",
+  "../dto/dist/index.d.ts": `declare class User { n: number; ssn: string }
+    declare class Money { n: number }\nexport { Money, User };`,
+};
+const SCRIPT = `import { Exclude } from "class-transformer";
+  var User = class {};\n__decorateClass([Exclude()], User.prototype, "ssn", 2);\nvar Money = class {};`;
+
+test.each(["process.env.REGION", "__VERSION__"])("an initializer that uses a global is computed: %s", async (value) => {
+  const project = withSibling({
+    "src/tools.ts": taking("Query"),
+    "../dto/src/index.ts": `export class Query { region?: string = ${value} }`,
+  });
+  await project.compile("--project", "../dto");
+  expect(await codesOf(project)).toEqual(["type-left-out"]);
+});
+
+test("the search of a bundle's source follows `export * as`", async () => {
+  const project = withSibling({
+    ...BUNDLE,
+    "../dto/src/index.ts": 'export * as users from "./user.js";',
+    "../dto/src/user.ts": HIDING,
+    "../dto/examples/user.ts": "class User { n = 1; ssn = '' }",
+  });
+  expect(await keysOf(project)).toEqual(["n"]);
+});
+
+test.each(["src/main.ts", "lib/index.ts", "index.ts"])("a bundle may begin at %s", async (entry) => {
+  const project = withSibling({
+    ...BUNDLE,
+    "../dto/dist/index.js": SCRIPT,
+    "../dto/user.test.ts": "class User { n = 1; ssn = '' }",
+    [`../dto/${entry}`]: `${HIDING}\nexport class Money { n = 1 }`,
+  });
+  expect(await keysOf(project)).toEqual(["n"]);
+  project.write("src/tools.ts", giving("Money"));
+  expect(await keysOf(project)).toEqual(["n"]);
+});
+
+test("a bundled default class needs no name", async () => {
+  const project = withSibling({
+    ...BUNDLE,
+    "../dto/dist/index.d.ts":
+      "declare class export_default { n: number; ssn: string }\nexport { export_default as User };",
+    "../dto/src/index.ts": 'export { default as User } from "./user.js";',
+    "../dto/src/user.ts": HIDING.replace("class User", "default class"),
+  });
+  expect(await keysOf(project)).toEqual(["n"]);
+});
+
+test("source that appears or changes anywhere in the package is noticed", async () => {
+  const project = withSibling({ ...BUNDLE, "../dto/lib/other.ts": "export {};" });
+  async function keys() {
+    await project.command([]);
+    await project.command(["check"]);
+    return Object.keys(project.manifest().tools[0].outputSchema.properties);
+  }
+  expect(await keys()).toEqual(["n", "ssn"]);
+  project.write("../dto/lib/user.ts", HIDING);
+  expect(await keys()).toEqual(["n"]);
+  project.edit("../dto/lib/user.ts", "@Exclude()", "");
+  expect(await keys()).toEqual(["n", "ssn"]);
+});
+
+test("namesakes without decorators matter only to an argument that loses a default", async () => {
+  const project = withSibling({
+    "src/tools.ts": giving("Csv"),
+    "../dto/tsconfig.json": "{}",
+    "../dto/src/index.ts": 'export { Options as Csv } from "./csv.js";\nexport { Options as Tsv } from "./tsv.js";',
+    "../dto/src/csv.ts": "export class Options { header = true; sep?: string = ',' }",
+    "../dto/src/tsv.ts": "export class Options { header = true; sep?: string = ' ' }",
+    "../dto/dist/index.js": SCRIPT,
+    "../dto/dist/index.d.ts": `declare class Options$1 { header: boolean; sep?: string }
+      declare class Options { header: boolean; sep?: string }\nexport { Options$1 as Csv, Options as Tsv };`,
+  });
+  expect(await keysOf(project)).toEqual(["header", "sep"]);
+  project.write("src/tools.ts", taking("Csv"));
+  expect((await project.read()).findings).toMatchObject([
+    { code: "type-left-out", message: expect.stringContaining("`sep` was bundled") },
+  ]);
+});
+
+test.each(["dist/index.js", "dist/chunk-1.js", "esm/user.js"])(
+  "without source, only a class that %s decorates is an error",
+  async (script) => {
+    const project = withSibling({ ...BUNDLE, "../dto/dist/index.js": "", [`../dto/${script}`]: SCRIPT });
+    expect(await codesOf(project)).toEqual(["unknown-tags"]);
+    project.write("src/tools.ts", giving("Money"));
+    expect(await codesOf(project)).toEqual([]);
+    project.write(`../dto/${script}`, SCRIPT.replaceAll("User", "a").replace("Money", "b"));
+    expect(await codesOf(project)).toEqual(["unknown-tags"]);
+  },
+);
+
+test("a format's own package.json does not hide the source", async () => {
+  const project = withSibling({
+    ...BUNDLE,
+    "../dto/dist/package.json": '{ "type": "module" }',
+    "../dto/src/index.ts": HIDING,
+  });
+  expect(await keysOf(project)).toEqual(["n"]);
+});
+
+test.each(["tsconfig.lib.json", "tsconfig.esm.json"])("a wrapper is imported through the paths of %s", async (name) => {
+  const project = withSibling({
+    ...BUNDLE,
+    "../dto/tsconfig.json": JSON.stringify({ files: [], references: [{ path: `./${name}` }] }),
+    [`../dto/${name}`]: tsconfig(OPTIONS),
+    "../dto/src/index.ts": 'import { Secret } from "@/secret.js";\nexport class User { n = 1; @Secret() ssn = "" }',
+    "../dto/src/secret.ts": PARTS["../dto/src/secret.ts"],
+  });
+  expect(await keysOf(project)).toEqual(["n"]);
+  project.edit(`../dto/${name}`, "@/*", "~/*");
+  expect(await codesOf(project)).toEqual(["unknown-tags"]);
+});
+
+test("a constant that another file of the sibling changes gives no default", async () => {
+  const project = withSibling({
+    "src/tools.ts": taking("Query"),
+    "../dto/src/index.ts": 'export * from "./query.js";\nimport "./more.js";',
+    "../dto/src/query.ts": "export const SIZES = [1];\nexport class Query { sizes?: number[] = SIZES }",
+    "../dto/src/more.ts": 'import { SIZES } from "./query.js";\nSIZES.push(2);',
+  });
+  await project.compile("--project", "../dto");
+  expect(await codesOf(project)).toEqual(["type-left-out"]);
+});
+
+test.each([
+  ["export const make = () => ({ ...same({ n: 1 }) });\nexport type T = ReturnType<typeof make>;", "limits/index.d.ts"],
+  [`${IMPORTS}export class T { @Max(5) n?: number = 3 }`, "src/limit.ts"],
+  [`${IMPORTS}export class T { @Max(LIMIT) n?: number }`, "src/other.ts"],
+])("only what is needed is loaded for %s", async (source, needless) => {
+  const project = withSibling({
+    "src/tools.ts": taking("T"),
+    "../node_modules/limits/index.d.ts": "export declare function same<T>(value: T): T;",
+    "../dto/src/index.ts": 'export * from "./t.js";\nexport * from "./other.js";',
+    "../dto/src/t.ts": `import { same } from "limits";\nimport { LIMIT } from "./limit.js";\n${source}`,
+    "../dto/src/limit.ts": "export const LIMIT = 5;",
+    "../dto/src/other.ts": "export {};",
+  });
+  await project.compile("--project", "../dto");
+  const { findings, observations } = await project.read();
+  expect(findings).toEqual([]);
+  const texts = textsIn(observations);
+  expect(texts.filter((path) => path.endsWith("dto/src/t.ts"))).toHaveLength(1);
+  expect(texts.filter((path) => path.endsWith(needless))).toEqual([]);
 });

@@ -7,7 +7,7 @@ export const COMMENT_CODES = {
   "malformed-tag": error("A tag's value is missing or cannot be read."),
   "misplaced-tag": error("A tag stands where it would have no effect."),
   "unknown-tags": error(
-    "A type in a workspace package's built declarations may have lost its tags or decorators, and its source is missing or ambiguous.",
+    "A type in a workspace package's built declarations may have lost its tags or decorators, and its source is missing, is ambiguous, or imports a decorator that cannot be found.",
   ),
   "repeated-tag": error("A tag that can hold only one value is written twice."),
   "unknown-format": error("`@format` names no format that can be checked."),

@@ -25,6 +25,7 @@ export interface Expansion {
   calls: DecoratorCall[];
   /** All but the first are shared with other decorators and may be long, so work on one is worth remembering. */
   trails: Trail[];
+  unresolved: Names["unresolved"];
 }
 
 export interface Decorators {
@@ -111,7 +112,7 @@ function expand(decorator: ts.Decorator, names: Names, searchOf: (declaration: t
   }
 
   read(unwrap(decorator.expression), NO_SCOPE, 0);
-  return { calls, trails: [...trails] };
+  return { calls, trails: [...trails], unresolved: names.unresolved };
 }
 
 const mayHoldDecorators = (node: ts.Node) =>

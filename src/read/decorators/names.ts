@@ -15,6 +15,8 @@ export interface Names {
   /** For a name, or a chain such as `cv.Max`. */
   resolve(expression: ts.Expression): Named | undefined;
   trail: Trail;
+  /** The imports in a built sibling's source that lead nowhere. */
+  unresolved: Set<ts.StringLiteralLike>;
 }
 
 /** What was looked through to resolve some names. */
@@ -32,10 +34,13 @@ export const isName = (node: ts.Node): node is ts.Identifier | ts.PropertyAccess
 export function createNames(host: Host, barrels: Barrels, isInSibling: (path: string) => boolean): Names {
   const imports: Trail["imports"] = new Map();
   const files: Trail["files"] = new Set();
+  const unresolved: Names["unresolved"] = new Set();
 
   function ownPathOf(specifier: ts.StringLiteralLike): string | undefined {
     if (isDecoratorPackage(specifier.text)) return undefined;
-    const path = host.resolve(specifier, specifier.getSourceFile()).resolvedModule?.resolvedFileName;
+    const from = specifier.getSourceFile();
+    const path = host.resolve(specifier, from).resolvedModule?.resolvedFileName;
+    if (path === undefined && isInSibling(from.fileName)) unresolved.add(specifier);
     return path?.includes("/node_modules/") ? undefined : path;
   }
 
@@ -78,7 +83,7 @@ export function createNames(host: Host, barrels: Barrels, isInSibling: (path: st
     return isName(code) ? resolve(code, path, seen.add(declaration)) : { code: path.reduce(memberOf, code) };
   }
 
-  return { resolve, trail: { imports, files } };
+  return { resolve, trail: { imports, files }, unresolved };
 }
 
 /** The `a` of `const { a: name } = …`, if that is how the name is declared. */

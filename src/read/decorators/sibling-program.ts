@@ -6,18 +6,15 @@ import { compilerHostOf, type Host } from "../loading/host.js";
 import { LEAN_LIB, LIB_FOLDER } from "../loading/libs.js";
 import { isDecoratorPackage } from "./packages.js";
 
-/** If it `isLean` it holds no installed package, and a name that this leaves unresolved starts a deeper reading. */
+/** Gives a program of a source file and what it imports. A lean one leaves out installed packages, to load fast. */
 export type ProgramFinder = (file: ts.SourceFile, isLean: boolean) => ts.Program;
 
 export function programFinder(host: Host, sources: SiblingSources): ProgramFinder {
   const loaded: Record<"lean" | "whole", ts.Program[]> = { lean: [], whole: [] };
 
   function load({ fileName }: ts.SourceFile, isLean: boolean): ts.Program {
-    // With the package's entry, one program serves most of its files.
-    const entry = [`${sources.folderOf(fileName)}/src/index.ts`].filter((one) => host.files.fileExists(one));
-    for (const path of entry) sources.reach(path);
     return ts.createProgram({
-      rootNames: [fileName, ...entry],
+      rootNames: [fileName],
       options: { ...host.options, types: [], ...(isLean && { lib: [LEAN_LIB] }) },
       host: {
         ...compilerHostOf(host),

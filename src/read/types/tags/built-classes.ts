@@ -3,15 +3,29 @@ import { ts } from "ts-morph";
 import { finding } from "../../../diagnostics/finding.js";
 import { sourceFor } from "../../comments/built.js";
 import type { Reader, ToolReader } from "../../reader.js";
-import { ownerOf } from "../../syntax.js";
+import { ownerOf, someNode } from "../../syntax.js";
 import { inlinedFrom } from "./inlined-types.js";
 
+/** Any checker knows the type of one. */
+const isLiteral = (node: ts.Node) =>
+  ts.isLiteralExpression(node) || node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword;
+
+const isOutside = ({ program, decorators }: Reader, file: ts.SourceFile) =>
+  decorators.siblings.isSource(file) && program.getSourceFile(file.fileName) !== file;
+
 /** The program whose checker can be asked about a node. */
-export function programAt({ program, decorators: { siblings }, depth }: Reader, node: ts.Node): ts.Program {
+export function programAt(reader: Reader, node: ts.Node): ts.Program {
   const file = node.getSourceFile();
-  const isOutside = siblings.isSource(file) && program.getSourceFile(file.fileName) !== file;
-  return isOutside ? siblings.programOf(file, depth === "lean") : program;
+  if (isLiteral(node) || !isOutside(reader, file)) return reader.program;
+  return reader.decorators.siblings.programOf(file, reader.depth === "lean");
 }
+
+/**
+ * Whether a name here that cannot be resolved is worth a finding, which also starts a deeper reading. A sibling's
+ * program never holds that package's globals, such as `process`, so past the lean one such a name is only not a constant.
+ */
+export const mustResolve = (reader: Reader, node: ts.Node): boolean =>
+  reader.depth === "lean" || !isOutside(reader, node.getSourceFile());
 
 export const checkerAt = (reader: Reader, node: ts.Node): ts.TypeChecker => programAt(reader, node).getTypeChecker();
 
@@ -28,14 +42,18 @@ export function asWritten(reader: ToolReader, declaration: ts.Node): ts.Node {
   const isData = ts.isPropertyDeclaration(declaration) || ts.isAccessor(declaration);
   const owner = isData ? ownerOf(declaration) : declaration;
   if (!ts.isClassLike(owner)) return declaration;
-  const source = sourceFor(declaration, reader, reader.report);
-  if (source) return source;
-  if (reader.sourceNodeOf(declaration) === undefined && reader.decorators.siblings.isDecorated(file)) {
+  const source = reader.sourceNodeOf(declaration);
+  if (typeof source === "object") return source;
+  const { siblings } = reader.decorators;
+  const classes = siblings.candidatesOf(owner);
+  if (classes.length > 1) {
+    // Which of them it is matters here only if one has decorators. Asking for it reports that.
+    if (classes.some((one) => someNode(one, ts.isDecorator))) sourceFor(declaration, reader, reader.report);
+  } else if (siblings.isDecorated(owner)) {
     const message =
       "This was built from source that cannot be found, so the decorators that the build dropped are unknown.";
-    const next = "Build the package again, or add it to your tsconfig's `references`.";
-    const lost = reader.sourceNodeOf(owner) ? declaration : owner;
-    reader.report(finding("unknown-tags", { message, next, ...reader.placeOf(lost) }));
+    const next = "Build the package again and keep its source in its folder, or give the tool a type of your own.";
+    reader.report(finding("unknown-tags", { message, next, ...reader.placeOf(classes[0] ? declaration : owner) }));
   }
   return declaration;
 }

@@ -11,6 +11,8 @@ export interface FirstValue {
   expression: ts.Expression;
   /** If not, the expression only says where the property is given a value that cannot be told. */
   isCertain: boolean;
+  /** It is from one of several classes that a bundled one could be. */
+  isOfNamesake?: true;
 }
 
 interface Construction {

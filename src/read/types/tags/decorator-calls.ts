@@ -1,6 +1,7 @@
 // Finds the decorators of a package on a declaration, and reads their options. The package itself is never loaded.
 import { ts } from "ts-morph";
 import { remember } from "../../../../templates/runtime/values.js";
+import { finding } from "../../../diagnostics/finding.js";
 import type { Given } from "../../decorators/arguments.js";
 import type { DecoratorCall } from "../../decorators/index.js";
 import type { Trail } from "../../decorators/names.js";
@@ -27,7 +28,8 @@ export function decoratorsOn(reader: ToolReader, declared: ts.Node, from: Decora
   }
   const written = ts.canHaveDecorators(declaration) ? ts.getDecorators(declaration) : undefined;
   return (written ?? []).flatMap((decorator) => {
-    const { calls, trails } = decorators.expand(decorator);
+    const { calls, trails, unresolved } = decorators.expand(decorator);
+    if (declaration !== declared) reportUnresolved(reader, decorator, [...unresolved]);
     const isFollowed = trails.every((trail) => remember(followed, trail, () => follow(trail)));
     if (!isFollowed) for (const trail of trails) decorators.watch(trail);
     const isAtHand = (file: ts.SourceFile) =>
@@ -36,6 +38,15 @@ export function decoratorsOn(reader: ToolReader, declared: ts.Node, from: Decora
       .filter((call) => call.from === from)
       .map((call) => ({ ...call, isLoaded: argumentNodes(call).every((one) => isAtHand(one.getSourceFile())) }));
   });
+}
+
+/** Nothing else checks the imports of a built sibling's source, and a lost wrapper may be what hides a property. */
+function reportUnresolved(reader: ToolReader, decorator: ts.Decorator, unresolved: ts.StringLiteralLike[]): void {
+  const lost = unresolved.find(reader.decorators.siblings.mayHideWrapper);
+  if (!lost) return;
+  const message = `${lost.getText()} cannot be resolved, so what ${decorator.getText()} does is unknown.`;
+  const next = "Import it by a relative path, add its alias to `paths` in that package's tsconfig, or install it.";
+  reader.report(finding("unknown-tags", { message, next, ...reader.placeOf(lost) }));
 }
 
 /** The arguments and their options, which a wrapper may have taken from another file. */

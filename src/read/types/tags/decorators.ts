@@ -13,7 +13,7 @@ import { escapePattern } from "../patterns.js";
 import type { Session } from "../session.js";
 import { elementsOf } from "../trace/parts.js";
 import type { Traced } from "../trace/traced.js";
-import { checkerAt, typeAt } from "./built-classes.js";
+import { checkerAt, mustResolve, typeAt } from "./built-classes.js";
 import {
   argumentNodes,
   decoratorsOn,
@@ -77,7 +77,7 @@ function decisiveArguments(args: readonly (Given | undefined)[]): (Given | undef
 /** These options of `@IsNumber` allow only what JSON cannot hold. */
 const NON_FINITE = ["allowNaN", "allowInfinity"];
 
-/** Whether a type of another checker takes a literal, which no checker can be asked. */
+/** Whether a literal is assignable to a type. It compares values, as a checker cannot compare types of two programs. */
 const takes = (type: ts.Type, literal: ts.Type) =>
   literal.isLiteral() &&
   unionMembers(type).some((one) =>
@@ -227,7 +227,8 @@ export function docsFromDecorators(session: Session, declaration: ts.Node, value
     }
     if (rules && (rules.length === 0 || itemsHave(session, value, rules))) return [];
     // An imported constant is loaded only once something reports that it is missing.
-    const isMissing = (node: ts.Node) => ts.isIdentifier(node) && isErrorType(typeAt(reader, node));
+    const isMissing = (node: ts.Node) =>
+      ts.isIdentifier(node) && mustResolve(reader, node) && isErrorType(typeAt(reader, node));
     const code = argumentNodes(call).some((one) => someNode(one, isMissing)) ? "unresolved-type" : "unsupported-type";
     const written = decorator.getText();
     const subject = written.includes(`${name}(`) ? written : `The @${name} in ${written}`;

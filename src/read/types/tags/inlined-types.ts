@@ -2,15 +2,17 @@
 import { ts } from "ts-morph";
 import { typeArgumentsOf } from "../../compiler.js";
 import type { Reader } from "../../reader.js";
+import { nodesIn } from "./constructor-uses.js";
 
 /** The declarations in a sibling's source that a property of such a type was made from. */
 export function inlinedFrom(reader: Reader, property: ts.PropertySignature): ts.Node[] {
   const { siblings } = reader.decorators;
   if (!ts.isTypeLiteralNode(property.parent) || reader.sourceNodeOf(property)) return [];
-  if (!siblings.mayDecorate(property.getSourceFile())) return [];
   const anchor = ts.findAncestor(property, (one) => !!inferredAt(reader, one));
   const source = anchor && inferredAt(reader, anchor);
   if (!anchor || !source) return [];
+  // A second program is slow to load, and only decorators or a class's initializers repay it.
+  if (!isOfInstance(property) && !siblings.mayDecorate(source.getSourceFile())) return [];
   // The type may pass through an installed package, which a lean program lacks.
   for (const isLean of [true, false]) {
     const checker = siblings.programOf(source.getSourceFile(), isLean).getTypeChecker();
@@ -19,6 +21,10 @@ export function inlinedFrom(reader: Reader, property: ts.PropertySignature): ts.
   }
   return [];
 }
+
+/** Whether a property is of what a constructor gives, as in the `new () => { … }` of a mixin. */
+const isOfInstance = ({ parent: { parent } }: ts.PropertySignature) =>
+  ts.isConstructorTypeNode(parent) || ts.isConstructSignatureDeclaration(parent);
 
 /** Goes down from `root`, the type of `anchor` in the source, by the way that leads from `anchor` to the property. */
 function symbolsIn(
@@ -38,6 +44,8 @@ function symbolsIn(
       return symbolsOf(node).flatMap((one) => parts(checker.getTypeOfSymbol(one)));
     const { parent } = node;
     const outer = typesOf(parent);
+    if (ts.isIndexSignatureDeclaration(parent))
+      return outer.flatMap((type) => checker.getIndexInfosOfType(type)).flatMap((one) => parts(one.type));
     if (ts.isFunctionLike(parent) && !ts.isAccessor(parent)) {
       const signatures = outer.flatMap((type) => [...type.getCallSignatures(), ...type.getConstructSignatures()]);
       return node === parent.type ? signatures.flatMap((one) => parts(one.getReturnType())) : [];
@@ -57,12 +65,23 @@ function inferredAt(reader: Reader, node: ts.Node): ts.Node | undefined {
     const found = built && reader.sourceNodeOf(built);
     return found === "ambiguous" ? undefined : found;
   };
-  if (!ts.isVariableDeclaration(node))
-    return ts.isFunctionDeclaration(node) || ts.isClassElement(node) ? sourceOf(node) : undefined;
+  if (ts.isClassElement(node)) return sourceOf(node);
+  if (!ts.isVariableDeclaration(node) && !ts.isFunctionDeclaration(node)) return undefined;
+  const [written, name, file] = [sourceOf(node), node.name?.getText(), node.getSourceFile()];
+  if (written) return ts.isVariableDeclaration(written) ? partOf(written, name) : written;
+  // `export default value` is built as a declaration and an export of that.
+  const defaultOf = (one: ts.Node | undefined) =>
+    one && ts.isSourceFile(one) ? one.statements.find(ts.isExportAssignment)?.expression : undefined;
   // `class User extends Mixin(Base)` is built as `class User extends User_base`.
   const baseOf = (one: ts.Node | undefined) =>
     one && ts.isClassLike(one) ? one.heritageClauses?.[0]?.types[0]?.expression : undefined;
-  const name = node.name.getText();
-  const { statements } = node.getSourceFile();
-  return sourceOf(node) ?? baseOf(sourceOf(statements.find((one) => baseOf(one)?.getText() === name)));
+  if (name && defaultOf(file)?.getText() === name) return defaultOf(sourceOf(file));
+  return name ? baseOf(sourceOf(file.statements.find((one) => baseOf(one)?.getText() === name))) : undefined;
+}
+
+/** One compiler declares each name of a destructured variable by itself, and another keeps the pattern. */
+function partOf(variable: ts.VariableDeclaration, name: string | undefined): ts.Node | undefined {
+  if (ts.isIdentifier(variable.name)) return variable;
+  const isNamed = (one: ts.Node) => ts.isBindingElement(one) && one.name.getText() === name;
+  return nodesIn(variable.name).find(isNamed) ?? variable.initializer;
 }
