@@ -9,7 +9,7 @@ import { announce } from "../progress.js";
 import { needsNoType } from "./arguments/whole-schema.js";
 import { isResetFile } from "./loading/augmentations.js";
 import { createBarrels, EVERYTHING } from "./loading/barrels.js";
-import { sourceNodeFinder } from "./loading/declaration-source.js";
+import { siblingSources } from "./loading/declaration-source.js";
 import { dependencyFinder } from "./loading/dependencies.js";
 import { createHost } from "./loading/host.js";
 import { LIB_FOLDER } from "./loading/libs.js";
@@ -122,7 +122,7 @@ async function readAtDepth(
     isStrict: host.isStrict,
     schemas,
     decorators: loaded.decorators,
-    sourceNodeOf: sourceNodeFinder(host),
+    sourceNodeOf: siblingSources(host).nodeOf,
     filesMentioning: wordSearch(host, project.files),
   });
 

@@ -29,8 +29,6 @@ const known = new WeakMap<Host, SiblingSources>();
 
 export const siblingSources = (host: Host): SiblingSources => remember(known, host, () => createSources(host));
 
-export const sourceNodeFinder = (host: Host): SiblingSources["nodeOf"] => siblingSources(host).nodeOf;
-
 /** `preProcessFile` passes over `export * as name from`, though not the import of that form. */
 const specifiersIn = (text: string) =>
   ts
