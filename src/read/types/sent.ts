@@ -35,13 +35,14 @@ export function withMerged(session: Session, traced: Traced): Traced {
   const { reader, fallbackOf } = session;
   if (!fallbackOf) return traced;
   const members = unionMembers(traced.type);
-  const hasObject = members.some((one) => has(one, ts.TypeFlags.StructuredType) && one.getProperties().length > 0);
+  const hasObject = () =>
+    members.some((one) => has(one, ts.TypeFlags.StructuredType) && one.getProperties().length > 0);
   const merged = members.flatMap((member) => {
     const fallback = fallbackOf(member);
     if (!fallback) return [];
     // The answer depends on the tool, so no schema that holds it may be kept for another.
     session.effects++;
-    if (fallback.staysEmpty && (hasObject || fallback.beside.length > 0)) session.emptyTypes.add(member);
+    if (fallback.staysEmpty && (fallback.beside.length > 0 || hasObject())) session.emptyTypes.add(member);
     return fallback.beside;
   });
   return merged.length > 0 ? untraced(reader, unionOf(reader.checker, [...members, ...merged])) : traced;

@@ -95,8 +95,9 @@ function membersOfKind(members: Shape[], value: object): Shape[] {
   );
 }
 
-const isFieldless = ({ properties, additionalProperties }: Shape) =>
-  !!properties && !additionalProperties && Object.keys(properties).length === 0;
+/** This is asked for each value of a union, so a required field answers it before the keys are listed. */
+const isFieldless = ({ properties, required, additionalProperties }: Shape) =>
+  !required?.length && !!properties && !additionalProperties && Object.keys(properties).length === 0;
 
 function hasWrongLiteral({ properties, required = [] }: Shape, value: object): boolean {
   return required.some((key) => properties?.[key]?.enum?.includes(read(value, key) as string) === false);
