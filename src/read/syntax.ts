@@ -20,6 +20,13 @@ export function unwrap(expression: ts.Expression): ts.Expression {
   return inner;
 }
 
+/** Whether `unwrap` takes this node off. */
+export const isWrapper = (node: ts.Node): boolean => ts.isExpression(node) && unwrap(node) !== node;
+
+/** False for a name that declares something or is a key. */
+export const isReferenceName = (node: ts.Identifier): boolean =>
+  ts.isShorthandPropertyAssignment(node.parent) || (node.parent as ts.NamedDeclaration).name !== node;
+
 export const isUndefined = (expression: ts.Expression): boolean => unwrap(expression).getText() === "undefined";
 
 export const isAccess = (node: ts.Node) => ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);

@@ -2,6 +2,7 @@
 import { isBuiltin } from "node:module";
 import type { ts } from "ts-morph";
 import { remember } from "../../../templates/runtime/values.js";
+import { packageName } from "../../files/paths.js";
 import { isFollowedByName } from "../loading/barrels.js";
 import { type SiblingSources, siblingSources } from "../loading/declaration-source.js";
 import type { Host } from "../loading/host.js";
@@ -70,7 +71,7 @@ export function createSiblings(host: Host): Siblings {
     mayDecorate: (source) => remember(decorating, source, () => sources.behind(source.fileName).some(importsLibrary)),
     mayHideWrapper(specifier) {
       const { fileName } = specifier.getSourceFile();
-      const name = /^(?:@[^/]+\/)?[^/]*/.exec(specifier.text)?.[0] ?? "";
+      const name = packageName(specifier.text);
       const isPackage = isBuiltin(name) || name === NEST || packages.manifestOf(fileName).includes(`"${name}":`);
       return (name.startsWith(".") || !isPackage) && usesLibrary(fileName);
     },

@@ -22,7 +22,10 @@ export interface Host {
   isStrict: boolean;
   files: Required<
     Pick<ts.ModuleResolutionHost, "fileExists" | "directoryExists" | "readFile" | "realpath" | "getDirectories">
-  >;
+  > & {
+    /** The sorted names of a folder's files and folders. */
+    entriesOf(path: string): string[];
+  };
   parse(path: string): ts.SourceFile | undefined;
   resolve(specifier: ts.StringLiteralLike, from: ts.SourceFile): ts.ResolvedModuleWithFailedLookupLocations;
   /** The file that importing this package from the project's folder leads to. */
@@ -149,15 +152,14 @@ export const compilerHostOf = ({ files, root }: Host): Omit<ts.CompilerHost, "ge
 function observedFiles(disk: Disk, lookups: Observations, inMemory: Map<string, string>): Host["files"] {
   const is = (kind: string, path: string) => observe(disk, lookups, "kind", path) === kind;
   const paths = [...inMemory.keys()];
+  const entriesOf = (path: string) => observe(disk, lookups, "entries", path).split("/").filter(Boolean);
   return {
+    entriesOf,
     fileExists: (path) => inMemory.has(path) || is("file", path),
     directoryExists: (path) => paths.some((one) => isInside(path, one)) || is("folder", path),
     readFile: (path) => (observe(disk, lookups, "text", path) ? disk.text(path) : undefined),
     realpath: (path) => observe(disk, lookups, "real", path),
-    getDirectories: (path) =>
-      observe(disk, lookups, "entries", path)
-        .split("/")
-        .filter((name) => name && is("folder", `${path}/${name}`)),
+    getDirectories: (path) => entriesOf(path).filter((name) => is("folder", `${path}/${name}`)),
   };
 }
 

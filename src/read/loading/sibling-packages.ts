@@ -1,5 +1,4 @@
 // Where a workspace package keeps its source and its build, and how its source finds what it imports.
-import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { ts } from "ts-morph";
 import { remember } from "../../../templates/runtime/values.js";
@@ -86,9 +85,7 @@ export function createPackages({ files, root }: Host): SiblingPackages {
 
   function entriesIn(folder: string): [names: string[], folders: string[]] {
     try {
-      // Asking for the folders has all of the entries watched.
-      const folders = files.getDirectories(folder);
-      return [readdirSync(folder).filter((name) => !NOT_SHIPPED.test(name)), folders];
+      return [files.entriesOf(folder).filter((name) => !NOT_SHIPPED.test(name)), files.getDirectories(folder)];
     } catch {
       // One that may not be listed, such as a database's volume, holds nothing that was built.
       return [[], []];
@@ -99,7 +96,7 @@ export function createPackages({ files, root }: Host): SiblingPackages {
     const real = files.realpath(folder);
     if (above.includes(real)) return [];
     const [names, folders] = entriesIn(folder);
-    return names.sort().flatMap((name) => {
+    return names.flatMap((name) => {
       const path = `${folder}/${name}`;
       return !folders.includes(name) ? path : isPackage(path) ? [] : filesIn(path, [...above, real]);
     });

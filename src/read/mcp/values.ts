@@ -1,7 +1,7 @@
 // Where a value comes from and where it goes, as far as its own file shows.
 import { ts } from "ts-morph";
 import type { ToolReader } from "../reader.js";
-import { isAccess, unwrap } from "../syntax.js";
+import { isAccess, isWrapper, unwrap } from "../syntax.js";
 import { methodName, takesWording } from "./call-names.js";
 
 /** Where the name of a parameter or of a local declaration is used. */
@@ -42,7 +42,7 @@ function carrierOf(node: ts.Node): ts.Node | undefined {
   if (ts.isBinaryExpression(parent))
     return /^(?:\?\?|\|\||&&)$/.test(parent.operatorToken.getText()) ? parent : undefined;
   if (ts.isCallExpression(parent)) return parent.expression === node && methodName(node) ? parent : undefined;
-  return isAccess(parent) || (ts.isExpression(parent) && unwrap(parent) !== parent) ? parent : undefined;
+  return isAccess(parent) || isWrapper(parent) ? parent : undefined;
 }
 
 const PARTS = [ts.SyntaxKind.TemplateSpan, ts.SyntaxKind.PropertyAssignment, ts.SyntaxKind.ShorthandPropertyAssignment];

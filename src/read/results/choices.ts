@@ -1,9 +1,7 @@
 // Expressions that are alternatives to each other, as the two sides of `??` or a function's `return`s are.
 import { ts } from "ts-morph";
 import { has, isAbsent, symbolAt, unionMembers } from "../compiler.js";
-import { isAssignment, unwrap } from "../syntax.js";
-
-export const isWrapper = (node: ts.Node) => ts.isExpression(node) && unwrap(node) !== node;
+import { isAssignment } from "../syntax.js";
 
 /** Whether its parent, a `??`, a `||` or a `?:`, may have its value. */
 export function isBranch(node: ts.Node): boolean {

@@ -2,8 +2,8 @@
 // drop all that the code puts into it.
 import { ts } from "ts-morph";
 import { symbolAt } from "../compiler.js";
-import { isAccess, isAssignment, someNode } from "../syntax.js";
-import { holderOf, isBranch, isReturned, isWrapper, reducerOf } from "./choices.js";
+import { isAccess, isAssignment, isReferenceName, isWrapper, someNode } from "../syntax.js";
+import { holderOf, isBranch, isReturned, reducerOf } from "./choices.js";
 
 /** A `{}` as a part of the value that holds it. */
 interface Held {
@@ -35,10 +35,6 @@ function fills(use: ts.Node, { depth, isFresh, walked }: Held): boolean {
   return !isBranch(whole) && !isReturned(whole) && !walked.has(use);
 }
 
-/** A name that declares something or is a key, and so uses no variable. */
-const isLabel = (node: ts.Node) =>
-  (node.parent as ts.NamedDeclaration).name === node && !ts.isShorthandPropertyAssignment(node.parent);
-
 /** The object or list that is written around a value. */
 const containerOf = ({ parent }: ts.Node) =>
   ts.isPropertyAssignment(parent) ? parent.parent : ts.isArrayLiteralExpression(parent) ? parent : undefined;
@@ -66,6 +62,6 @@ export function mayBeFilled(checker: ts.TypeChecker, start: ts.Node, known: Omit
   // Callers and importers can give or add anything.
   if (!ts.isVariableDeclaration(root) || ts.getCombinedModifierFlags(root) & ts.ModifierFlags.Export) return true;
   const isFilling = (node: ts.Node) =>
-    ts.isIdentifier(node) && node.text === holder.text && !isLabel(node) && fills(node, held);
+    ts.isIdentifier(node) && node.text === holder.text && isReferenceName(node) && fills(node, held);
   return someNode(ts.findAncestor(variable, ts.isFunctionLike) ?? variable.getSourceFile(), isFilling);
 }

@@ -1,6 +1,7 @@
 // The text that stands for a refinement or a transform in `tools.json`, so that a change to one is reviewed.
 import { ts } from "ts-morph";
 import { digest } from "../../files/digest.js";
+import { isReferenceName } from "../syntax.js";
 import type { Binding, Bindings } from "./bindings.js";
 
 const LONGEST_RULE = 200;
@@ -21,9 +22,6 @@ function plainText(node: ts.Node): string {
     .replace(/, (?=[)\]}])/g, "")
     .replace(/ ?\. | (?=[,)])|(?<=\() |\r/g, (found) => found.trim());
 }
-
-export const isReferenceName = (node: ts.Identifier): boolean =>
-  ts.isShorthandPropertyAssignment(node.parent) || (node.parent as ts.NamedDeclaration).name !== node;
 
 const declaredValue = (node: ts.Node) => (ts.isVariableDeclaration(node) ? node.initializer : node);
 

@@ -1,9 +1,9 @@
 // One top-level declaration as code that can run alone.
 import { ts } from "ts-morph";
-import { hasModifier } from "../syntax.js";
+import { hasModifier, isReferenceName } from "../syntax.js";
 import { isModuleExports, requiredBy } from "./commonjs.js";
 import { isHolder, lazyValueOf } from "./holders.js";
-import { isReferenceName, type RuleReader } from "./rules.js";
+import type { RuleReader } from "./rules.js";
 import { isIdleCall } from "./statements.js";
 
 interface Snippet {

@@ -3,7 +3,7 @@ import { isBuiltin } from "node:module";
 import { basename, dirname, join, posix } from "node:path";
 import type { Metafile } from "esbuild";
 import { nearestPackage } from "../../config/package.js";
-import { absolutePath, isInside, relativePath, withSlashes } from "../../files/paths.js";
+import { absolutePath, isInside, packageName, relativePath, withSlashes } from "../../files/paths.js";
 import { manifestTool } from "../../model/manifest.js";
 import { definitionOf } from "../../targets/definition.js";
 import { compile, type ServedSources } from "../compile.js";
@@ -27,8 +27,6 @@ export interface SingleFile {
   /** The source files and packages that ask where they are, as they may read files that it does not hold. */
   locating: string[];
 }
-
-const packageName = (specifier: string): string => /^(@[^/]+\/)?[^/]*/.exec(specifier)?.[0] ?? specifier;
 
 /** A file's path within the package. One from elsewhere on this machine gets a path that tells nothing of that. */
 function pathWithin(base: string, file: string): string {
